@@ -1,0 +1,1 @@
+"""Trotter: Pass the Pigs and Pigs and Chickens for Discord."""

@@ -1,0 +1,1 @@
+"""The command line: one module per command, each with `configure(parser)` and `run(args)`."""

@@ -1,0 +1,1 @@
+"""Pure rules: frozen states, explicit chance, no I/O."""

@@ -1,0 +1,49 @@
+"""Where chance comes from. docs/fair-dice.md specifies the keyed dice for other checkers."""
+
+import hashlib
+import hmac
+import itertools
+import random
+import secrets
+from typing import Protocol
+
+SECRET_BYTES = 32
+_DIGESTS = 2**256
+
+
+class Dice(Protocol):
+    def below(self, limit: int) -> int:
+        """A uniform whole number from 0 to `limit - 1`."""
+
+
+class KeyedDice:
+    """The numbers of one throw, fixed in advance by a game's secret and the throw's counter."""
+
+    def __init__(self, secret: bytes, counter: int) -> None:
+        self._secret = secret
+        self._messages = (f"{counter}:{draw}".encode() for draw in itertools.count())
+
+    def below(self, limit: int) -> int:
+        unbiased = _DIGESTS - _DIGESTS % limit
+        while True:
+            number = int.from_bytes(hmac.digest(self._secret, next(self._messages), "sha256"))
+            if number < unbiased:
+                return number % limit
+
+
+class SeededDice:
+    """Quick, repeatable dice for simulations."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = random.Random(seed)
+
+    def below(self, limit: int) -> int:
+        return self._random.randrange(limit)
+
+
+def new_secret() -> bytes:
+    return secrets.token_bytes(SECRET_BYTES)
+
+
+def fingerprint(secret: bytes) -> str:
+    return hashlib.sha256(secret).hexdigest()

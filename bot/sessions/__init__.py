@@ -1,0 +1,1 @@
+"""Live games: lock, commit, publish, and the clocks."""

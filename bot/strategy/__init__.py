@@ -1,0 +1,1 @@
+"""Solvers, computer players and game reviews."""

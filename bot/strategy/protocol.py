@@ -1,0 +1,29 @@
+"""What the rest of the bot may ask of a game's strategy."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from bot.games.rules import Action, Rules, S
+from bot.tables.levels import Level
+
+
+class Strategy(Protocol[S]):
+    """Sees states only, never the dice. No method waits for a solver, and all may be called from any thread."""
+
+    @property
+    def rules(self) -> Rules[S]: ...
+
+    def ready(self, target: int, house: frozenset[str]) -> bool:
+        """Whether the solved table for these options is loaded. If not, this sets about getting it."""
+
+    def exact(self, state: S) -> bool:
+        """Whether `chances` and `values` are exact here, rather than estimates."""
+
+    def chances(self, state: S) -> tuple[float, ...] | None:
+        """Each seat's chance to win from any state, summing to 1; None while the table is not ready."""
+
+    def values(self, state: S) -> Mapping[Action, float] | None:
+        """The chance of the player in turn to win after each legal action; None while the table is not ready."""
+
+    def choose(self, state: S, level: Level) -> Action:
+        """A computer's move. A simpler policy stands in while the table is not ready."""

@@ -1,0 +1,1 @@
+"""Pure tables: the lobby, the seats, timeouts and results around any game."""
