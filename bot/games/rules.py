@@ -146,3 +146,13 @@ class Rules(Protocol[S]):
 
 def default_house(house_rules: Sequence[HouseRule]) -> frozenset[str]:
     return frozenset(rule.key for rule in house_rules if rule.default)
+
+
+class Step(NamedTuple):
+    """One change of state in a game that was played."""
+
+    before: State
+    after: State
+    action: Action | None  # None when a turn was passed or a player went out without a throw
+    outcome: str
+    chosen: bool  # by the player in turn, and not by the timer
