@@ -1,0 +1,139 @@
+"""Settings: the environment, over the `.env` of the working folder."""
+
+import codecs
+import io
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dotenv import dotenv_values
+
+from bot.errors import Fatal
+
+NAMES = ("DISCORD_TOKEN", "DATABASE_URL", "LOG_LEVEL", "COMPUTER_DELAY", "SHARD_COUNT", "SHARD_IDS", "CACHE_DIR")
+LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+LONGEST_COMPUTER_DELAY = 60
+TOKEN_CURE = (
+    "Copy the token from the Bot page of your application at https://discord.com/developers/applications "
+    "(Reset Token) and put DISCORD_TOKEN=<the token> in a .env file in this folder, or in the environment."
+)
+_QUOTES = "\"'\u2018\u2019\u201c\u201d"
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    token: str = field(default="", repr=False)
+    database_url: str = field(default="sqlite:///trotter.db", repr=False)
+    log_level: str = "INFO"
+    computer_delay: float = 1.5
+    shard_count: int | None = None
+    shard_ids: tuple[int, ...] | None = None
+    cache_folder: Path | None = None
+
+    def require_token(self) -> str:
+        if not self.token:
+            raise Fatal(f"DISCORD_TOKEN is not set. {TOKEN_CURE} To play without a token, run the demo command.")
+        if not re.fullmatch(r"[\w.-]+", self.token, re.ASCII):
+            raise Fatal(f"DISCORD_TOKEN holds spaces or other characters that no token has. {TOKEN_CURE}")
+        return self.token
+
+
+def load_settings() -> Settings:
+    return parse_settings(read_environment())
+
+
+def cache_folder() -> Path | None:
+    """CACHE_DIR alone, for commands that need no other setting."""
+    return _folder(read_environment().get("CACHE_DIR"))
+
+
+def read_environment(env_file: Path = Path(".env")) -> dict[str, str]:
+    """The settings that have a value."""
+    found = {}
+    for source in (_read_env_file(env_file), os.environ):
+        for name in NAMES:
+            if value := _unquoted(source.get(name) or ""):
+                found[name] = value
+    return found
+
+
+def parse_settings(values: Mapping[str, str]) -> Settings:
+    defaults = Settings()
+    shard_count = _shard_count(values["SHARD_COUNT"]) if "SHARD_COUNT" in values else None
+    return Settings(
+        token=_unquoted(re.sub(r"(?i)^bot\s+", "", values.get("DISCORD_TOKEN", ""))),
+        database_url=values.get("DATABASE_URL", defaults.database_url),
+        log_level=_log_level(values.get("LOG_LEVEL", defaults.log_level)),
+        computer_delay=_delay(values["COMPUTER_DELAY"]) if "COMPUTER_DELAY" in values else defaults.computer_delay,
+        shard_count=shard_count,
+        shard_ids=_shard_ids(values["SHARD_IDS"], shard_count) if "SHARD_IDS" in values else None,
+        cache_folder=_folder(values.get("CACHE_DIR")),
+    )
+
+
+def _read_env_file(path: Path) -> Mapping[str, str | None]:
+    try:
+        raw = path.read_bytes() if path.is_file() else b""
+    except OSError as error:
+        raise Fatal(f"Cannot read {path}: {error.strerror}. Make it readable by this user.") from None
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in raw[:2]:
+        encoding = "utf-16-le" if raw[0] else "utf-16-be"
+    else:
+        encoding = "utf-8-sig"
+    try:
+        text = raw.decode(encoding)
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", errors="replace")
+    # PowerShell's >> appends UTF-16 to a UTF-8 file, which leaves NULs between the letters.
+    text = text.replace("\0", "").replace("\ufeff", "")
+    # No interpolation: a password may hold a dollar sign.
+    return dotenv_values(stream=io.StringIO(text, newline=None), interpolate=False)
+
+
+def _unquoted(value: str) -> str:
+    return value.strip().strip(_QUOTES).strip()
+
+
+def _bad(name: str, value: str, wanted: str) -> Fatal:
+    # A long value may be a token or a password on the wrong line.
+    shown = repr(value) if len(value) <= 16 else "a value that cannot be used"
+    return Fatal(f"{name} is set to {shown}. Set it to {wanted}, or remove it.")
+
+
+def _log_level(value: str) -> str:
+    level = "WARNING" if value.upper() == "WARN" else value.upper()
+    if level not in LOG_LEVELS:
+        raise _bad("LOG_LEVEL", value, f"one of {', '.join(LOG_LEVELS)}")
+    return level
+
+
+def _delay(value: str) -> float:
+    if not re.fullmatch(r"\d+\.?\d*|\.\d+", value, re.ASCII) or float(value) > LONGEST_COMPUTER_DELAY:
+        raise _bad("COMPUTER_DELAY", value, f"a number of seconds from 0 to {LONGEST_COMPUTER_DELAY}, such as 1.5")
+    return float(value)
+
+
+def _shard_count(value: str) -> int:
+    if not re.fullmatch(r"[1-9]\d{0,4}", value, re.ASCII):
+        raise _bad("SHARD_COUNT", value, "a whole number from 1 to 99999")
+    return int(value)
+
+
+def _shard_ids(value: str, count: int | None) -> tuple[int, ...]:
+    if count is None:
+        raise Fatal("SHARD_IDS needs SHARD_COUNT. Set that to the number of shards over all your processes.")
+    ids: set[int] = set()
+    for part in re.split(r"[\s,]+", value.strip("[], ")):
+        span = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?", part, re.ASCII)
+        if not span or not int(span[1]) <= int(span[2] or span[1]) < count:
+            raise _bad("SHARD_IDS", value, f"numbers from 0 to {count - 1}, such as 0,1 or 0-3")
+        ids.update(range(int(span[1]), int(span[2] or span[1]) + 1))
+    return tuple(sorted(ids))
+
+
+def _folder(value: str | None) -> Path | None:
+    return Path(value).expanduser() if value else None

@@ -1,0 +1,83 @@
+"""What a game that has ended comes to: places, ratings, and its throws counted."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from bot.games.rules import Happened, State
+from bot.tables.log import Entry, steps
+from bot.tables.table import Table
+
+START_RATING = 1500.0
+_K = 16
+_BANKING = (Happened.BANKED, Happened.TIMED_OUT, Happened.WON)
+
+
+class RatingChange(NamedTuple):
+    before: float
+    after: float
+
+
+class Rarity(NamedTuple):
+    chance: float
+    outcome: str
+
+
+class ThrowCount(NamedTuple):
+    seen: int
+    expected: float
+
+
+class Summary(NamedTuple):
+    best_turns: Mapping[int, int]  # by seat
+    rarest: Mapping[int, Rarity]  # by seat
+    throws: Mapping[str, ThrowCount]  # by kind
+
+
+def places(state: State) -> tuple[int, ...]:
+    """By seat. The winner, then the rest by score (equal scores share a place), then those who went out, latest first."""
+
+    def merit(seat: int) -> tuple[int, int]:
+        if seat in state.out:
+            return 0, state.out.index(seat)
+        return (2, 0) if seat == state.winner else (1, state.scores[seat])
+
+    merits = [merit(seat) for seat in range(len(state.scores))]
+    return tuple(1 + sum(other > own for other in merits) for own in merits)
+
+
+def rate(ratings: Mapping[int, float], place_of: Sequence[int]) -> dict[int, RatingChange]:
+    """Pairwise Elo among the people in a game, by seat. One person alone is not rated."""
+    if len(ratings) < 2:
+        return {}
+
+    def surprise(seat: int, rival: int) -> float:
+        expected = 1 / (1 + 10 ** ((ratings[rival] - ratings[seat]) / 400))
+        return (0.5 if place_of[seat] == place_of[rival] else place_of[seat] < place_of[rival]) - expected
+
+    k = _K / (len(ratings) - 1)
+    return {
+        seat: RatingChange(rating, rating + k * sum(surprise(seat, rival) for rival in ratings if rival != seat))
+        for seat, rating in ratings.items()
+    }
+
+
+def summarize(empty: Table, entries: Iterable[Entry]) -> Summary:
+    rules = empty.rules
+    best_turns: dict[int, int] = {}
+    rarest: dict[int, Rarity] = {}
+    throws: dict[str, ThrowCount] = {}
+    for step, table in steps(empty, entries):
+        if step.action is None:
+            continue
+        seat = step.before.seat
+        for event in table.headline:
+            if event.kind in _BANKING:
+                best_turns[seat] = max(best_turns.get(seat, 0), event.points)
+        if step.action.throws:
+            rarity = Rarity(rules.rarity(step.outcome), step.outcome)
+            rarest[seat] = min(rarest.get(seat, rarity), rarity)
+            thrown = rules.kind_of(step.outcome)
+            for kind, chance in rules.odds(step.before, step.action).items():
+                seen, expected = throws.get(kind, (0, 0.0))
+                throws[kind] = ThrowCount(seen + (kind == thrown), expected + chance)
+    return Summary(best_turns, rarest, throws)

@@ -1,0 +1,130 @@
+"""A table: who sits at it, what they play and how far they are."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from bot.games.rules import Action, Event, Rules, State
+from bot.tables.levels import Level
+
+TIMERS = range(15, 86_401)
+DEFAULT_TIMER = 90
+LOBBY_SECONDS = 600
+
+
+class Phase(StrEnum):
+    LOBBY = "lobby"
+    PLAYING = "playing"
+    FINISHED = "finished"  # with a result
+    STOPPED = "stopped"  # begun, and ended without one
+    CLOSED = "closed"  # never begun
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    target: int
+    house: frozenset[str]
+    timer: int = DEFAULT_TIMER
+    coach: bool = False
+
+
+class Person(NamedTuple):
+    user_id: int
+    name: str
+
+
+class Player(NamedTuple):
+    """A person or a computer. A person who asked to be forgotten has neither an id nor a name."""
+
+    user_id: int | None
+    name: str
+    level: Level | None = None
+
+
+FORGOTTEN = Player(None, "")
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """What is fixed when a lobby opens."""
+
+    id: int
+    guild_id: int
+    channel_id: int
+    rules: Rules[Any]
+    options: Options
+    secret: bytes = field(repr=False)
+
+
+class Table(NamedTuple):
+    """A tuple rather than a dataclass because each move copies it, and a tuple copies several times faster."""
+
+    setup: Setup
+    players: tuple[Player, ...] = ()  # everyone who ever sat down; the log knows them by their index here
+    seats: tuple[int, ...] = ()  # players, in seat order
+    phase: Phase = Phase.LOBBY
+    length: int = 0  # of the log
+    version: int = 0  # names the decision at hand; a click made for another one is stale
+    state: State | None = None
+    turn_start: State | None = None
+    throws: int = 0
+    picked: str = ""  # the keep chosen for this decision, if not the default
+    warned: frozenset[int] = frozenset()  # seats whose last decision timed out
+    headline: tuple[Event, ...] = ()  # what led to the decision at hand
+    recent: tuple[Event, ...] = ()  # how the last few turns ended
+
+    @property
+    def id(self) -> int:
+        return self.setup.id
+
+    @property
+    def rules(self) -> Rules[Any]:
+        return self.setup.rules
+
+    @property
+    def options(self) -> Options:
+        return self.setup.options
+
+    @property
+    def live(self) -> bool:
+        return self.phase in (Phase.LOBBY, Phase.PLAYING)
+
+    @property
+    def game(self) -> State:
+        """The state of a game that has begun."""
+        if self.state is None:
+            raise ValueError("the game has not begun")
+        return self.state
+
+    @property
+    def seated(self) -> tuple[Player, ...]:
+        return tuple(self.players[number] for number in self.seats)
+
+    @property
+    def in_turn(self) -> Player:
+        return self.player_at(self.game.seat)
+
+    @property
+    def active_seats(self) -> tuple[int, ...]:
+        return self.state.playing if self.state else tuple(range(len(self.seats)))
+
+    @property
+    def people(self) -> list[Player]:
+        """The people who are still in."""
+        return [player for seat in self.active_seats if (player := self.player_at(seat)).level is None]
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return self.rules.actions(self.state) if self.phase is Phase.PLAYING else ()
+
+    @property
+    def keep(self) -> str:
+        """What a Roll or Stay would keep now."""
+        return self.picked or next((action.keep for action in self.actions), "")
+
+    def player_at(self, seat: int) -> Player:
+        return self.players[self.seats[seat]]
+
+    def seat_of(self, user_id: int) -> int | None:
+        """The seat of a person who is still in."""
+        return next((seat for seat in self.active_seats if self.player_at(seat).user_id == user_id), None)
