@@ -1,0 +1,238 @@
+"""The review's chart of each player's win chance through a game.
+
+Two players share one line that swings towards whoever is ahead. More players get a small plot each, because
+crossing lines cannot be told apart on a phone. Either way, position and labels say whose chance is whose.
+"""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from io import BytesIO
+from itertools import pairwise
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+# Discord fits an embed's image into 400 × 300, and a phone shows it about 270 wide: a third of these sizes.
+WIDTH, HEIGHT = 800, 600
+_MARGIN = 24
+_GUTTER = 28
+_NAME_SIZE = 36
+_NOTE_SIZE = 31
+_BADGE_RADIUS = 21
+_LABEL_HEIGHT = 52
+_HEADER_HEIGHT = 62
+_AXIS_WIDTH = 92
+_POINT_SPACING = 4  # any closer and the line clots
+_OVERSAMPLING = 2  # Pillow does not anti-alias shapes, so they are drawn large and reduced
+
+_Colour = tuple[int, int, int]
+_Point = tuple[float, float]
+_Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
+
+_PANEL = (30, 31, 38)
+_PLOT = (45, 47, 57)
+_GRID = (122, 126, 142)
+_NOTE = (190, 194, 206)
+_INK = (250, 250, 252)
+_SEAT_COLOURS = (
+    (255, 143, 177),
+    (102, 194, 255),
+    (255, 205, 84),
+    (112, 219, 152),
+    (192, 163, 255),
+    (255, 160, 102),
+    (94, 222, 222),
+    (205, 222, 110),
+)
+
+
+class _Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def y(self, chance: float) -> float:
+        return self.bottom - chance * (self.bottom - self.top)
+
+
+class _Player(NamedTuple):
+    number: int
+    name: str
+    colour: _Colour
+    chances: Sequence[float]
+
+
+def draw_chart(curve: Sequence[Sequence[float]], names: Sequence[str]) -> bytes:
+    """A PNG of `curve[moment][seat]`, a chance from 0 to 1. A seat that ends on 1 is marked as the winner.
+
+    Safe to call from several threads at once.
+    """
+    if not 2 <= len(names) <= len(_SEAT_COLOURS):
+        raise ValueError(f"A chart needs 2 to {len(_SEAT_COLOURS)} players, not {len(names)}")
+    if len(curve) < 2 or any(len(moment) != len(names) for moment in curve):
+        raise ValueError("A chart needs at least two moments, each with one chance per player")
+    players = [
+        _Player(seat + 1, legible_name(name, seat), _SEAT_COLOURS[seat], [moment[seat] for moment in curve])
+        for seat, name in enumerate(names)
+    ]
+    canvas = _Canvas()
+    canvas.text((_MARGIN, 36), "Win chance", _NAME_SIZE, _INK, bold=True)
+    if len(players) == 2:
+        _draw_duel(canvas, *players)
+    else:
+        _draw_small_plots(canvas, players)
+    return canvas.png()
+
+
+def legible_name(name: str, seat: int) -> str:
+    """The name as far as the bundled font can spell it, or "Player N" if it would lose a letter."""
+    font = ImageFont.load_default(_NAME_SIZE)
+    missing_glyph = _glyph(font, "\uffff")
+    kept = []
+    # Decomposing turns styled letters into plain ones and splits off accents, which the font lacks.
+    for character in unicodedata.normalize("NFKD", name):
+        if character.isspace():
+            kept.append(" ")
+        elif character.isprintable() and _glyph(font, character) != missing_glyph:
+            kept.append(character)
+        elif character.isalpha():
+            return f"Player {seat + 1}"
+    spelled = " ".join("".join(kept).split())
+    return spelled if any(character.isalnum() for character in spelled) else f"Player {seat + 1}"
+
+
+def _glyph(font: _Font, character: str) -> bytes:
+    image = Image.new("L", (2 * _NAME_SIZE, 2 * _NAME_SIZE))
+    ImageDraw.Draw(image).text((0, 0), character, 255, font)
+    return image.tobytes()
+
+
+class _Canvas:
+    """Anti-aliased drawing in the finished chart's coordinates. It has its own fonts, so threads share nothing."""
+
+    def __init__(self) -> None:
+        self._image = Image.new("RGB", (WIDTH * _OVERSAMPLING, HEIGHT * _OVERSAMPLING), _PANEL)
+        self._draw = ImageDraw.Draw(self._image)
+        self._fonts = {size: ImageFont.load_default(size * _OVERSAMPLING) for size in (_NAME_SIZE, _NOTE_SIZE)}
+
+    def text(self, at: _Point, text: str, size: int, colour: _Colour, anchor: str = "lm", bold: bool = False) -> None:
+        self._draw.text(_enlarged(at), text, colour, self._fonts[size], anchor, stroke_width=1 if bold else 0)
+
+    def text_width(self, text: str, size: int) -> float:
+        return self._draw.textlength(text, self._fonts[size]) / _OVERSAMPLING
+
+    def box(self, box: _Box, colour: _Colour, radius: float = 0) -> None:
+        corners = (_enlarged((box.left, box.top)), _enlarged((box.right, box.bottom)))
+        self._draw.rounded_rectangle(corners, radius * _OVERSAMPLING, colour)
+
+    def disc(self, centre: _Point, radius: float, colour: _Colour) -> None:
+        self._draw.circle(_enlarged(centre), radius * _OVERSAMPLING, colour)
+
+    def area(self, points: Sequence[_Point], baseline: float, colour: _Colour) -> None:
+        outline = [(points[0][0], baseline), *points, (points[-1][0], baseline)]
+        self._draw.polygon([_enlarged(point) for point in outline], colour)
+
+    def line(self, points: Sequence[_Point], width: int, colour: _Colour) -> None:
+        self._draw.line([_enlarged(point) for point in points], colour, width * _OVERSAMPLING)
+        for point in points:  # rounds the ends as well as the joints, which Pillow's own option does not
+            self.disc(point, (width - 0.5) / 2, colour)
+
+    def png(self) -> bytes:
+        file = BytesIO()
+        self._image.reduce(_OVERSAMPLING).save(file, "PNG", compress_level=3)
+        return file.getvalue()
+
+
+def _enlarged(point: _Point) -> _Point:
+    return point[0] * _OVERSAMPLING, point[1] * _OVERSAMPLING
+
+
+def _draw_duel(canvas: _Canvas, upper: _Player, lower: _Player) -> None:
+    left, right = _MARGIN + _AXIS_WIDTH, WIDTH - _MARGIN
+    plot = _Box(left, _HEADER_HEIGHT + _LABEL_HEIGHT + 16, right, HEIGHT - _LABEL_HEIGHT - _MARGIN)
+    canvas.text((right, 36), "first roll to last", _NOTE_SIZE, _NOTE, "rm")
+    _draw_label(canvas, upper, left, right, plot.top - 34)
+    _draw_label(canvas, lower, left, right, plot.bottom + 34)
+    for chance, note in ((0.97, "100%"), (0.5, "50%"), (0.03, "100%")):
+        canvas.text((left - 14, plot.y(chance)), note, _NOTE_SIZE, _NOTE, "rm")
+
+    points, even = _trace(upper.chances, plot), plot.y(0.5)
+    split = _with_crossings(points, even)
+    canvas.box(plot, _PLOT)
+    canvas.area([(x, min(y, even)) for x, y in split], even, _shade(upper.colour, 0.7))
+    canvas.area([(x, max(y, even)) for x, y in split], even, _shade(lower.colour, 0.7))
+    _draw_halfway(canvas, plot)
+    canvas.line(points, 5, _INK)
+    canvas.disc(points[-1], 9, _INK)
+
+
+def _draw_small_plots(canvas: _Canvas, players: Sequence[_Player]) -> None:
+    canvas.text((WIDTH - _MARGIN, 36), "0 to 100%, first roll to last", _NOTE_SIZE, _NOTE, "rm")
+    columns = 1 if len(players) == 3 else 2
+    width = (WIDTH - 2 * _MARGIN + _GUTTER) / columns
+    height = (HEIGHT - _HEADER_HEIGHT - _MARGIN / 2) / math.ceil(len(players) / columns)
+    for seat, player in enumerate(players):
+        row, column = divmod(seat, columns)
+        left, top = _MARGIN + column * width, _HEADER_HEIGHT + row * height
+        plot = _Box(left, top + _LABEL_HEIGHT, left + width - _GUTTER, top + height - 8)
+        _draw_label(canvas, player, plot.left, plot.right, top + _LABEL_HEIGHT / 2)
+        points = _trace(player.chances, plot)
+        canvas.box(plot, _PLOT)
+        canvas.area(points, plot.bottom, _shade(player.colour, 0.4))
+        _draw_halfway(canvas, plot)
+        canvas.line(points, 5, player.colour)
+
+
+def _draw_label(canvas: _Canvas, player: _Player, left: float, right: float, y: float) -> None:
+    centre = (left + _BADGE_RADIUS, y)
+    canvas.disc(centre, _BADGE_RADIUS, player.colour)
+    canvas.text(centre, str(player.number), _NAME_SIZE, _PANEL, "mm", bold=True)
+    if player.chances[-1] >= 1:
+        tag = _Box(right - 82, y - 18, right - 6, y + 18)
+        canvas.box(tag, _INK, radius=10)
+        canvas.text(((tag.left + tag.right) / 2, y - 2), "won", _NOTE_SIZE, _PANEL, "mm", bold=True)
+        right = tag.left - 8
+    left += 2 * _BADGE_RADIUS + 10
+    canvas.text((left, y), _shortened(canvas, player.name, right - left), _NAME_SIZE, _INK)
+
+
+def _shortened(canvas: _Canvas, name: str, room: float) -> str:
+    shown = name
+    while name and canvas.text_width(shown, _NAME_SIZE) > room:
+        name = name[:-1].rstrip()
+        shown = f"{name}…"
+    return shown
+
+
+def _draw_halfway(canvas: _Canvas, plot: _Box) -> None:
+    y = plot.y(0.5)
+    for x in range(round(plot.left), round(plot.right), 20):
+        canvas.box(_Box(x, y - 1, min(x + 10, plot.right), y + 1), _GRID)
+
+
+def _shade(colour: _Colour, strength: float) -> _Colour:
+    red, green, blue = (round(back + (front - back) * strength) for front, back in zip(colour, _PLOT, strict=True))
+    return red, green, blue
+
+
+def _trace(chances: Sequence[float], plot: _Box) -> list[_Point]:
+    """The line's points. A long game keeps the high and the low of each stretch, so that no swing is lost."""
+    last, width = len(chances) - 1, plot.right - plot.left
+    stride = math.ceil(len(chances) * 2 * _POINT_SPACING / width)
+    moments = {0, last}
+    for start in range(0, last, stride):
+        stretch = range(start, min(start + stride, last))
+        moments |= {min(stretch, key=chances.__getitem__), max(stretch, key=chances.__getitem__)}
+    return [(plot.left + width * moment / last, plot.y(chances[moment])) for moment in sorted(moments)]
+
+
+def _with_crossings(points: Sequence[_Point], level: float) -> list[_Point]:
+    """The same line with a point wherever it crosses `level`, so that each side can be filled separately."""
+    split = [points[0]]
+    for (x0, y0), (x1, y1) in pairwise(points):
+        if (y0 - level) * (y1 - level) < 0:
+            split.append((x0 + (x1 - x0) * (level - y0) / (y1 - y0), level))
+        split.append((x1, y1))
+    return split
