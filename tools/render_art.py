@@ -17,7 +17,7 @@ CONTACT_SHEET = ROOT / "docs/images/art.png"
 SIZE = 128
 POSITIONS = ("jowler", "snouter", "trotter", "razorback", "plain", "dot")
 # Opposite corners leave room for bigger pigs than side by side would.
-PAIR_PLACES = ("scale(.54)", "translate(59 59) scale(.54)")
+PAIR_PLACES = ("scale(.52)", "translate(61.4 61.4) scale(.52)")
 
 THEMES = (("#ffffff", "#313338"), ("#2b2d31", "#dbdee1"))  # Discord's light and dark: background, text
 SHEET_ROWS = (("pig_",), ("die_", "trophy"), ("kept_", "chicken"), ("pair_",))

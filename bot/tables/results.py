@@ -34,7 +34,7 @@ class Summary(NamedTuple):
 
 
 def places(state: State) -> tuple[int, ...]:
-    """By seat. The winner, then the rest by score (equal scores share a place), then those who went out, latest first."""
+    """By seat. The winner, the rest by score (equal scores share a place), then those who went out, latest first."""
 
     def merit(seat: int) -> tuple[int, int]:
         if seat in state.out:

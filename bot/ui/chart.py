@@ -23,6 +23,7 @@ _BADGE_RADIUS = 21
 _LABEL_HEIGHT = 52
 _HEADER_HEIGHT = 62
 _AXIS_WIDTH = 92
+_LONGEST_NAME = 64  # decomposing can make Discord's 32 characters several times as many
 _POINT_SPACING = 4  # any closer and the line clots
 _OVERSAMPLING = 2  # Pillow does not anti-alias shapes, so they are drawn large and reduced
 
@@ -78,7 +79,6 @@ def draw_chart(curve: Sequence[Sequence[float]], names: Sequence[str]) -> bytes:
         for seat, name in enumerate(names)
     ]
     canvas = _Canvas()
-    canvas.text((_MARGIN, 36), "Win chance", _NAME_SIZE, _INK, bold=True)
     if len(players) == 2:
         _draw_duel(canvas, *players)
     else:
@@ -92,7 +92,7 @@ def legible_name(name: str, seat: int) -> str:
     missing_glyph = _glyph(font, "\uffff")
     kept = []
     # Decomposing turns styled letters into plain ones and splits off accents, which the font lacks.
-    for character in unicodedata.normalize("NFKD", name):
+    for character in unicodedata.normalize("NFKD", name)[:_LONGEST_NAME]:
         if character.isspace():
             kept.append(" ")
         elif character.isprintable() and _glyph(font, character) != missing_glyph:
@@ -152,7 +152,7 @@ def _enlarged(point: _Point) -> _Point:
 def _draw_duel(canvas: _Canvas, upper: _Player, lower: _Player) -> None:
     left, right = _MARGIN + _AXIS_WIDTH, WIDTH - _MARGIN
     plot = _Box(left, _HEADER_HEIGHT + _LABEL_HEIGHT + 16, right, HEIGHT - _LABEL_HEIGHT - _MARGIN)
-    canvas.text((right, 36), "first roll to last", _NOTE_SIZE, _NOTE, "rm")
+    _draw_header(canvas, "Win chance", "first roll to last")
     _draw_label(canvas, upper, left, right, plot.top - 34)
     _draw_label(canvas, lower, left, right, plot.bottom + 34)
     for chance, note in ((0.97, "100%"), (0.5, "50%"), (0.03, "100%")):
@@ -169,7 +169,7 @@ def _draw_duel(canvas: _Canvas, upper: _Player, lower: _Player) -> None:
 
 
 def _draw_small_plots(canvas: _Canvas, players: Sequence[_Player]) -> None:
-    canvas.text((WIDTH - _MARGIN, 36), "0 to 100%, first roll to last", _NOTE_SIZE, _NOTE, "rm")
+    _draw_header(canvas, "Estimated win chance", "dashes mark 50%")
     columns = 1 if len(players) == 3 else 2
     width = (WIDTH - 2 * _MARGIN + _GUTTER) / columns
     height = (HEIGHT - _HEADER_HEIGHT - _MARGIN / 2) / math.ceil(len(players) / columns)
@@ -183,6 +183,12 @@ def _draw_small_plots(canvas: _Canvas, players: Sequence[_Player]) -> None:
         canvas.area(points, plot.bottom, _shade(player.colour, 0.4))
         _draw_halfway(canvas, plot)
         canvas.line(points, 5, player.colour)
+
+
+def _draw_header(canvas: _Canvas, title: str, note: str) -> None:
+    baseline = 46
+    canvas.text((_MARGIN, baseline), title, _NAME_SIZE, _INK, "ls", bold=True)
+    canvas.text((WIDTH - _MARGIN, baseline), note, _NOTE_SIZE, _NOTE, "rs")
 
 
 def _draw_label(canvas: _Canvas, player: _Player, left: float, right: float, y: float) -> None:
