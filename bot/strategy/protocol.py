@@ -1,9 +1,12 @@
 """What the rest of the bot may ask of a game's strategy."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from bot.games.rules import Action, Rules, S
+from bot.strategy.advice import Advice, Position
+from bot.strategy.fetch import Fetch
+from bot.strategy.files import Recipe
 from bot.tables.levels import Level
 
 
@@ -12,6 +15,13 @@ class Strategy(Protocol[S]):
 
     @property
     def rules(self) -> Rules[S]: ...
+
+    @property
+    def shipped(self) -> Sequence[Recipe]:
+        """The small tables that come with the package."""
+
+    def fetch(self, target: int, house: frozenset[str]) -> Fetch:
+        """Sets about getting the solved table for these options, and tells how that is going."""
 
     def ready(self, target: int, house: frozenset[str]) -> bool:
         """Whether the solved table for these options is loaded. If not, this sets about getting it."""
@@ -27,3 +37,9 @@ class Strategy(Protocol[S]):
 
     def choose(self, state: S, level: Level) -> Action:
         """A computer's move. A simpler policy stands in while the table is not ready."""
+
+    def check(self, position: Position) -> None:
+        """Raises ImpossiblePosition if no game can be there. Needs no table."""
+
+    def advise(self, position: Position) -> Advice | None:
+        """The options in a position that passed `check`; None while the table is not ready."""

@@ -1,0 +1,63 @@
+"""Solve the games from scratch and rewrite the tables that ship, or fill the cache with --cache."""
+
+import argparse
+from contextlib import closing
+from itertools import combinations
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+from bot import catalog, config
+from bot.errors import Fatal
+from bot.strategy import files
+from bot.strategy.cache import TableCache, wait_until_ready
+from bot.strategy.console import progress_line
+from bot.strategy.protocol import Strategy
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", nargs="?", choices=list(catalog.RULES), help="only this game")
+    goal = parser.add_mutually_exclusive_group()
+    goal.add_argument("--into", type=Path, metavar="FOLDER", help="write the tables here, not into the package")
+    goal.add_argument("--cache", action="store_true", help="build the large tables now, not when a game needs them")
+
+
+def run(args: argparse.Namespace) -> int:
+    with closing(TableCache(config.cache_folder())) as cache:
+        strategies = [strategy for key, strategy in catalog.strategies(cache).items() if args.game in (None, key)]
+        folder = cache.folder if args.cache else args.into or files.SHIPPED
+        try:
+            _prove_writable(folder)
+            for strategy in strategies:
+                if args.cache:
+                    _fill_cache(strategy)
+                else:
+                    _rewrite_shipped(strategy, folder)
+        except OSError as error:
+            cure = "Set CACHE_DIR to another folder" if args.cache else "Name another folder with --into"
+            raise Fatal(f"Cannot write to {folder}: {error.strerror}. {cure}.") from None
+    return 0
+
+
+def _prove_writable(folder: Path) -> None:
+    """Before the long work, not after it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    TemporaryFile(dir=folder).close()
+
+
+def _rewrite_shipped(strategy: Strategy[Any], folder: Path) -> None:
+    for recipe in strategy.shipped:
+        with progress_line(f"Solving {recipe.name}") as progress:
+            table = recipe.make(progress)
+        files.save(recipe, folder, table)
+        print(f"Wrote {recipe.path_in(folder)}", flush=True)
+
+
+def _fill_cache(strategy: Strategy[Any]) -> None:
+    rules = strategy.rules
+    keys = [rule.key for rule in rules.house_rules]
+    for size in range(len(keys) + 1):
+        for house in combinations(keys, size):
+            with progress_line(f"Solving {' with '.join((rules.key, *house))}") as progress:
+                wait_until_ready(strategy, rules.default_target, frozenset(house), progress)
+    print(f"The tables of {rules.key} are ready", flush=True)

@@ -1,0 +1,79 @@
+"""What the strategies of all solved games have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Generic
+
+from bot.games.rules import ROLL, Action, Rules, S
+from bot.strategy import field
+from bot.strategy.cache import TableCache
+from bot.strategy.fetch import Fetch
+from bot.strategy.field import Chances
+from bot.strategy.files import Recipe, Solution
+from bot.tables.levels import Level
+
+_TIE = 1e-7
+
+
+class SolvedStrategy(ABC, Generic[S]):
+    """The Strategy protocol on top of a game's two-player table and its two rules of thumb."""
+
+    rules: Rules[S]
+
+    def __init__(self, cache: TableCache) -> None:
+        self._cache = cache
+
+    def fetch(self, target: int, house: frozenset[str]) -> Fetch:
+        return self._cache.fetch(self._recipe(target, house))
+
+    def ready(self, target: int, house: frozenset[str]) -> bool:
+        return self.fetch(target, house).table is not None
+
+    def chances(self, state: S) -> Chances | None:
+        if (table := self.fetch(state.target, state.house).table) is None:
+            return None
+        if state.winner is not None:
+            return field.normalised(state, {state.winner: 1})
+        standings = self._standings(table, state)
+        if self._standings_suffice(state):
+            return standings
+        return field.with_chance(state, standings, max(self._values(table, state).values()))
+
+    def values(self, state: S) -> Mapping[Action, float] | None:
+        if (table := self.fetch(state.target, state.house).table) is None:
+            return None
+        return self._values(table, state) if state.winner is None else {}
+
+    def choose(self, state: S, level: Level) -> Action:
+        actions = self.rules.actions(state)
+        if not actions:
+            raise ValueError("the game is over, so there is no move to choose")
+        if len(actions) == 1:
+            return actions[0]
+        if level is Level.BEGINNER:
+            return self._beginner(state)
+        steady = self._steady(state)
+        if level is Level.STEADY or (values := self.values(state)) is None:
+            return steady
+        best = max(values, key=values.__getitem__)
+        # In a game as good as decided all moves tie, and the rule of thumb picks one that looks sane.
+        return best if values[best] - values[steady] > _TIE else steady
+
+    def _standings_suffice(self, state: S) -> bool:
+        return self.rules.actions(state) == (ROLL,)
+
+    @abstractmethod
+    def _recipe(self, target: int, house: frozenset[str]) -> Recipe: ...
+
+    @abstractmethod
+    def _standings(self, table: Solution, state: S) -> Chances:
+        """The chances by the banked scores, as if the turn were about to begin."""
+
+    @abstractmethod
+    def _values(self, table: Solution, state: S) -> Mapping[Action, float]: ...
+
+    @abstractmethod
+    def _beginner(self, state: S) -> Action: ...
+
+    @abstractmethod
+    def _steady(self, state: S) -> Action: ...

@@ -1,0 +1,44 @@
+"""One player's turn against one rival, read from the table."""
+
+import math
+
+from bot.games.chickens import DICE, STEP
+from bot.strategy.chickens import layout
+from bot.strategy.files import Solution
+
+
+def steps_to(target: int, score: int) -> int:
+    return -((score - target) // STEP)
+
+
+class Race:
+    """Exact while both needs are within the table's horizon.
+
+    A longer race is read as one that fits. Luck grows with the root of the distance, so the lead is shrunk by
+    that root, and so is all that this turn can change.
+    """
+
+    def __init__(self, table: Solution, need: int, rival_need: int) -> None:
+        self._table, self._need, self._rival_need = table, need, rival_need
+        self._weight, self._neutral = 1.0, 0.0
+        horizon, near, far = len(table), min(need, rival_need), max(need, rival_need)
+        if far > horizon:
+            self._weight = math.sqrt(horizon / far)
+            near = min(near, max(horizon - round((far - near) * self._weight), horizon // 2))
+            self._need, self._rival_need = (horizon, near) if need == far else (near, horizon)
+            going_first = layout.rolling(table, self._need, self._rival_need, 0, DICE)
+            going_second = 1 - layout.rolling(table, self._rival_need, self._need, 0, DICE)
+            self._neutral = (going_first + going_second) / 2
+
+    def roll(self, total: int, dice: int) -> float:
+        return self._weighed(layout.rolling(self._table, self._need, self._rival_need, total, dice))
+
+    def stay(self, total: int, dice: int) -> float:
+        left = max(self._need - total, 1)
+        reply = layout.rolling(self._table, self._rival_need, left, 0, DICE)
+        if dice:
+            reply = max(reply, layout.rolling(self._table, self._rival_need, left, total, dice))
+        return self._weighed(1 - reply)
+
+    def _weighed(self, chance: float) -> float:
+        return self._neutral + self._weight * (chance - self._neutral)

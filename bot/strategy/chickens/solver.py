@@ -1,0 +1,115 @@
+"""Solves the two-player game by backward induction over how much the two players still need together.
+
+Banking lowers that sum, so it leads to a layer that is already solved. Only a bust stays within a layer, and it
+leads to a fresh start. The fresh-start chances are therefore a layer's only unknowns: they are guessed, and
+corrected until playing the turn gives them back. The guesses that ship are right the first time.
+"""
+
+from functools import cache, partial
+
+import numpy as np
+
+from bot.games.chickens import DICE, STEP, Chickens
+from bot.strategy import files
+from bot.strategy.chickens import layout
+from bot.strategy.chickens.throws import Throws, throws
+from bot.strategy.files import Progress, Recipe, Solution, no_progress
+
+HORIZON = 10_000 // STEP
+_VERSION = f"rules {Chickens.version}, solver 1"
+_TOLERANCE = 1e-7
+_MOST_CORRECTIONS = 100
+_STEEPEST = 0.99  # no turn is certain to bust
+
+
+@cache
+def recipe(hot_dice: bool) -> Recipe:
+    name = f"chickens-{'hot-dice' if hot_dice else 'standard'}"
+    return Recipe(name, _VERSION, layout.shape(HORIZON), layout.DTYPE, partial(_full_table, hot_dice))
+
+
+@cache
+def fresh_recipe(hot_dice: bool) -> Recipe:
+    name = f"{recipe(hot_dice).name}-fresh"
+    return Recipe(name, _VERSION, (HORIZON, HORIZON), "<f4", partial(_fresh_table, hot_dice))
+
+
+def solve(
+    hot_dice: bool, horizon: int, guesses: Solution | None = None, progress: Progress = no_progress
+) -> tuple[Solution, Solution]:
+    """The full table, and the fresh-start chances at [need - 1, the rival's need - 1]."""
+    table = np.zeros(layout.shape(horizon), layout.DTYPE)
+    fresh = np.full((horizon, horizon), 0.5) if guesses is None else guesses.astype(float)
+    rows_done = 0
+    for together in range(2, 2 * horizon + 1):
+        needs = np.arange(max(1, together - horizon), min(horizon, together - 1) + 1)
+        rival_needs = together - needs
+        guess = fresh[needs - 1, rival_needs - 1]
+        if guesses is None:
+            guess = fresh[np.maximum(needs - 2, 0), np.maximum(rival_needs - 2, 0)]  # the same lead, a step on
+        layer = _Layer(throws(hot_dice), table, needs, rival_needs)
+        fresh[needs - 1, rival_needs - 1] = layer.settle(guess)
+        layer.store(table)
+        rows_done += int(needs.sum())
+        progress(rows_done * DICE / table.size)
+    return table, fresh
+
+
+class _Layer:
+    """All turns that begin with one sum of needs. Arrays are indexed by [need left after banking, dice, turn]."""
+
+    def __init__(self, throws: Throws, table: Solution, needs: Solution, rival_needs: Solution) -> None:
+        self._throws, self._needs, self._rival_needs = throws, needs, rival_needs
+        self._staying = self._stay_chances(table)
+        self._rolling = np.zeros_like(self._staying)
+
+    def settle(self, guess: Solution) -> Solution:
+        """The fresh-start chances, by the secant method. A turn's mirror image is at the other end of the layer."""
+        played, slope = self._play(guess), np.zeros_like(guess)
+        for _ in range(_MOST_CORRECTIONS):
+            error = played - guess
+            if np.abs(error).max() <= _TOLERANCE:
+                return guess
+            # The slope is the chance of a bust, which is how much a turn's worth leans on its mirror image's.
+            correction = (error - slope * error[::-1]) / (1 - slope * slope[::-1])
+            guess = guess + correction
+            played, previous = self._play(guess), played
+            moved = np.abs(correction[::-1]) > _TOLERANCE / 1000
+            slope = np.divide(previous - played, correction[::-1], out=slope, where=moved).clip(0, _STEEPEST)
+        raise ArithmeticError("the fresh-start chances did not converge")
+
+    def store(self, table: Solution) -> None:
+        for turn, (need, rival_need) in enumerate(zip(self._needs.tolist(), self._rival_needs.tolist(), strict=True)):
+            rows = slice(layout.row(need, 0), layout.row(need, need))
+            table[rival_need - 1, rows] = layout.encode(self._rolling[need:0:-1, 1:, turn])
+
+    def _stay_chances(self, table: Solution) -> Solution:
+        left = np.arange(1, self._needs[-1] + 1)[:, None]
+        pot = (self._needs - left).clip(0, self._rival_needs - 1)
+        starting_fresh = table[left - 1, layout.row(self._rival_needs, np.zeros_like(pot)), DICE - 1]
+        continuing = table[left - 1, layout.row(self._rival_needs, pot)].transpose(0, 2, 1)
+        staying = np.ones((len(left) + 1, DICE + 1, len(self._needs)))  # with nothing left, the game is won
+        staying[1:, 0] -= layout.decode(starting_fresh)
+        staying[1:, 1:] -= layout.decode(np.maximum(continuing, starting_fresh[:, None]))
+        return staying
+
+    def _play(self, fresh: Solution) -> Solution:
+        """Plays every turn perfectly, from the highest total down, and returns what each is worth at its start."""
+        after_bust = 1 - fresh[::-1]
+        holding = self._staying.copy()
+        for left in range(1, len(holding)):
+            turns = slice(max(0, left - self._needs[0]), None)  # those that need at least this much
+            after_keep = holding[np.maximum(left - self._throws.steps, 0), self._throws.dice_left, turns]
+            rolling = self._rolling[left, :, turns] = self._throws.roll(after_keep, after_bust[turns])
+            with_dice = holding[left, 1:, turns]
+            np.maximum(with_dice, rolling[1:], out=with_dice)
+        played: Solution = self._rolling[self._needs, DICE, np.arange(len(self._needs))]
+        return played
+
+
+def _full_table(hot_dice: bool, progress: Progress) -> Solution:
+    return solve(hot_dice, HORIZON, files.load(fresh_recipe(hot_dice), files.SHIPPED), progress)[0]
+
+
+def _fresh_table(hot_dice: bool, progress: Progress) -> Solution:
+    return solve(hot_dice, HORIZON, None, progress)[1]

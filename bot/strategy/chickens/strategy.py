@@ -1,0 +1,105 @@
+"""Win chances and computer players for Pigs and Chickens."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from bot.games.chickens import DICE, FINAL_ROUND, HOT_DICE, STEP, Chickens, ChickensState, dice_left, keeps, points
+from bot.games.rules import CONTINUE, Action, Rules
+from bot.strategy import field
+from bot.strategy.advice import Advice, Position
+from bot.strategy.base import SolvedStrategy
+from bot.strategy.cache import TableCache
+from bot.strategy.chickens import final_round, habits, positions, solver
+from bot.strategy.chickens.race import Race, steps_to
+from bot.strategy.files import Recipe, Solution
+
+# Until the final round begins, such a game is read as an ordinary one that is so many points longer.
+_FINAL_ROUND_POINTS = 1500
+
+_Worth = Callable[[int, int], float]  # of a turn total and the dice left
+
+
+class ChickensStrategy(SolvedStrategy[ChickensState]):
+    rules: Rules[ChickensState] = Chickens()
+
+    def __init__(self, cache: TableCache) -> None:
+        super().__init__(cache)
+        for hot_dice in (False, True):
+            final_round.chase_chances(hot_dice)  # worked out now, so that no move has to wait for it
+
+    @property
+    def shipped(self) -> Sequence[Recipe]:
+        return [solver.fresh_recipe(hot_dice) for hot_dice in (False, True)]
+
+    def exact(self, state: ChickensState) -> bool:
+        in_reach = all(steps_to(state.target, state.scores[seat]) <= solver.HORIZON for seat in state.playing)
+        return len(state.playing) <= 2 and in_reach and FINAL_ROUND.key not in state.house
+
+    def check(self, position: Position) -> None:
+        positions.check(position)
+
+    def advise(self, position: Position) -> Advice | None:
+        if (table := self.fetch(position.target, position.house).table) is None:
+            return None
+        state, dice = positions.state_at(position), positions.dice_in_hand(position)
+        roll, stay = self._outlook(table, state)
+        if position.pot:
+            options = {"continue": roll(position.pot // STEP, dice), "fresh": roll(0, DICE)}
+        else:
+            options = {"roll": roll(position.turn // STEP, dice)} if dice else {}
+            if position.turn:
+                options["stay"] = stay(position.turn // STEP, dice)
+        return Advice(options, self.exact(state))
+
+    def _recipe(self, target: int, house: frozenset[str]) -> Recipe:
+        return solver.recipe(HOT_DICE.key in house)
+
+    def _standings(self, table: Solution, state: ChickensState) -> field.Chances:
+        if state.last_turns is not None:
+            return final_round.standings(state)
+        return field.standings(state, _duel(table, state))
+
+    def _standings_suffice(self, state: ChickensState) -> bool:
+        return not state.roll and (not state.pot or state.last_turns is not None)
+
+    def _values(self, table: Solution, state: ChickensState) -> Mapping[Action, float]:
+        roll, stay = self._outlook(table, state)
+
+        def value(action: Action) -> float:
+            if not action.keep:
+                return roll(state.pot // STEP, state.pot_dice) if action == CONTINUE else roll(0, DICE)
+            total, dice = (state.total + points(action.keep)) // STEP, dice_left(state, action.keep)
+            return roll(total, dice) if action.throws else stay(total, dice)
+
+        return {action: value(action) for action in self.rules.actions(state)}
+
+    def _outlook(self, table: Solution, state: ChickensState) -> tuple[_Worth, _Worth]:
+        """What rolling and staying are worth in this turn."""
+        if state.last_turns is not None:
+            last = final_round.LastTurn(state)
+            return last.roll, last.stay
+        if _can_begin_final_round(state):
+            last = final_round.LastTurn(state, self._standings(table, self.rules.skip(state))[state.seat])
+            return last.roll, last.stay
+        race = _race(table, state, state.scores[state.seat], field.best_rival_score(state))
+        widen = field.widening(state, _duel(table, state))
+        return lambda total, dice: widen(race.roll(total, dice)), lambda total, dice: widen(race.stay(total, dice))
+
+    def _beginner(self, state: ChickensState) -> Action:
+        return habits.beginner(state, self.rules.actions(state))
+
+    def _steady(self, state: ChickensState) -> Action:
+        return habits.steady(state, self.rules.actions(state))
+
+
+def _can_begin_final_round(state: ChickensState) -> bool:
+    most = state.total + (points(keeps(state.roll)[0]) if state.roll else 0)
+    return FINAL_ROUND.key in state.house and state.scores[state.seat] + most >= state.target
+
+
+def _race(table: Solution, state: ChickensState, score: int, rival_score: int) -> Race:
+    finish = state.target + (_FINAL_ROUND_POINTS if FINAL_ROUND.key in state.house else 0)
+    return Race(table, steps_to(finish, score), steps_to(finish, rival_score))
+
+
+def _duel(table: Solution, state: ChickensState) -> field.Duel:
+    return lambda score, rival_score: _race(table, state, score, rival_score).roll(0, DICE)

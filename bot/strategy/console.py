@@ -1,0 +1,72 @@
+"""What the advise, tournament and solve commands share: their options and their progress line."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from bot.errors import Fatal
+from bot.games.rules import HouseRule, Rules, default_house
+from bot.strategy.files import Progress
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        try:
+            number = int(text)
+        except ValueError:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number") from None
+        if number < least:
+            raise argparse.ArgumentTypeError(f"must be at least {least}, not {number}")
+        return number
+
+    return parse
+
+
+def add_game_options(parser: argparse.ArgumentParser, games: Mapping[str, Rules[Any]]) -> None:
+    parser.add_argument("game", choices=list(games))
+    parser.add_argument("--target", type=whole_number(1), metavar="N", help="the score that wins, if not the usual")
+    for rules in games.values():
+        for rule in rules.house_rules:
+            summary = f"{rules.key}: play {'without' if rule.default else 'with'} {rule.title}"
+            parser.add_argument(_flag(rule), dest="switched", action="append_const", const=rule, help=summary)
+
+
+def game_options(args: argparse.Namespace, rules: Rules[Any]) -> tuple[int, frozenset[str]]:
+    """The target and the house rules that are on."""
+    switched: list[HouseRule] = args.switched or []
+    for rule in switched:
+        if rule not in rules.house_rules:
+            raise Fatal(f"{rule.title} is not a rule of {rules.key}. Leave out {_flag(rule)}.")
+    target, targets = args.target or rules.default_target, rules.targets
+    if target not in targets:
+        span = f"from {targets[0]:,} to {targets[-1]:,}"
+        allowed = span if isinstance(targets, range) else f"one of {', '.join(map(str, targets))}"
+        raise Fatal(f"The target of {rules.key} must be {allowed}, not {target:,}.")
+    return target, default_house(rules.house_rules) ^ {rule.key for rule in switched}
+
+
+@contextmanager
+def progress_line(label: str) -> Iterator[Progress]:
+    """On standard error: one line that a terminal rewrites, or a line per tenth in a log. Silent if never told."""
+    terminal = sys.stderr.isatty()
+    grain, shown = (1 if terminal else 10), -1
+
+    def show(share: float) -> None:
+        nonlocal shown
+        percent = int(share * 100) // grain * grain
+        if percent > shown:
+            shown = percent
+            sys.stderr.write(f"\r{label}: {percent}%" if terminal else f"{label}: {percent}%\n")
+            sys.stderr.flush()
+
+    try:
+        yield show
+    finally:
+        if terminal and shown >= 0:
+            sys.stderr.write(f"\r{' ' * len(f'{label}: 100%')}\r")
+
+
+def _flag(rule: HouseRule) -> str:
+    return f"--{'no-' if rule.default else ''}{rule.key.replace('_', '-')}"

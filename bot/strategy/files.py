@@ -1,0 +1,73 @@
+"""Solved tables on disk: a checksum, then the bare array."""
+
+import hashlib
+import math
+import mmap
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+SHIPPED = Path(__file__).with_name("solved")
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+Solution = NDArray[Any]
+Progress = Callable[[float], None]  # is told the share of the work that is done
+
+
+def no_progress(share: float) -> None:
+    """The Progress of work that nobody watches."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """What a table is and how to make it."""
+
+    name: str
+    version: str  # a file written under another version does not load
+    shape: tuple[int, ...]
+    dtype: str
+    solve: Callable[[Progress], Solution]  # must pickle, to reach the build process
+
+    def path_in(self, folder: Path) -> Path:
+        return folder / f"{self.name}.table"
+
+    @property
+    def label(self) -> bytes:
+        return f"{self.name} {self.version} {self.shape} {self.dtype}".encode()
+
+    def make(self, progress: Progress = no_progress) -> Solution:
+        return np.ascontiguousarray(self.solve(progress), self.dtype)
+
+
+def load(recipe: Recipe, folder: Path) -> Solution | None:
+    """The table, memory-mapped; None if it is missing, unreadable, damaged or of another version."""
+    try:
+        with recipe.path_in(folder).open("rb") as file:
+            checksum = file.read(_CHECKSUM_BYTES)
+            if checksum != hashlib.file_digest(file, lambda: hashlib.sha256(recipe.label)).digest():
+                return None
+            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except OSError:
+        return None
+    return np.frombuffer(mapped, recipe.dtype, math.prod(recipe.shape), _CHECKSUM_BYTES).reshape(recipe.shape)
+
+
+def save(recipe: Recipe, folder: Path, table: Solution) -> None:
+    """Raises OSError. No temporary file is needed: one that is cut short fails its checksum."""
+    checksum = hashlib.sha256(recipe.label)
+    checksum.update(table.data)
+    path = recipe.path_in(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)  # overwriting would crash a process that has the old file mapped
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(checksum.digest())
+            file.write(table.data)
+    except OSError:
+        path.unlink(missing_ok=True)  # give a full disk its space back
+        raise

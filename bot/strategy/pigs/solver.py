@@ -1,0 +1,81 @@
+"""Solves two-player games of the Pig family by value iteration.
+
+The table holds, at [mine, theirs], the chance to win of the player who starts a turn at those scores.
+"""
+
+import math
+from collections import defaultdict
+from functools import cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.games.pigs import OINKER, PIG_OUT, POINTS, Pigs, kind_chances, outcome_chances
+from bot.strategy.files import Progress, Recipe, Solution, no_progress
+
+_VERSION = f"rules {Pigs.version}, solver 1"
+_TOLERANCE = 1e-10
+
+
+class Throw(NamedTuple):
+    """The chances of one throw. Whatever they leave of 1 loses the game."""
+
+    scoring: tuple[tuple[int, float], ...]  # points and their chance
+    lose_turn: float
+    lose_score: float
+
+
+@cache
+def pig_throw(piggyback: bool) -> Throw:
+    scoring: defaultdict[int, float] = defaultdict(float)
+    for outcome, chance in outcome_chances(piggyback).items():
+        if POINTS.get(outcome):
+            scoring[POINTS[outcome]] += chance
+    kinds = kind_chances(piggyback)
+    return Throw(tuple(sorted(scoring.items())), kinds[PIG_OUT], kinds[OINKER])
+
+
+@cache
+def recipe(target: int, piggyback: bool) -> Recipe:
+    name = f"pigs-{target}-{'piggyback' if piggyback else 'plain'}"
+    return Recipe(name, _VERSION, (target, target), "<f4", partial(solve, pig_throw(piggyback), target))
+
+
+def solve(throw: Throw, target: int, progress: Progress = no_progress) -> Solution:
+    table = np.full((target, target), 0.5)
+    change = 1.0
+    while change > _TOLERANCE:
+        progress(math.log(change, _TOLERANCE))
+        table, previous = improve(throw, table), table
+        change = float(np.abs(table - previous).max())
+    return table
+
+
+def improve(throw: Throw, table: Solution) -> Solution:
+    """Play one turn perfectly from every pair of scores, valuing what follows by `table`."""
+    target = len(table)
+    handed_over = 1 - table.T.astype(float)  # [mine, theirs], with the rival to throw
+    busting = throw.lose_turn * handed_over + throw.lose_score * handed_over[0]
+    improved: Solution = np.empty_like(handed_over)
+    holding: dict[int, Solution] = {}  # by banked score plus turn total: the chances at [banked, theirs]
+    for reached in reversed(range(target)):
+        rolling = busting[: reached + 1].copy()
+        for points, chance in throw.scoring:
+            rolling += chance * holding[reached + points][: reached + 1] if reached + points < target else chance
+        improved[reached] = rolling[reached]
+        holding[reached] = np.maximum(rolling, handed_over[reached])
+    return improved
+
+
+def roll_or_stay(throw: Throw, table: Solution, mine: int, theirs: int, total: int) -> tuple[float, float]:
+    """`improve` for a single turn, in plain floats, which at this size are quicker than arrays."""
+    target = len(table)
+    rival_wins: list[float] = table[theirs].tolist()
+    busting = throw.lose_turn * (1 - rival_wins[mine]) + throw.lose_score * (1 - rival_wins[0])
+    holding = [1.0] * (target + max(throw.scoring)[0])
+    for reached in reversed(range(mine + total, target)):
+        rolling, staying = busting, 1 - rival_wins[reached]
+        for points, chance in throw.scoring:
+            rolling += chance * holding[reached + points]
+        holding[reached] = max(rolling, staying)
+    return rolling, staying

@@ -1,0 +1,94 @@
+"""Splits a played game into luck, decisions and absence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from bot.games.rules import Action, State, Step
+from bot.strategy.field import Chances
+from bot.strategy.protocol import Strategy
+
+HALVING_COST = 0.005  # a decision's mark halves with each such loss of win chance
+SMALLEST_MISTAKE = 0.0005  # any less would be shown as 0.0 points
+SMALLEST_STAKE = 0.0001  # between the best move and the worst; with less, there was nothing to decide
+
+
+class Mistake(NamedTuple):
+    state: State
+    played: Action
+    better: Action
+    cost: float
+
+
+class PlayerReview(NamedTuple):
+    """Luck, decisions and absence are changes in this player's own chance to win."""
+
+    start: float
+    luck: float  # from their throws
+    decisions: float  # from their choices; never above 0
+    absence: float  # from their timeouts and their leaving
+    accuracy: float | None  # from 0 to 1; None without a real choice
+    choices: int
+    mistakes: tuple[Mistake, ...]  # costliest first
+
+
+class Review(NamedTuple):
+    exact: bool
+    curve: tuple[Chances, ...]  # at the start, then after each step
+    players: tuple[PlayerReview, ...]  # by seat
+
+
+def review(strategy: Strategy[Any], steps: Sequence[Step]) -> Review | None:
+    """None while the table is not ready. A game without a single step has no curve and no players."""
+    if not steps:
+        return Review(exact=False, curve=(), players=())
+    if (start := strategy.chances(steps[0].before)) is None:
+        return None
+    curve, accounts = [start], [_Account(chance) for chance in start]
+    for step in steps:
+        after = strategy.chances(step.after)
+        values = strategy.values(step.before) if step.action else {}
+        if after is None or values is None:
+            return None
+        seat = _actor(step)
+        accounts[seat].enter(step, values, change=after[seat] - curve[-1][seat])
+        curve.append(after)
+    exact = all(strategy.exact(step.before) for step in steps)
+    return Review(exact, tuple(curve), tuple(account.closed() for account in accounts))
+
+
+def _actor(step: Step) -> int:
+    """A player can leave out of turn."""
+    return step.after.out[-1] if step.after.out != step.before.out else step.before.seat
+
+
+@dataclass(slots=True)
+class _Account:
+    start: float
+    luck: float = 0.0
+    decisions: float = 0.0
+    absence: float = 0.0
+    marks: list[float] = field(default_factory=list)
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    def enter(self, step: Step, values: Mapping[Action, float], change: float) -> None:
+        if step.action is None or not (step.chosen or step.action.throws):
+            self.absence += change
+            return
+        best = max(values, key=values.__getitem__)
+        cost = values[best] - values[step.action]
+        self.luck += change + cost
+        if not step.chosen:
+            self.absence -= cost
+            return
+        self.decisions -= cost
+        if values[best] - min(values.values()) >= SMALLEST_STAKE:
+            self.marks.append(0.5 ** (cost / HALVING_COST))
+        if cost >= SMALLEST_MISTAKE:
+            self.mistakes.append(Mistake(step.before, step.action, best, cost))
+
+    def closed(self) -> PlayerReview:
+        accuracy = fmean(self.marks) if self.marks else None
+        mistakes = tuple(sorted(self.mistakes, key=lambda mistake: mistake.cost, reverse=True))
+        return PlayerReview(self.start, self.luck, self.decisions, self.absence, accuracy, len(self.marks), mistakes)

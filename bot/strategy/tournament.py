@@ -1,0 +1,58 @@
+"""Plays computer levels against each other through the real rules."""
+
+import math
+from collections.abc import Iterator, Sequence
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+from bot.games.dice import Dice, SeededDice
+from bot.games.rules import S, Step
+from bot.strategy.files import Progress, no_progress
+from bot.strategy.protocol import Strategy
+from bot.tables.levels import Level
+
+_Z_95 = NormalDist().inv_cdf(0.975)
+
+
+class Score(NamedTuple):
+    wins: int
+    games: int
+
+    @property
+    def rate(self) -> float:
+        return self.wins / self.games
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the 95% Wilson interval, which stays honest for few games and lopsided results."""
+        spread = math.sqrt(self.wins * (1 - self.rate) + _Z_95**2 / 4)
+        return _Z_95 * spread / (self.games + _Z_95**2)
+
+
+def play(strategy: Strategy[S], state: S, levels: Sequence[Level], dice: Dice) -> Iterator[Step]:
+    """The rest of a game between computers of these levels, by seat."""
+    rules = strategy.rules
+    while state.winner is None:
+        action = strategy.choose(state, levels[state.seat])
+        outcome = rules.draw(state, action, dice) if action.throws else ""
+        before, (state, _) = state, rules.apply(state, action, outcome)
+        yield Step(before, state, action, outcome, chosen=True)
+
+
+def match(
+    strategy: Strategy[Any],
+    target: int,
+    house: frozenset[str],
+    levels: Sequence[Level],
+    *,
+    games: int,
+    seed: int,
+    progress: Progress = no_progress,
+) -> Score:
+    """How the first of the levels fares. The seats take turns to start."""
+    dice, wins = SeededDice(seed), 0
+    for game in range(games):
+        *_, last = play(strategy, strategy.rules.start(target, house, len(levels), game % len(levels)), levels, dice)
+        wins += last.after.winner == 0
+        progress((game + 1) / games)
+    return Score(wins, games)
