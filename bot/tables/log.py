@@ -95,7 +95,7 @@ def _seat_tokens(table: Table) -> list[str]:
 
 def _in_game(table: Table, entry: Entry) -> Table:
     state, timed_out = table.game, entry.cause is Cause.TIMEOUT
-    if entry.action == Op.LEAVE and entry.player in (table.seats[seat] for seat in state.playing):
+    if entry.action == Op.LEAVE and entry.player in [table.seats[seat] for seat in state.playing]:
         seat = table.seats.index(entry.player)
         event = Event(Happened.REMOVED if timed_out else Happened.LEFT, seat)
         return _moved(table, table.rules.remove(state, seat), (event,), same_decision=seat != state.seat)

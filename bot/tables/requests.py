@@ -39,7 +39,7 @@ class Change(NamedTuple):
 def carry_out(table: Table, now: float, *requests: Request) -> Change:
     entries, newcomers = [], []
     for request in requests:
-        if not table.live:
+        if not (table.live or isinstance(request, Forget)):
             raise Refusal("That game is over.")
         deed = request.decide(table)
         if deed.newcomer and (number := deed.player) is not None:
@@ -101,8 +101,7 @@ class Start:
         seat = _seat_of(table, self.user_id)
         if len(table.seats) < MIN_SEATS:
             raise Refusal("It takes two. Wait for a friend, or add a computer.")
-        first = KeyedDice(table.setup.secret, 0).below(len(table.seats))
-        return Deed(table.seats[seat], Cause.PLAYER, Op.START, str(first))
+        return Deed(table.seats[seat], Cause.PLAYER, Op.START, str(first_seat(table)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,10 +225,17 @@ def require_turn(table: Table, user_id: int, version: int) -> None:
         raise Refusal("It's not your turn yet.")
 
 
-def _move(table: Table, action: Action, cause: Cause) -> Deed:
+def first_seat(table: Table) -> int:
+    return KeyedDice(table.setup.secret, 0).below(len(table.seats))
+
+
+def outcome_of(table: Table, action: Action) -> str:
     dice = KeyedDice(table.setup.secret, table.throws + 1)
-    outcome = table.rules.draw(table.state, action, dice) if action.throws else ""
-    return Deed(table.seats[table.game.seat], cause, action.token, outcome)
+    return table.rules.draw(table.state, action, dice) if action.throws else ""
+
+
+def _move(table: Table, action: Action, cause: Cause) -> Deed:
+    return Deed(table.seats[table.game.seat], cause, action.token, outcome_of(table, action))
 
 
 def _seat(table: Table, player: Player, earlier_numbers: Iterator[int]) -> Deed:

@@ -1,8 +1,9 @@
 """A table: who sits at it, what they play and how far they are."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from bot.games.rules import Action, Event, Rules, State
 from bot.tables.levels import Level
@@ -26,6 +27,25 @@ class Options:
     house: frozenset[str]
     timer: int = DEFAULT_TIMER
     coach: bool = False
+
+    def written_out(self, rules: Rules[Any]) -> dict[str, int]:
+        """Plain values with no default left implicit, so that a later default cannot change an old game."""
+        house = {rule.key: rule.key in self.house for rule in rules.house_rules}
+        return {"target": self.target, "timer": self.timer, "coach": self.coach, **house}
+
+    @classmethod
+    def read(cls, rules: Rules[Any], values: Mapping[str, object]) -> Self:
+        """The reverse of `written_out`. Raises ValueError."""
+        target, timer = values.get("target"), values.get("timer")
+        if type(target) is not int or target not in rules.targets:
+            raise ValueError("the target is not one that this game offers")
+        if type(timer) is not int or timer not in TIMERS:
+            raise ValueError(f"the timer is not from {TIMERS[0]} to {TIMERS[-1]:,} seconds")
+        keys = [rule.key for rule in rules.house_rules]
+        for key in ("coach", *keys):
+            if not isinstance(values.get(key), bool):
+                raise ValueError(f"{key} is neither true nor false")
+        return cls(target, frozenset(key for key in keys if values[key]), timer, bool(values["coach"]))
 
 
 class Person(NamedTuple):

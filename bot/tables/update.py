@@ -13,4 +13,3 @@ class Update(NamedTuple):
     chances: tuple[float, ...] | None  # of winning, by seat, as of the start of the turn
     exact: bool
     ratings: Mapping[int, RatingChange]  # by seat, once the game has a result
-    message_id: int | None  # the scorepad, as it was stored when the table was loaded

@@ -1,0 +1,68 @@
+"""DATABASE_URL, in the forms that people and hosts write it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+from bot.errors import Fatal
+
+_FORMS = "Write it as sqlite:///trotter.db or postgres://user:password@host:5432/name."
+_FILE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
+_SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
+# asyncpg would send any other parameter to the server as a setting, and hosts add some meant for other drivers.
+_PARAMETERS = {
+    "host", "port", "user", "password", "passfile", "application_name", "options", "target_session_attrs",
+    "sslmode", "sslrootcert", "sslcert", "sslkey", "sslcrl", "sslpassword",
+}  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class SqliteAddress:
+    file: Path
+
+    def __str__(self) -> str:
+        return f"the SQLite file {self.file}"
+
+
+@dataclass(frozen=True, slots=True)
+class PostgresAddress:
+    dsn: str = field(repr=False)
+    name: str
+
+    def __str__(self) -> str:
+        return f"the PostgreSQL database {self.name}"
+
+
+Address = SqliteAddress | PostgresAddress
+
+
+def parse_address(text: str, source: str = "DATABASE_URL") -> Address:
+    """No error repeats the text, which may hold a password."""
+    if "://" not in text and text.endswith(_FILE_SUFFIXES):
+        return SqliteAddress(Path(text).expanduser())
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise Fatal(f"{source} is not a database URL. {_FORMS}") from None
+    engine = url.drivername.partition("+")[0].lower()
+    if engine == "sqlite":
+        if url.host or not url.database or url.database == ":memory:":
+            raise Fatal(f"{source} names no SQLite file, and games have to outlive the process. {_FORMS}")
+        return SqliteAddress(Path(url.database).expanduser())
+    if engine in ("postgres", "postgresql"):
+        return _postgres(url, text, source)
+    raise Fatal(f"{source} is for a database other than SQLite or PostgreSQL. {_FORMS}")
+
+
+def _postgres(url: URL, text: str, source: str) -> PostgresAddress:
+    if "@" in f"{url.host}{url.database}" or (url.password and "@" in text.partition("?")[2]):
+        raise Fatal(f"{source} has more than one @. Write an @ in the password as %40.")
+    query = {name: value for name, value in url.query.items() if name in _PARAMETERS}
+    if isinstance(ssl := url.query.get("ssl"), str):
+        query.setdefault("sslmode", {"true": "require", "false": "disable"}.get(ssl, ssl))
+    if query.get("sslmode", "prefer") not in _SSL_MODES:
+        raise Fatal(f"{source} has an unknown sslmode. Use one of {', '.join(_SSL_MODES)}.")
+    dsn = url.set(drivername="postgresql", query=query).render_as_string(hide_password=False)
+    return PostgresAddress(dsn, f"{url.database or url.username} on {url.host or 'this machine'}")

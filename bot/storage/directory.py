@@ -1,0 +1,64 @@
+"""Finding games, and remembering where their scorepads are."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from bot.storage.database import Database
+from bot.storage.schema import AWAITS_PAD, AWAITS_REVIEW, LIVE, games, moves, players
+from bot.tables.table import Phase
+
+_SHARD_SHIFT = 2**22  # Discord's rule: a server's shard is (id >> 22) % count
+
+
+class Shards(NamedTuple):
+    ids: Collection[int]
+    total: int
+
+    def own(self, guild_id: sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
+        return (guild_id // _SHARD_SHIFT % self.total).in_(self.ids)
+
+
+class Directory:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def live_in_channel(self, channel_id: int) -> int | None:
+        return next(iter(await self._ids(games.c.channel_id == channel_id, LIVE)), None)
+
+    async def live_in_guild(self, guild_id: int) -> dict[int, int]:
+        """Games by channel."""
+        query = sa.select(games.c.channel_id, games.c.id).where(games.c.guild_id == guild_id, LIVE)
+        async with self._database.read() as connection:
+            return {row.channel_id: row.id for row in await connection.execute(query)}
+
+    async def live_with_player(self, user_id: int) -> list[int]:
+        return await self._ids(games.c.id.in_(sa.select(players.c.game_id).where(players.c.user_id == user_id)), LIVE)
+
+    async def last_finished(self, channel_id: int) -> int | None:
+        finished = (games.c.channel_id == channel_id, ~LIVE, games.c.ending == Phase.FINISHED.value)
+        return next(iter(await self._ids(*finished, order=games.c.ended_at.desc(), limit=1)), None)
+
+    async def to_resume(self, shards: Shards) -> list[int]:
+        """Live games, and ended ones whose final scorepad was never drawn. The latest to have moved come first."""
+        last_move = sa.select(moves.c.at).where(moves.c.game_id == games.c.id).order_by(moves.c.sequence.desc())
+        latest_first = last_move.limit(1).scalar_subquery().desc()
+        return await self._ids(AWAITS_PAD, shards.own(games.c.guild_id), order=latest_first)
+
+    async def to_review(self, shards: Shards) -> list[int]:
+        return await self._ids(AWAITS_REVIEW, shards.own(games.c.guild_id), order=games.c.id)
+
+    async def pad_of(self, game_id: int) -> int | None:
+        async with self._database.read() as connection:
+            message_id: int | None = await connection.scalar(sa.select(games.c.message_id).where(games.c.id == game_id))
+        return message_id
+
+    async def save_pad(self, game_id: int, message_id: int | None, *, final: bool) -> None:
+        values = {"message_id": message_id} | ({"awaits_pad": False} if final else {})
+        async with self._database.write() as connection:
+            await connection.execute(games.update().where(games.c.id == game_id), values)
+
+    async def _ids(self, *conditions: sa.ColumnElement[bool], order: Any = None, limit: int | None = None) -> list[int]:
+        async with self._database.read() as connection:
+            return list(await connection.scalars(sa.select(games.c.id).where(*conditions).order_by(order).limit(limit)))

@@ -1,0 +1,74 @@
+"""The quick way for an ordinary move: one INSERT, shared with any moves that arrive during the one before."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from bot.storage.database import Conflict, Database, StorageError
+from bot.storage.schema import moves
+from bot.tables.log import Entry
+
+LARGEST_BATCH = 64
+
+
+class _Waiting(NamedTuple):
+    row: tuple[object, ...]
+    committed: asyncio.Future[None]
+
+
+class MoveLog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: list[_Waiting] = []
+        self._writer: asyncio.Task[None] | None = None
+        self._statements: dict[int, str] = {}
+
+    async def append(self, game_id: int, entry: Entry) -> None:
+        """Returns once the entry is committed. Raises Conflict if its place in the log is taken."""
+        row = (game_id, entry.sequence, entry.player, str(entry.cause), str(entry.action), entry.outcome, entry.at)
+        committed = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Waiting(row, committed))
+        if self._writer is None:
+            self._writer = asyncio.create_task(self._write_waiting())
+        await committed
+
+    async def _write_waiting(self) -> None:
+        try:
+            while self._waiting:
+                batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
+                await self._write(batch)
+        finally:
+            self._writer = None
+
+    async def _write(self, batch: Sequence[_Waiting]) -> None:
+        try:
+            await self._database.execute_bare(self._insert(len(batch)), [v for waiting in batch for v in waiting.row])
+        except Exception as error:  # noqa: BLE001 - those who wait raise it
+            if isinstance(error, Conflict) and len(batch) > 1:
+                for waiting in batch:
+                    await self._write([waiting])
+                return
+            # A database that fails one batch would fail the next, so nobody queues to find that out.
+            if isinstance(error, StorageError) and not isinstance(error, Conflict):
+                batch, self._waiting = [*batch, *self._waiting], []
+            _settle(batch, error)
+        else:
+            _settle(batch, None)
+
+    def _insert(self, rows: int) -> str:
+        if rows not in self._statements:
+            values = [{c.name: sa.bindparam(f"{c.name}_{row}", type_=c.type) for c in moves.c} for row in range(rows)]
+            self._statements[rows] = str(moves.insert().values(values).compile(dialect=self._database.engine.dialect))
+        return self._statements[rows]
+
+
+def _settle(batch: Sequence[_Waiting], error: Exception | None) -> None:
+    for _, committed in batch:
+        if committed.cancelled():
+            continue
+        if error:
+            committed.set_exception(error)
+        else:
+            committed.set_result(None)

@@ -1,0 +1,22 @@
+"""Everything that is stored, behind one object."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bot.games.rules import Rules
+from bot.storage.database import Database
+from bot.storage.directory import Directory
+from bot.storage.erasure import Erasure
+from bot.storage.games import GameStore
+from bot.storage.servers import Servers
+from bot.storage.standings import Standings
+
+
+class Store:
+    def __init__(self, database: Database, rules: Mapping[str, Rules[Any]]) -> None:
+        self.database = database
+        self.games = GameStore(database, rules)
+        self.directory = Directory(database)
+        self.standings = Standings(database)
+        self.servers = Servers(database)
+        self.erasure = Erasure(database)

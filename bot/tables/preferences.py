@@ -1,0 +1,33 @@
+"""A server's own way of playing, as set with /settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from bot.games.rules import Rules, default_house
+from bot.tables.table import Options
+
+PINGS, THREADS = "pings", "threads"
+
+
+@dataclass(frozen=True, slots=True)
+class Preferences:
+    values: Mapping[str, int]  # only what was set, by name: "pings", or a game's option such as "<game>.target"
+
+    @property
+    def pings(self) -> bool:
+        return bool(self.values.get(PINGS, True))
+
+    @property
+    def threads(self) -> bool:
+        return bool(self.values.get(THREADS, False))
+
+    def options(self, rules: Rules[Any], chosen: Mapping[str, int] | None = None) -> Options:
+        """A game's options: those chosen for it, else the server's, else the standard ones. Raises ValueError."""
+        standard = Options(rules.default_target, default_house(rules.house_rules)).written_out(rules)
+        usual = {option: self.values.get(setting_name(rules, option), value) for option, value in standard.items()}
+        return Options.read(rules, usual | dict(chosen or {}))
+
+
+def setting_name(rules: Rules[Any], option: str) -> str:
+    return f"{rules.key}.{option}"

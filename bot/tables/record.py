@@ -1,0 +1,160 @@
+"""A game's downloadable record, and its checker. docs/fair-dice.md specifies the format."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from bot.games.dice import SECRET_BYTES, fingerprint
+from bot.games.rules import MAX_SEATS, MIN_SEATS, Action, IllegalMove, Rules
+from bot.tables.levels import Level
+from bot.tables.log import Cause, Entry, Op, apply
+from bot.tables.requests import first_seat, outcome_of
+from bot.tables.results import places
+from bot.tables.table import Options, Phase, Player, Setup, Table
+
+FORMAT, VERSION = "trotter-game", 1
+LARGEST = 4 * 2**20  # bytes; about four times the longest game that the options allow
+
+T = TypeVar("T")
+_TYPE_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
+
+
+class Malformed(ValueError):
+    """Not a record that this version can read."""
+
+
+class Mismatch(ValueError):
+    """A record that the dice or the rules contradict. The message says where."""
+
+
+def export(empty: Table, entries: Iterable[Entry]) -> bytes:
+    """The record of a game that was begun and has ended. It holds the secret."""
+    table, first, moves = empty, None, []
+    for entry in entries:
+        before, table = table.state, apply(table, entry)
+        if entry.action == Op.START:
+            first = table.game.seat
+        elif table.state is not before and entry.player is not None:
+            move = {"seat": table.seats.index(entry.player), "cause": entry.cause, "action": entry.action}
+            moves.append(move | {"outcome": entry.outcome} | _standing(table))
+    if table.live or first is None:
+        raise ValueError("only a game that has been played has a record")
+    record = {
+        "format": FORMAT,
+        "version": VERSION,
+        "id": str(table.id),
+        "game": table.rules.key,
+        "rules_version": table.rules.version,
+        "options": table.options.written_out(table.rules),
+        "fingerprint": fingerprint(table.setup.secret),
+        "secret": table.setup.secret.hex(),
+        "players": [{"name": player.name, "computer": player.level} for player in table.seated],
+        "first": first,
+        "result": _result(table),
+    }
+    # One move to a line, for people who read it or compare it.
+    lines = [f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in record.items()]
+    lines.append('  "moves": [\n' + ",\n".join(f"    {json.dumps(move)}" for move in moves) + "\n  ]")
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def verify(raw: bytes, games: Mapping[str, Rules[Any]]) -> Table:
+    """The table at the end of a record whose every throw and score is right. Raises Malformed or Mismatch."""
+    record = _parse(raw)
+    table = _seat_players(record, games)
+    if fingerprint(table.setup.secret) != _field(record, "fingerprint", str):
+        raise Mismatch("the secret does not have the record's fingerprint")
+    first = first_seat(table)
+    _expect("the first seat", _field(record, "first", int), first)
+    table = apply(table, Entry(0, first, Cause.PLAYER, Op.START, str(first), 0))
+    for number, move in enumerate(_field(record, "moves", list), 1):
+        try:
+            table = _check_move(table, move)
+        except Malformed as error:
+            raise Malformed(f"move {number}: {error}") from None
+        except (Mismatch, IllegalMove) as error:
+            raise Mismatch(f"move {number}: {str(error)[:200]}") from None
+    table = table._replace(phase=Phase.STOPPED) if table.live else table
+    stated = _field(record, "result", dict)
+    for name, value in _result(table).items():
+        _expect(f"the result's {name}", stated.get(name), value)
+    return table
+
+
+def _standing(table: Table) -> dict[str, object]:
+    return {"scores": list(table.game.scores), "total": table.game.total}
+
+
+def _result(table: Table) -> dict[str, object]:
+    state = table.game
+    ranked = None if state.winner is None else list(places(state))
+    return {"ending": table.phase.value, "scores": list(state.scores), "winner": state.winner, "places": ranked}
+
+
+def _parse(raw: bytes) -> object:
+    if len(raw) > LARGEST:
+        raise Malformed(f"it is over {LARGEST // 2**20} MB, which no game comes near")
+    try:
+        record = json.loads(raw)
+    except json.JSONDecodeError as error:
+        raise Malformed(f"it is not JSON (line {error.lineno}, column {error.colno})") from None
+    except (ValueError, RecursionError):
+        raise Malformed("it is not JSON that a record could be") from None
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise Malformed(f'it does not say "format": "{FORMAT}"')
+    if _field(record, "version", int) != VERSION:
+        raise Malformed(f"its version is not {VERSION}; a newer Trotter may read it")
+    return record
+
+
+def _seat_players(record: object, games: Mapping[str, Rules[Any]]) -> Table:
+    rules = games.get(_field(record, "game", str))
+    if rules is None or rules.version != _field(record, "rules_version", int):
+        raise Malformed("its game or rules_version is unknown; a newer Trotter may read it")
+    secret, players = _field(record, "secret", str), _field(record, "players", list)
+    if not re.fullmatch(f"[0-9a-f]{{{2 * SECRET_BYTES}}}", secret):
+        raise Malformed(f"its secret is not {2 * SECRET_BYTES} hexadecimal digits")
+    if not MIN_SEATS <= len(players) <= MAX_SEATS:
+        raise Malformed(f"it does not have {MIN_SEATS} to {MAX_SEATS} players")
+    try:
+        options = Options.read(rules, _field(record, "options", dict))
+    except ValueError as error:
+        raise Malformed(str(error)) from None
+    seated = tuple(Player(None, _field(player, "name", str), _level(player.get("computer"))) for player in players)
+    return Table(Setup(0, 0, 0, rules, options, bytes.fromhex(secret)), seated, tuple(range(len(seated))))
+
+
+def _level(value: object) -> Level | None:
+    if value not in (None, *Level):
+        raise Malformed("a computer's level is unknown")
+    return Level(str(value)) if value else None
+
+
+def _check_move(table: Table, move: Any) -> Table:
+    seat, cause = _field(move, "seat", int), _field(move, "cause", str)
+    action, outcome = _field(move, "action", str), _field(move, "outcome", str)
+    if cause not in tuple(Cause):
+        raise Malformed("its cause is unknown")
+    if not table.live:
+        raise Mismatch("the game was already over")
+    if action in (Op.PASS, Op.LEAVE):
+        _expect("the outcome", outcome, "")
+    elif Action.parse(action) in table.actions:
+        _expect("the throw", outcome, outcome_of(table, Action.parse(action)))
+    table = apply(table, Entry(table.length, seat, Cause(cause), action, outcome, 0))
+    for name, value in _standing(table).items():
+        _expect(f"the {name}", move.get(name), value)
+    return table
+
+
+def _field(holder: object, name: str, kind: type[T]) -> T:
+    value = holder.get(name) if isinstance(holder, dict) else None
+    if type(value) is not kind:
+        raise Malformed(f'"{name}" is missing or is not {_TYPE_NAMES[kind]}')
+    return value
+
+
+def _expect(what: str, stated: object, computed: object) -> None:
+    if stated != computed:
+        raise Mismatch(f"the record gives {what} as {json.dumps(stated)[:60]}, but it should be {json.dumps(computed)}")
