@@ -37,12 +37,12 @@ class SolvedStrategy(ABC, Generic[S]):
         standings = self._standings(table, state)
         if self._standings_suffice(state):
             return standings
-        return field.with_chance(state, standings, max(self._values(table, state).values()))
+        return field.with_chance(state, standings, max(self._values(table, state, standings).values()))
 
     def values(self, state: S) -> Mapping[Action, float] | None:
         if (table := self.fetch(state.target, state.house).table) is None:
             return None
-        return self._values(table, state) if state.winner is None else {}
+        return self._values(table, state, self._standings(table, state)) if state.winner is None else {}
 
     def choose(self, state: S, level: Level) -> Action:
         actions = self.rules.actions(state)
@@ -70,7 +70,7 @@ class SolvedStrategy(ABC, Generic[S]):
         """The chances by the banked scores, as if the turn were about to begin."""
 
     @abstractmethod
-    def _values(self, table: Solution, state: S) -> Mapping[Action, float]: ...
+    def _values(self, table: Solution, state: S, standings: Chances) -> Mapping[Action, float]: ...
 
     @abstractmethod
     def _beginner(self, state: S) -> Action: ...

@@ -38,12 +38,12 @@ def normalised(state: State, weights: dict[int, float]) -> Chances:
     return tuple(weights.get(seat, 0) / whole for seat in range(len(state.scores)))
 
 
-def widening(state: State, duel: Duel) -> Callable[[float], float]:
-    """Turns a chance against the best rival into one against all, by the factor in odds as the turn began."""
+def widening(state: State, chances: Chances, duel: Duel) -> Callable[[float], float]:
+    """Turns a chance against the best rival into one against all, by the factor in odds that `chances` show."""
     if len(state.playing) == 2:
         return float
     against_best = duel(state.scores[state.seat], best_rival_score(state))
-    factor = _odds(standings(state, duel)[state.seat]) / _odds(against_best)
+    factor = _odds(chances[state.seat]) / _odds(against_best)
     return lambda chance: chance * factor / (chance * factor + (1 - chance))
 
 

@@ -6,11 +6,12 @@ import numpy as np
 
 from bot.games.chickens import DICE, HOT_DICE, STEP, ChickensState
 from bot.strategy import field
+from bot.strategy.chickens.race import steps_to
 from bot.strategy.chickens.throws import throws
 from bot.strategy.files import Solution
 
 _LONGEST_CHASE = 300  # any longer is as good as hopeless
-_STEPS_AHEAD, _ROLLS_AHEAD = 60, 6  # enough for the rest of any turn without hot dice
+_STEPS_AHEAD, _ROLLS_AHEAD = 44, 6  # enough for the rest of any turn without hot dice
 _USUAL_OVERSHOOT = 10
 
 
@@ -65,7 +66,10 @@ class LastTurn:
         else:
             after_bust = race_after_bust * self._unbeaten(state.target // STEP + _USUAL_OVERSHOOT)
             self._staying[:, (banked + totals) * STEP < state.target] = after_bust
-        self._rolling = self._search(after_bust)
+        # A chase can be longer than the search sees, so the search starts from aiming just past the leader.
+        goal = max(field.best_rival_score(state) // STEP + 1, 0 if state.last_turns else steps_to(state.target, 0))
+        arriving = self._chase[(goal - banked - totals).clip(1, _LONGEST_CHASE)].T
+        self._rolling = self._search(after_bust + arriving * (self._unbeaten(goal) - after_bust), after_bust)
 
     def roll(self, total: int, dice: int) -> float:
         return min(float(self._rolling[dice, total - self._lowest]), 1)
@@ -92,15 +96,15 @@ class LastTurn:
                 holding *= gaps > 1  # a tie goes to whoever banked first
         return holding
 
-    def _search(self, after_bust: float) -> Solution:
+    def _search(self, rolling: Solution, after_bust: float) -> Solution:
         throw = throws(HOT_DICE.key in self._state.house)
         width = self._staying.shape[1]
         reached = np.minimum(throw.steps[:, None] + np.arange(width), width - 1)
         cells = throw.dice_left[:, None] * width + reached
         holding = self._staying.copy()
         for _ in range(_ROLLS_AHEAD):
-            rolling = throw.roll(holding.take(cells), after_bust)
             np.maximum(self._staying[1:], rolling[1:], out=holding[1:])
+            rolling = throw.roll(holding.take(cells), after_bust)
         return rolling
 
 

@@ -3,11 +3,15 @@
 from bot.games.chickens import DICE, FINAL_ROUND, HOT_DICE, STEP, ChickensState
 from bot.strategy.advice import ImpossiblePosition, Position, require_unfinished
 
+_MOST_POINTS = 1_000_000
+
 
 def check(position: Position) -> None:
     for points in (position.me, position.opponent, position.turn, position.pot):
         if points % STEP:
             raise ImpossiblePosition(f"every score and total is a multiple of {STEP}, and {points:,} is not")
+        if points > _MOST_POINTS:
+            raise ImpossiblePosition(f"no game gets as far as {points:,} points")
     if FINAL_ROUND.key not in position.house:
         require_unfinished(position)
     elif position.me >= position.target:

@@ -42,3 +42,10 @@ class Race:
 
     def _weighed(self, chance: float) -> float:
         return self._neutral + self._weight * (chance - self._neutral)
+
+
+def opening_chance(table: Solution, need: int, rival_need: int) -> float:
+    """The chance of the player who starts fresh. Eight seats ask 28 times a turn, hence the short cut."""
+    if max(need, rival_need) <= len(table):
+        return layout.rolling(table, need, rival_need, 0, DICE)
+    return Race(table, need, rival_need).roll(0, DICE)

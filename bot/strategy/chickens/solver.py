@@ -17,6 +17,7 @@ from bot.strategy.files import Progress, Recipe, Solution, no_progress
 
 HORIZON = 10_000 // STEP
 _VERSION = f"rules {Chickens.version}, solver 1"
+_FRESH_DTYPE = "<f4"
 _TOLERANCE = 1e-7
 _MOST_CORRECTIONS = 100
 _STEEPEST = 0.99  # no turn is certain to bust
@@ -31,7 +32,7 @@ def recipe(hot_dice: bool) -> Recipe:
 @cache
 def fresh_recipe(hot_dice: bool) -> Recipe:
     name = f"{recipe(hot_dice).name}-fresh"
-    return Recipe(name, _VERSION, (HORIZON, HORIZON), "<f4", partial(_fresh_table, hot_dice))
+    return Recipe(name, _VERSION, (HORIZON, HORIZON), _FRESH_DTYPE, partial(_fresh_table, hot_dice))
 
 
 def solve(
@@ -72,9 +73,10 @@ class _Layer:
                 return guess
             # The slope is the chance of a bust, which is how much a turn's worth leans on its mirror image's.
             correction = (error - slope * error[::-1]) / (1 - slope * slope[::-1])
-            guess = guess + correction
+            # Rounded as it will ship, so that a build from the shipped guesses repeats this very pass.
+            guess = (guess + correction).astype(_FRESH_DTYPE).astype(float)
             played, previous = self._play(guess), played
-            moved = np.abs(correction[::-1]) > _TOLERANCE / 1000
+            moved = np.abs(correction[::-1]) > _TOLERANCE
             slope = np.divide(previous - played, correction[::-1], out=slope, where=moved).clip(0, _STEEPEST)
         raise ArithmeticError("the fresh-start chances did not converge")
 

@@ -9,7 +9,7 @@ from bot.strategy.advice import Advice, Position
 from bot.strategy.base import SolvedStrategy
 from bot.strategy.cache import TableCache
 from bot.strategy.chickens import final_round, habits, positions, solver
-from bot.strategy.chickens.race import Race, steps_to
+from bot.strategy.chickens.race import Race, opening_chance, steps_to
 from bot.strategy.files import Recipe, Solution
 
 # Until the final round begins, such a game is read as an ordinary one that is so many points longer.
@@ -41,7 +41,7 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         if (table := self.fetch(position.target, position.house).table) is None:
             return None
         state, dice = positions.state_at(position), positions.dice_in_hand(position)
-        roll, stay = self._outlook(table, state)
+        roll, stay = self._outlook(table, state, self._standings(table, state))
         if position.pot:
             options = {"continue": roll(position.pot // STEP, dice), "fresh": roll(0, DICE)}
         else:
@@ -61,8 +61,8 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
     def _standings_suffice(self, state: ChickensState) -> bool:
         return not state.roll and (not state.pot or state.last_turns is not None)
 
-    def _values(self, table: Solution, state: ChickensState) -> Mapping[Action, float]:
-        roll, stay = self._outlook(table, state)
+    def _values(self, table: Solution, state: ChickensState, standings: field.Chances) -> Mapping[Action, float]:
+        roll, stay = self._outlook(table, state, standings)
 
         def value(action: Action) -> float:
             if not action.keep:
@@ -72,7 +72,7 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
 
         return {action: value(action) for action in self.rules.actions(state)}
 
-    def _outlook(self, table: Solution, state: ChickensState) -> tuple[_Worth, _Worth]:
+    def _outlook(self, table: Solution, state: ChickensState, standings: field.Chances) -> tuple[_Worth, _Worth]:
         """What rolling and staying are worth in this turn."""
         if state.last_turns is not None:
             last = final_round.LastTurn(state)
@@ -80,8 +80,9 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         if _can_begin_final_round(state):
             last = final_round.LastTurn(state, self._standings(table, self.rules.skip(state))[state.seat])
             return last.roll, last.stay
-        race = _race(table, state, state.scores[state.seat], field.best_rival_score(state))
-        widen = field.widening(state, _duel(table, state))
+        finish = _finish(state)
+        race = Race(table, steps_to(finish, state.scores[state.seat]), steps_to(finish, field.best_rival_score(state)))
+        widen = field.widening(state, standings, _duel(table, state))
         return lambda total, dice: widen(race.roll(total, dice)), lambda total, dice: widen(race.stay(total, dice))
 
     def _beginner(self, state: ChickensState) -> Action:
@@ -96,10 +97,10 @@ def _can_begin_final_round(state: ChickensState) -> bool:
     return FINAL_ROUND.key in state.house and state.scores[state.seat] + most >= state.target
 
 
-def _race(table: Solution, state: ChickensState, score: int, rival_score: int) -> Race:
-    finish = state.target + (_FINAL_ROUND_POINTS if FINAL_ROUND.key in state.house else 0)
-    return Race(table, steps_to(finish, score), steps_to(finish, rival_score))
+def _finish(state: ChickensState) -> int:
+    return state.target + (_FINAL_ROUND_POINTS if FINAL_ROUND.key in state.house else 0)
 
 
 def _duel(table: Solution, state: ChickensState) -> field.Duel:
-    return lambda score, rival_score: _race(table, state, score, rival_score).roll(0, DICE)
+    finish = _finish(state)
+    return lambda score, rival_score: opening_chance(table, steps_to(finish, score), steps_to(finish, rival_score))

@@ -45,11 +45,11 @@ class PigsStrategy(SolvedStrategy[State]):
     def _standings(self, table: Solution, state: State) -> field.Chances:
         return field.standings(state, table.item)
 
-    def _values(self, table: Solution, state: State) -> Mapping[Action, float]:
+    def _values(self, table: Solution, state: State, standings: field.Chances) -> Mapping[Action, float]:
         throw = solver.pig_throw(PIGGYBACK_RULE.key in state.house)
         mine, theirs = state.scores[state.seat], field.best_rival_score(state)
         rolling, staying = solver.roll_or_stay(throw, table, mine, theirs, state.total)
-        widen = field.widening(state, table.item)
+        widen = field.widening(state, standings, table.item)
         return {action: widen(rolling if action.throws else staying) for action in self.rules.actions(state)}
 
     def _beginner(self, state: State) -> Action:
