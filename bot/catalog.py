@@ -1,6 +1,6 @@
 """The only list of games."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from bot.games.chickens import Chickens
@@ -10,9 +10,24 @@ from bot.strategy.cache import TableCache
 from bot.strategy.chickens import ChickensStrategy
 from bot.strategy.pigs import PigsStrategy
 from bot.strategy.protocol import Strategy
+from bot.ui.game import Game, Games
+from bot.ui.presenters.chickens import ChickensPresenter
+from bot.ui.presenters.pigs import PigsPresenter
+from bot.ui.presenters.protocol import Presenter
 
-RULES: Mapping[str, Rules[Any]] = {"pigs": Pigs(), "chickens": Chickens()}
+_Entry = tuple[Rules[Any], Callable[[TableCache], Strategy[Any]], Presenter[Any]]
+
+_CATALOG: tuple[_Entry, ...] = (
+    (Pigs(), PigsStrategy, PigsPresenter()),
+    (Chickens(), ChickensStrategy, ChickensPresenter()),
+)
+
+RULES: Mapping[str, Rules[Any]] = {rules.key: rules for rules, _, _ in _CATALOG}
+
+
+def games(cache: TableCache) -> Games:
+    return {rules.key: Game(rules, strategy(cache), presenter) for rules, strategy, presenter in _CATALOG}
 
 
 def strategies(cache: TableCache) -> Mapping[str, Strategy[Any]]:
-    return {"pigs": PigsStrategy(cache), "chickens": ChickensStrategy(cache)}
+    return {key: game.strategy for key, game in games(cache).items()}

@@ -19,6 +19,7 @@ TOKEN_CURE = (
     "Copy the token from the Bot page of your application at https://discord.com/developers/applications "
     "(Reset Token) and put DISCORD_TOKEN=<the token> in a .env file in this folder, or in the environment."
 )
+TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN. {TOKEN_CURE}"
 _QUOTES = "\"'\u2018\u2019\u201c\u201d"
 
 
@@ -57,6 +58,20 @@ def read_environment(env_file: Path = Path(".env")) -> dict[str, str]:
             if value := _unquoted(source.get(name) or ""):
                 found[name] = value
     return found
+
+
+def check_settings(values: Mapping[str, str]) -> tuple[Settings, list[str]]:
+    """The settings that are usable, and what is wrong with each of the rest."""
+    usable: dict[str, str] = {}
+    problems = []
+    for name in filter(values.__contains__, NAMES):
+        try:
+            parse_settings(usable | {name: values[name]})
+        except Fatal as error:
+            problems.append(str(error))
+        else:
+            usable[name] = values[name]
+    return parse_settings(usable), problems
 
 
 def parse_settings(values: Mapping[str, str]) -> Settings:

@@ -1,5 +1,6 @@
 """DATABASE_URL, in the forms that people and hosts write it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -54,6 +55,15 @@ def parse_address(text: str, source: str = "DATABASE_URL") -> Address:
     if engine in ("postgres", "postgresql"):
         return _postgres(url, text, source)
     raise Fatal(f"{source} is for a database other than SQLite or PostgreSQL. {_FORMS}")
+
+
+def disk_warning(address: Address, environment: Mapping[str, str]) -> str | None:
+    if isinstance(address, SqliteAddress) and "DYNO" in environment:
+        return (
+            "This dyno's disk is wiped at every restart, about daily, and with SQLite ALL GAMES AND RATINGS ARE LOST. "
+            "Add a PostgreSQL database and set DATABASE_URL to it."
+        )
+    return None
 
 
 def _postgres(url: URL, text: str, source: str) -> PostgresAddress:

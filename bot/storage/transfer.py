@@ -17,7 +17,7 @@ from bot.storage.schema import metadata
 
 ROWS_PER_BATCH = 5_000
 
-Progress = Callable[[int, int], None]  # rows copied, of so many
+Progress = Callable[[float], None]  # the share that is done
 
 
 async def copy_database(source: Address, target: Address, progress: Progress) -> int:
@@ -86,5 +86,5 @@ async def _copy_rows(reader: AsyncConnection, writer: AsyncConnection, progress:
             async for batch in rows.mappings().partitions(ROWS_PER_BATCH):
                 await writer.execute(table.insert(), [dict(row) for row in batch])
                 copied += len(batch)
-                progress(copied, total)
+                progress(copied / total)
     return copied

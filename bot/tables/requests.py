@@ -16,6 +16,10 @@ class Refusal(Exception):
     """A request that changes nothing. The message is for the person who asked."""
 
 
+class Stale(Refusal):
+    """The request was made for an earlier state of the table."""
+
+
 class Deed(NamedTuple):
     """An entry that has no place in the log yet."""
 
@@ -40,7 +44,7 @@ def carry_out(table: Table, now: float, *requests: Request) -> Change:
     entries, newcomers = [], []
     for request in requests:
         if not (table.live or isinstance(request, Forget)):
-            raise Refusal("That game is over.")
+            raise Stale("That game is over.")
         deed = request.decide(table)
         if deed.newcomer and (number := deed.player) is not None:
             table = table._replace(players=(*table.players[:number], deed.newcomer, *table.players[number + 1 :]))
@@ -72,7 +76,7 @@ class AddComputer:
         _require_lobby(table)
         _seat_of(table, self.user_id)
         if self.version not in (None, table.version):
-            raise Refusal("A computer has just come or gone. Press again to add another.")
+            raise Stale("A computer has just come or gone. Press again to add another.")
         taken = {player.name for player in table.seated if player.level}
         names = (NAMES[self.level] + (f" {copy}" if copy > 1 else "") for copy in count(1))
         computer = Player(None, next(name for name in names if name not in taken), self.level)
@@ -256,9 +260,9 @@ def _seat_of(table: Table, user_id: int) -> int:
 
 def _require_lobby(table: Table) -> None:
     if table.phase is not Phase.LOBBY:
-        raise Refusal("The game has already begun.")
+        raise Stale("The game has already begun.")
 
 
 def _require_version(table: Table, version: int) -> None:
     if version != table.version:
-        raise Refusal("The game has moved on since that click, so it changed nothing.")
+        raise Stale("The game has moved on since that click, so it changed nothing.")

@@ -117,6 +117,10 @@ class Table(NamedTuple):
         return self.state
 
     @property
+    def turn(self) -> int:
+        return self.state.turn if self.state else 0
+
+    @property
     def seated(self) -> tuple[Player, ...]:
         return tuple(self.players[number] for number in self.seats)
 

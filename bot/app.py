@@ -1,0 +1,74 @@
+"""Wiring the parts together, and taking them apart in order."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+import discord
+
+from bot import catalog
+from bot.config import Settings
+from bot.sessions.clocks import Timing
+from bot.sessions.manager import Sessions
+from bot.sessions.outages import Outages
+from bot.sessions.retention import Retention
+from bot.sessions.reviews import Reviews
+from bot.storage.address import parse_address
+from bot.storage.opening import open_database
+from bot.storage.store import Store
+from bot.strategy.cache import TableCache
+from bot.ui.client import Client
+from bot.ui.emojis import Gallery
+from bot.ui.game import Games
+from bot.ui.limits import Throttle
+from bot.ui.publishing.pacer import Pacer
+from bot.ui.publishing.pad import Studio
+from bot.ui.publishing.publisher import Publisher
+from bot.ui.screens.scorepad import scorepad
+from bot.ui.services import Services
+
+
+def now() -> float:
+    # discord.py's clock rather than the system's, because the demo and the tests move that one.
+    return discord.utils.utcnow().timestamp()
+
+
+@asynccontextmanager
+async def open_bot(settings: Settings, cache: TableCache) -> AsyncIterator[Client]:
+    """The whole bot, with its database ready, not yet connected to Discord. Raises Fatal."""
+    database = await open_database(parse_address(settings.database_url))
+    try:
+        outages = Outages(now)
+        wire = partial(_wire, settings, Store(database, catalog.RULES), catalog.games(cache), outages)
+        client = Client(settings, outages, wire)
+        try:
+            yield client
+        finally:
+            await _wind_down(client)
+    finally:
+        await database.close()
+
+
+def _wire(settings: Settings, store: Store, games: Games, outages: Outages, client: Client) -> Services:
+    strategies = {key: game.strategy for key, game in games.items()}
+    share = len(settings.shard_ids) / settings.shard_count if settings.shard_ids and settings.shard_count else 1
+    gallery = Gallery()
+    studio = Studio(client, store.directory, partial(scorepad, games, gallery), now)
+
+    async def abandon(game_id: int) -> None:
+        await retention.abandon(game_id)
+
+    publisher = Publisher(studio, Pacer(now, share), abandon)
+    reviews = Reviews(store, strategies)
+    timing = Timing(now, settings.computer_delay, downtime=lambda guild_id: outages.seconds(client.shard_of(guild_id)))
+    sessions = Sessions(store, strategies, publisher, reviews, timing)
+    retention = Retention(store, sessions, publisher)
+    return Services(games, store, sessions, reviews, retention, publisher, gallery, Throttle(now), now)
+
+
+async def _wind_down(client: Client) -> None:
+    """Stop making moves, then finish showing those that were made."""
+    services = client.services
+    await asyncio.gather(client.stop_chores(), services.reviews.close(), services.sessions.close())
+    await services.publisher.close()

@@ -1,0 +1,30 @@
+"""Check a game's record: recompute every throw and score from its secret."""
+
+import argparse
+from pathlib import Path
+
+from bot import catalog
+from bot.errors import Fatal
+from bot.games.dice import fingerprint
+from bot.tables import record
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="the JSON file from a game's Record button")
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        with args.file.open("rb") as file:
+            table = record.verify(file.read(record.LARGEST + 1), catalog.RULES)
+    except OSError as error:
+        raise Fatal(f"Cannot read {args.file}: {error.strerror}.") from None
+    except record.Malformed as error:
+        raise Fatal(f"{args.file} is not a game record: {error}.") from None
+    except record.Mismatch as error:
+        raise Fatal(f"{args.file} does not match: {error}.") from None
+    print(f"Verified: the first player, all {table.throws:,} throws and every score follow from the secret.")
+    print(f"Final scores by seat: {', '.join(map(str, table.game.scores))}")
+    print(f"Fingerprint: {fingerprint(table.setup.secret)}")
+    print("Compare it with the one that the scorepad showed before the first roll.")
+    return 0

@@ -1,0 +1,37 @@
+"""The log, on standard error."""
+
+import logging
+import re
+
+# At DEBUG these libraries would print interaction tokens, people's messages and games' secrets.
+_LIBRARY_FLOORS = {
+    "discord": logging.INFO,
+    "discord.webhook": logging.WARNING,
+    "aiosqlite": logging.INFO,
+    "alembic": logging.WARNING,
+    "asyncio": logging.INFO,
+    "PIL": logging.INFO,
+    "sqlalchemy": logging.WARNING,
+}
+_URL_SECRETS = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.-]+|(://[^\s:/@]*:)[^\s@]+(?=@)")
+
+
+class Redacting(logging.Formatter):
+    """A last line of defence, for tracebacks and other text that we do not write."""
+
+    def __init__(self, token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = _URL_SECRETS.sub(r"\1\2[hidden]", super().format(record))
+        return text.replace(self._token, "[hidden]") if self._token else text
+
+
+def start_logging(level: str, token: str = "") -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(Redacting(token))
+    logging.basicConfig(level=level, handlers=[handler], force=True)
+    for name, floor in _LIBRARY_FLOORS.items():
+        logging.getLogger(name).setLevel(max(floor, logging.root.level))
+    logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in record.getMessage())

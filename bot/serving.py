@@ -1,0 +1,71 @@
+"""Signing in to Discord and staying there."""
+
+import asyncio
+import gc
+import itertools
+import logging
+import os
+from contextlib import closing
+
+import discord
+
+from bot.app import open_bot
+from bot.config import TOKEN_REJECTED, Settings
+from bot.errors import Fatal
+from bot.sessions.background import backoff
+from bot.storage.address import disk_warning, parse_address
+from bot.strategy.cache import TableCache
+from bot.ui import errors
+from bot.ui.client import Client
+
+log = logging.getLogger(__name__)
+
+LONGEST_RETRY_SECONDS = 60
+_BAD_TOKEN, _BAD_SHARDS = 4004, (4010, 4011)  # the gateway's close codes
+
+
+async def serve(settings: Settings) -> None:
+    """Until cancelled. Raises Fatal."""
+    if warning := disk_warning(parse_address(settings.database_url), os.environ):
+        log.warning(warning)
+    with closing(TableCache(settings.cache_folder)) as cache:
+        connection = client = None
+        try:
+            async with open_bot(settings, cache) as client:
+                gc.freeze()  # what exists now lasts for ever, and scanning it would stall clicks
+                connection = asyncio.create_task(_stay_connected(client, settings.token))
+                await asyncio.shield(connection)  # it outlives the wind-down, which still has scorepads to draw
+        finally:
+            if connection and client:
+                connection.cancel()
+                await asyncio.gather(connection, client.close(), return_exceptions=True)
+            log.info("Stopped")
+
+
+async def _stay_connected(client: Client, token: str) -> None:
+    for failures in itertools.count(1):
+        try:
+            if client.application is None:
+                await client.login(token)
+            await client.connect()
+        except discord.LoginFailure:
+            raise Fatal(TOKEN_REJECTED) from None
+        except discord.ConnectionClosed as error:
+            raise Fatal(_why_closed(error.code)) from None
+        except (*errors.FAILURES, discord.GatewayNotFound) as error:
+            wait = backoff(failures, LONGEST_RETRY_SECONDS)
+            log.warning("Cannot reach Discord (%s). Trying again in %g s", errors.describe(error), wait)
+            if client.application is None:
+                await client.http.close()  # each login opens a session of its own, and closing one ends its connector
+                client.http.connector = discord.utils.MISSING
+            await asyncio.sleep(wait)
+        else:
+            return
+
+
+def _why_closed(code: int) -> str:
+    if code == _BAD_TOKEN:
+        return TOKEN_REJECTED
+    if code in _BAD_SHARDS:
+        return "Discord refused the shard settings. Raise SHARD_COUNT, or remove it and SHARD_IDS."
+    return f"Discord closed the connection for good (code {code}). Start the bot again, and upgrade it if this repeats."

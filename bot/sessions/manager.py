@@ -1,0 +1,260 @@
+"""The one way to change a table: take its lock, let the pure table decide, commit, then publish."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Protocol
+
+from bot.sessions.background import Background, backoff
+from bot.sessions.clocks import Clocks, Timing
+from bot.storage.database import Conflict, StorageError
+from bot.storage.games import Unreadable
+from bot.storage.store import Store
+from bot.strategy.protocol import Strategy
+from bot.tables.requests import ComputerMove, Refusal, Request, TimeUp, carry_out, moment_of
+from bot.tables.results import RatingChange
+from bot.tables.table import Phase, Setup, Table
+from bot.tables.update import Update
+
+log = logging.getLogger(__name__)
+
+ATTEMPTS = 5  # at a change, while another process keeps getting there first
+LONGEST_RETRY_SECONDS = 15
+CLOSING_SECONDS = 3
+
+
+class Gone(Refusal):
+    """The game is unknown, or had to be set aside."""
+
+
+class Audience(Protocol):
+    """Hears of what has been committed. No method waits."""
+
+    def show(self, update: Update) -> None: ...
+
+    def nudge(self, update: Update, *, ping: bool) -> None: ...
+
+    def drop(self, game_id: int) -> None: ...
+
+
+class Reviewer(Protocol):
+    def queue(self, game_id: int) -> None: ...
+
+
+@dataclass(slots=True)
+class _Session:
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    holders: int = 0  # of the lock, and those who wait for it
+    update: Update | None = None  # None: not loaded, or in doubt
+    failures: int = 0  # since the last commit
+
+
+class Sessions:
+    """Memory holds live tables only. A table is loaded when first needed, and its clock starts afresh then."""
+
+    def __init__(
+        self,
+        store: Store,
+        strategies: Mapping[str, Strategy[Any]],
+        audience: Audience,
+        reviewer: Reviewer,
+        timing: Timing,
+    ) -> None:
+        self._store = store
+        self._strategies = strategies
+        self._audience = audience
+        self._reviewer = reviewer
+        self._now = timing.now
+        self._background = Background()
+        self._clocks = Clocks(self, self._background, timing)
+        self._sessions: dict[int, _Session] = {}
+
+    def __len__(self) -> int:
+        return len(self._sessions)
+
+    def __contains__(self, game_id: int) -> bool:
+        return game_id in self._sessions
+
+    async def open(self, setup: Setup, *requests: Request) -> Update:
+        """A new lobby, for the caller to show. Raises Conflict if the channel has a game."""
+        change = carry_out(Table(setup), self._now(), *requests)
+        async with self._hold(setup.id) as session:
+            try:
+                await self._store.games.create(change)
+            except Conflict:
+                raise
+            except StorageError:
+                self._recover(setup.id, session)  # it may have been committed all the same
+                raise
+            log.info("Game %d in channel %d opened: %s", setup.id, setup.channel_id, setup.rules.key)
+            return self._keep(session, change.table, {})
+
+    async def submit(
+        self, game_id: int, request: Request, *, channel_id: int | None = None, show: bool = True
+    ) -> Update:
+        """Raises Refusal or StorageError. Without `show`, it is for the caller to show the update."""
+        async with self._hold(game_id) as session:
+            for _ in range(ATTEMPTS):
+                table = (await self._current(game_id, session, channel_id)).table
+                if update := await self._commit(session, table, request):
+                    if show:
+                        self._audience.show(update)
+                    return update
+                await self._load(game_id, session, show=True)
+            self._recover(game_id, session)
+            raise Refusal("The table is busy. Please try again.")
+
+    async def look(self, game_id: int, channel_id: int | None = None) -> Update:
+        """Raises Gone or StorageError."""
+        async with self._hold(game_id) as session:
+            return await self._current(game_id, session, channel_id)
+
+    async def wake(self, game_id: int) -> None:
+        """Load a game and show it, unless it is loaded. Keeps trying if the database fails."""
+        async with self._hold(game_id) as session:
+            try:
+                if session.update is None:
+                    await self._load(game_id, session, show=True)
+            except Gone:
+                pass
+            except StorageError as error:
+                log.warning("Game %d cannot be loaded yet: %s", game_id, error)
+
+    async def close(self) -> None:
+        await self._background.close(CLOSING_SECONDS)
+
+    # What the clocks set off. Each request names its decision, so a late one is refused.
+
+    async def move_computer(self, table: Table) -> None:
+        assert table.in_turn.level
+        try:
+            action = self._strategies[table.rules.key].choose(table.state, table.in_turn.level)
+        except Exception:
+            log.exception("Game %d in channel %d: the computer could not choose", table.id, table.setup.channel_id)
+            action = table.actions[-1]
+        with suppress(Refusal, StorageError):
+            await self.submit(table.id, ComputerMove(table.version, action))
+
+    async def time_up(self, table: Table) -> None:
+        async with self._hold(table.id) as session:
+            if session.update is None:  # a move made in time could not be saved
+                return
+        with suppress(Refusal, StorageError):
+            await self.submit(table.id, TimeUp(moment_of(table)))
+
+    async def nudge(self, table: Table) -> None:
+        with suppress(Refusal, StorageError):
+            update = await self.look(table.id)
+            preferences = await self._store.servers.preferences(table.setup.guild_id)
+            if update.table.version == table.version and await self._store.games.claim_nudge(update.table):
+                self._audience.nudge(update, ping=preferences.pings)
+
+    async def deadline_moved(self, table: Table) -> None:
+        async with self._hold(table.id) as session:
+            if session.update:
+                self._audience.show(self._keep(session, session.update.table, session.update.ratings))
+
+    @asynccontextmanager
+    async def _hold(self, game_id: int) -> AsyncIterator[_Session]:
+        session = self._sessions.get(game_id) or self._sessions.setdefault(game_id, _Session())
+        session.holders += 1
+        try:
+            async with session.lock:
+                yield session
+        finally:
+            session.holders -= 1
+            if not (session.holders or (session.update.table.live if session.update else session.failures)):
+                del self._sessions[game_id]
+
+    async def _current(self, game_id: int, session: _Session, channel_id: int | None) -> Update:
+        update = session.update or await self._load(game_id, session, show=session.failures > 0)
+        if channel_id not in (None, update.table.setup.channel_id):
+            raise Gone("That button belongs to a game in another channel.")
+        return update
+
+    async def _commit(self, session: _Session, table: Table, request: Request) -> Update | None:
+        """None if another process has moved since the table was loaded."""
+        try:
+            change = carry_out(table, self._now(), request)
+        except Refusal:
+            with suppress(StorageError):
+                if table.live and await self._store.games.has_moved_on(table):
+                    return None
+            raise
+        try:
+            ratings = await self._store.games.append(table, change)
+        except Conflict:
+            return None
+        except BaseException as error:
+            log.warning("Game %d in channel %d: a move was not saved: %r", table.id, table.setup.channel_id, error)
+            self._recover(table.id, session)
+            raise
+        session.failures = 0
+        if table.live and not change.table.live:
+            log.info("Game %d in channel %d %s", table.id, table.setup.channel_id, change.table.phase)
+            if change.table.phase is Phase.FINISHED:
+                self._reviewer.queue(table.id)
+        assert session.update
+        return self._keep(session, change.table, session.update.ratings if ratings is None else ratings)
+
+    async def _load(self, game_id: int, session: _Session, *, show: bool) -> Update:
+        """A live game is always shown, since its scorepad may have fallen behind."""
+        try:
+            stored = await self._read(game_id)
+        except StorageError:
+            if show:
+                self._recover(game_id, session)
+            raise
+        except Gone:
+            session.update, session.failures = None, 0
+            self._clocks.stop(game_id)
+            self._audience.drop(game_id)
+            raise
+        update = self._keep(session, *stored)
+        if show or update.table.live:
+            self._audience.show(update)
+        return update
+
+    async def _read(self, game_id: int) -> tuple[Table, Mapping[int, RatingChange]]:
+        try:
+            stored = await self._store.games.load(game_id)
+        except Unreadable as error:
+            if await self._store.games.set_aside(game_id, self._now()):
+                log.error("Set aside: %s", error)
+            raise Gone(
+                "That game's record is damaged, so it was set aside. The channel is free for a new one."
+            ) from None
+        if stored is None:
+            raise Gone("That game is not in my records. Start a new one!")
+        return stored.table, stored.ratings
+
+    def _recover(self, game_id: int, session: _Session) -> None:
+        """Trust only the database now, and stop the clock until it answers."""
+        session.update = None
+        session.failures += 1
+        self._clocks.stop(game_id)
+        wait = backoff(session.failures, LONGEST_RETRY_SECONDS)
+        self._background.schedule(("recover", game_id), wait, partial(self.wake, game_id))
+
+    def _keep(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange]) -> Update:
+        earlier = session.update
+        if earlier and earlier.chances and earlier.table.turn_start is table.turn_start and table.live:
+            chances: tuple[float, ...] | None = earlier.chances
+            exact = earlier.exact
+        else:
+            chances, exact = self._chances(table)
+        session.update = Update(table, self._clocks.deadline(table), chances, exact, ratings)
+        return session.update
+
+    def _chances(self, table: Table) -> tuple[tuple[float, ...] | None, bool]:
+        strategy = self._strategies[table.rules.key]
+        try:
+            # Asking in the lobby gives a missing table time to be built.
+            if table.live and strategy.ready(table.options.target, table.options.house) and table.turn_start:
+                return strategy.chances(table.turn_start), strategy.exact(table.turn_start)
+        except Exception:
+            log.exception("Game %d in channel %d: no win chances", table.id, table.setup.channel_id)
+        return None, False

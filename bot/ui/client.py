@@ -1,0 +1,124 @@
+"""The connection to Discord: its events, and the chores that follow from connecting."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+
+import discord
+
+from bot.config import Settings
+from bot.sessions.background import Background, Job, backoff
+from bot.sessions.outages import Outages
+from bot.storage.database import StorageError
+from bot.storage.directory import Shards
+from bot.ui import errors
+from bot.ui.clicks import route_click
+from bot.ui.commands import Tree
+from bot.ui.permissions import invite_link
+from bot.ui.services import Services
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 6 * 3600
+LONGEST_RETRY_SECONDS = 600
+
+
+class Client(discord.AutoShardedClient):
+    def __init__(self, settings: Settings, outages: Outages, wire: Callable[["Client"], Services]) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True, guild_messages=True),  # to see a scorepad deleted or buried
+            allowed_mentions=discord.AllowedMentions.none(),
+            activity=discord.CustomActivity("Feeling lucky? /help"),
+            max_messages=None,
+            shard_count=settings.shard_count,
+        )
+        self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
+        self._outages = outages
+        self._chores = Background()
+        self._resumed: set[int] = set()
+        self.services = wire(self)
+        self.tree = Tree(self, self.services)
+
+    def shard_of(self, guild_id: int) -> int:
+        return (guild_id >> 22) % (self.shard_count or 1)
+
+    async def stop_chores(self) -> None:
+        await self._chores.close()
+
+    async def setup_hook(self) -> None:
+        log.info("Signed in as %s. Invite link: %s", self.user, invite_link(self.application_id or 0))
+        # Global commands only, and all at once: the same list again changes nothing, so none appears twice.
+        self._chore("register the commands", self.tree.sync)
+        self._chore("upload the pictures", partial(self.services.gallery.upload, self))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            await route_click(self.services, interaction)
+
+    async def on_message(self, message: discord.Message) -> None:
+        if not message.flags.ephemeral:
+            self.services.publisher.saw_message(message.channel.id, message.id)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self.services.publisher.saw_deletion(event.channel_id, (event.message_id,))
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        self.services.publisher.saw_deletion(event.channel_id, event.message_ids)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self._chore(f"clear channel {channel.id}", partial(self.services.retention.channel_deleted, channel.id))
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        self._chore(
+            f"clear thread {event.thread_id}", partial(self.services.retention.channel_deleted, event.thread_id)
+        )
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._chore(
+            f"update server {guild.id}", partial(self.services.retention.removed, guild.id, self.services.now())
+        )
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self._chore(f"update server {guild.id}", partial(self.services.store.servers.set_removed, [guild.id], None))
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self._outages.end(shard_id)
+        if shard_id not in self._resumed:
+            self._resumed.add(shard_id)
+            shards = Shards([shard_id], self.shard_count or 1)
+            self._chore(f"resume the games of shard {shard_id}", partial(self._resume, shards))
+            self._chore(f"sweep {shards}", partial(self._sweep, shards))
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self._outages.end(shard_id)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._outages.begin(shard_id)
+
+    async def _resume(self, shards: Shards) -> None:
+        """Uses only requests that nothing else wants. A click or a command loads its own game at once."""
+        services = self.services
+        game_ids = await services.store.directory.to_resume(shards)
+        log.info("Resuming %d games", len(game_ids))
+        for game_id in game_ids:
+            await services.publisher.spare_capacity()
+            await services.sessions.wake(game_id)
+        for game_id in await services.store.directory.to_review(shards):
+            services.reviews.queue(game_id)
+
+    async def _sweep(self, shards: Shards) -> None:
+        await self.services.retention.sweep(shards, {guild.id for guild in self.guilds}, self.services.now())
+        self._chore(f"sweep {shards}", partial(self._sweep, shards), wait=SWEEP_SECONDS)
+
+    def _chore(self, name: str, job: Job, *, wait: float = 0, failures: int = 0) -> None:
+        """Run in the background, and again after a failure that may pass."""
+
+        async def attempt() -> None:
+            try:
+                await job()
+            except (*errors.FAILURES, StorageError) as error:
+                log.warning("Could not %s: %s", name, errors.describe(error))
+                if errors.will_pass(error):
+                    self._chore(name, job, wait=backoff(failures + 1, LONGEST_RETRY_SECONDS), failures=failures + 1)
+
+        self._chores.schedule(name, wait, attempt)

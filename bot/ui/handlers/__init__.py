@@ -1,0 +1,1 @@
+"""Commands and clicks: who wants what, and the answer."""

@@ -1,0 +1,1 @@
+"""Keeping each scorepad up to date on Discord."""

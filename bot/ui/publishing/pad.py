@@ -1,0 +1,244 @@
+"""One scorepad on Discord: where it is, what it should show, and the requests that close the gap."""
+
+import asyncio
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+import discord
+
+from bot.storage.directory import Directory
+from bot.tables.table import Phase
+from bot.tables.update import Update
+from bot.ui import errors
+from bot.ui.reply import Reply
+from bot.ui.screens.screen import Screen
+
+BURIED = 5  # messages under a scorepad
+COMEBACKS = 2  # for one decision, so as not to fight a moderator or a cleaning bot
+TOKEN_SECONDS = 14 * 60  # an interaction's token lasts 15 minutes
+
+
+class Studio(NamedTuple):
+    """What all pads share."""
+
+    client: discord.Client
+    directory: Directory
+    render: Callable[[Update], Screen]
+    now: Callable[[], float]
+
+
+class Pad:
+    """Hold `writer` around every coroutine. Each draws the latest update, so no frame comes out of order."""
+
+    __slots__ = (
+        "_comebacks", "_litter", "_located", "_ping", "_saved", "_studio", "_token", "_token_ends", "behind", "chatter",
+        "drawn_at", "failures", "message_id", "moving", "update", "writer",
+    )  # fmt: skip
+
+    def __init__(self, studio: Studio, update: Update) -> None:
+        self._studio = studio
+        self.writer = asyncio.Lock()
+        self.update = update
+        self.message_id: int | None = None
+        self.behind = True  # Discord does not show `update`
+        self.moving = False  # to the bottom of the channel
+        self.chatter = 0  # messages since it was posted
+        self.failures = 0
+        self.drawn_at = 0.0
+        self._located = False  # the stored message id has been read
+        self._saved: tuple[int | None, bool] = (None, False)  # the stored message id, and whether it is final
+        self._ping: int | None = None
+        self._comebacks = 0
+        self._litter: tuple[int, ...] = ()  # earlier messages, to be deleted
+        self._token: Reply | None = None  # an interaction through which the message can be edited
+        self._token_ends = 0.0
+
+    def note(self, update: Update) -> None:
+        old, new = self.update.table, update.table
+        if new.length < old.length:
+            return
+        if new.version != old.version:
+            self._comebacks, self._ping = 0, None
+        if self.chatter >= BURIED and (old.phase is not new.phase or old.turn != new.turn):
+            self.moving = new.phase is not Phase.CLOSED
+        self.update, self.behind = update, True
+
+    def move_down(self, ping: int | None) -> None:
+        self.moving, self._ping = True, ping
+
+    def was_deleted(self) -> None:
+        self.message_id, self._token, self.behind = None, None, True
+        self._comebacks += 1
+
+    @property
+    def settled(self) -> bool:
+        return not (self.behind or self.moving or self._litter) and self._saved == self._to_save
+
+    @property
+    def requests_due(self) -> int:
+        """How many requests `catch_up` will make with the bot token."""
+        edits = int(not self._has_token())
+        return len(self._litter) + (edits + 2 if self.moving else edits if self.behind else 0)
+
+    async def answer_click(self, reply: Reply) -> None:
+        """Draw in answer to a click, which costs the one request that the click needs anyway."""
+        await self._locate()
+        clicked = reply.clicked
+        assert clicked
+        if self.message_id and clicked < self.message_id:
+            self._discard(clicked)
+            return
+        self._settle_at(clicked)  # if that is news, it was posted by another process or just before a crash
+        self._use_token(reply)
+        if self.behind:
+            await self._edit(clicked)
+
+    async def answer_command(self, reply: Reply, *, new: bool) -> None:
+        """Post the scorepad in answer to a command, in place of any earlier one."""
+        self._located |= new
+        await self._locate()
+        with suppress(*errors.FAILURES):
+            await self._retire()
+        self.moving = True  # what is left to do if the answer fails
+        update = self.update
+        self._posted(await reply.post(self._studio.render(update)), update)
+        if reply.interaction.response.type is discord.InteractionResponseType.channel_message:
+            self._use_token(reply)
+        await self._save()
+
+    async def catch_up(self) -> None:
+        """Each step can be repeated after a failure."""
+        await self._locate()
+        if self.message_id is None:
+            if self._comebacks <= COMEBACKS or self._ping:
+                await self._post()
+            else:
+                self.behind = self.moving = False
+        elif self.moving:
+            await self._move()
+        elif self.behind:
+            await self._edit(self.message_id)
+        await self._save()
+        while self._litter:
+            await self._delete(self._litter[0])
+
+    async def give_up(self) -> None:
+        """Discord refuses. The next change or click tries again, but a restart need not."""
+        self.moving, self._litter = False, ()
+        await self._save(final=not self.update.table.live)
+
+    @property
+    def _to_save(self) -> tuple[int | None, bool]:
+        return self.message_id, not (self.update.table.live or self.behind)
+
+    async def _locate(self) -> None:
+        if not self._located:
+            self.message_id = await self._studio.directory.pad_of(self.update.table.id)
+            self._located, self._saved = True, (self.message_id, False)
+
+    async def _save(self, *, final: bool = False) -> None:
+        message_id, drawn_final = state = self._to_save
+        if self._located and (final or state != self._saved):
+            await self._studio.directory.save_pad(self.update.table.id, message_id, final=final or drawn_final)
+            self._saved = state
+
+    async def _edit(self, message_id: int) -> None:
+        update = self.update
+        try:
+            await self._send_edit(message_id, self._studio.render(update))
+        except discord.HTTPException as error:
+            if errors.message_is_gone(error):
+                self.was_deleted()
+            elif errors.needs_a_new_message(error):
+                self.moving = True
+            else:
+                raise
+        else:
+            self._drawn(update)
+
+    async def _send_edit(self, message_id: int, screen: Screen) -> None:
+        if self._token and self._has_token():
+            try:
+                await self._token.edit(screen)
+            except errors.FAILURES as error:
+                self._token = None
+                if not errors.token_is_dead(error):
+                    raise
+            else:
+                return
+        await self._channel().get_partial_message(message_id).edit(**screen.as_edit())
+
+    async def _move(self) -> None:
+        with suppress(discord.NotFound, discord.Forbidden):
+            await self._retire()
+        try:
+            await self._post()
+        except discord.HTTPException as error:
+            if errors.will_pass(error) or errors.channel_is_gone(error):
+                raise
+            self.moving = False  # it may not post, so the old message is brought back to life
+
+    async def _retire(self) -> None:
+        """Take the buttons off first, so that two scorepads are never live at once."""
+        if self.message_id:
+            self.behind = True
+            try:
+                await self._send_edit(self.message_id, Screen("The scorepad has moved down."))
+            except discord.HTTPException as error:
+                if not errors.needs_a_new_message(error):
+                    raise
+
+    async def _post(self) -> None:
+        stored = await self._studio.directory.pad_of(self.update.table.id)
+        if stored and stored != self._saved[0]:  # another process has moved it
+            self._settle_at(stored)
+            self._saved, self.moving, self.behind = (stored, False), False, True
+            return
+        update, ping = self.update, self._ping
+        # With the same nonce, Discord answers a repeated post with the first one's message.
+        nonce = hashlib.sha256(f"{update.table.id}:{stored}:{update.table.length}".encode()).hexdigest()[:24]
+        message = await self._channel().send(
+            **self._studio.render(update).as_message(),
+            nonce=nonce,
+            silent=ping is None,
+            allowed_mentions=discord.AllowedMentions(users=[discord.Object(ping)] if ping else False),
+        )
+        self._posted(message.id, update)
+
+    def _posted(self, message_id: int, update: Update) -> None:
+        self._settle_at(message_id)
+        self.moving, self._ping = False, None
+        self._drawn(update)
+
+    def _settle_at(self, message_id: int) -> None:
+        if message_id != self.message_id:
+            if self.message_id:
+                self._discard(self.message_id)
+            self.message_id, self._token, self.chatter, self.behind = message_id, None, 0, True
+
+    def _drawn(self, update: Update) -> None:
+        self.behind, self.drawn_at = self.update is not update, self._studio.now()
+
+    def _discard(self, message_id: int) -> None:
+        if message_id not in self._litter:
+            self._litter += (message_id,)
+
+    async def _delete(self, message_id: int) -> None:
+        try:
+            await self._channel().get_partial_message(message_id).delete()
+        except discord.HTTPException as error:
+            if errors.will_pass(error):
+                raise
+        self._litter = tuple(other for other in self._litter if other != message_id)
+
+    def _use_token(self, reply: Reply) -> None:
+        self._token, self._token_ends = reply, self._studio.now() + TOKEN_SECONDS
+
+    def _has_token(self) -> bool:
+        return self._token is not None and self._studio.now() < self._token_ends
+
+    def _channel(self) -> discord.PartialMessageable:
+        setup = self.update.table.setup
+        return self._studio.client.get_partial_messageable(setup.channel_id, guild_id=setup.guild_id)

@@ -1,0 +1,156 @@
+"""One writer for each scorepad, and the latest state wins. Decides when each pad writes, and what follows a failure."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Collection
+from functools import partial
+
+from bot.sessions.background import Background, backoff
+from bot.storage.database import StorageError
+from bot.tables.update import Update
+from bot.ui import errors
+from bot.ui.publishing.pacer import Pacer
+from bot.ui.publishing.pad import Pad, Studio
+from bot.ui.reply import Reply
+
+log = logging.getLogger(__name__)
+
+WAIT_FOR_WRITER = 0.25  # seconds, after which a click is deferred instead
+LAG_SECONDS = 3  # a stale click this long after a redraw suggests that the redraw was lost
+RETRIES, LONGEST_RETRY_SECONDS = 12, 300
+CLOSING_SECONDS = 3
+
+
+class Publisher:
+    def __init__(self, studio: Studio, pacer: Pacer, abandon: Callable[[int], Awaitable[None]]) -> None:
+        self._studio = studio
+        self._pacer = pacer
+        self._abandon = abandon
+        self._background = Background()
+        self._pads: dict[int, Pad] = {}  # by game
+        self._by_channel: dict[int, Pad] = {}
+        self._due: set[Pad] = set()  # those with a write scheduled
+
+    def __len__(self) -> int:
+        return len(self._pads)
+
+    def show(self, update: Update) -> None:
+        self._schedule(self._note(update))
+
+    def nudge(self, update: Update, *, ping: bool) -> None:
+        pad = self._pads.get(update.table.id) or self._note(update)
+        if pad.update.table.version == update.table.version and (ping or pad.chatter):
+            pad.move_down(update.table.in_turn.user_id if ping else None)
+            self._schedule(pad)
+
+    def drop(self, game_id: int) -> None:
+        if pad := self._pads.pop(game_id, None):
+            self._due.discard(pad)
+            self._background.unschedule(game_id)
+            if self._by_channel.get(channel_id := pad.update.table.setup.channel_id) is pad:
+                del self._by_channel[channel_id]
+
+    async def answer_click(self, update: Update, reply: Reply) -> None:
+        pad = self._note(update)
+        if pad.writer.locked():
+            reply.defer_after(WAIT_FOR_WRITER)
+        await self._write(pad, partial(pad.answer_click, reply))
+
+    async def answer_command(self, update: Update, reply: Reply, *, new: bool) -> None:
+        pad = self._note(update)
+        await self._write(pad, partial(pad.answer_command, reply, new=new))
+
+    def may_lag(self, game_id: int, *, stale_click: bool) -> bool:
+        """Whether a refused click is worth a redraw."""
+        pad = self._pads.get(game_id)
+        if pad is None or pad.writer.locked():
+            return pad is None
+        return pad.behind or (stale_click and self._studio.now() - pad.drawn_at > LAG_SECONDS)
+
+    def link(self, game_id: int) -> str | None:
+        pad = self._pads.get(game_id)
+        if pad is None or pad.message_id is None:
+            return None
+        setup = pad.update.table.setup
+        return f"https://discord.com/channels/{setup.guild_id}/{setup.channel_id}/{pad.message_id}"
+
+    def saw_message(self, channel_id: int, message_id: int) -> None:
+        if (pad := self._by_channel.get(channel_id)) and pad.message_id and message_id > pad.message_id:
+            pad.chatter += 1
+
+    def saw_deletion(self, channel_id: int, message_ids: Collection[int]) -> None:
+        if (pad := self._by_channel.get(channel_id)) and pad.message_id in message_ids:
+            pad.was_deleted()
+            self._schedule(pad)
+
+    async def spare_capacity(self) -> None:
+        """Returns when nothing else is waiting for the bot token."""
+        await asyncio.sleep(self._pacer.backlog())
+
+    async def close(self) -> None:
+        await self._background.close(CLOSING_SECONDS)
+
+    def _note(self, update: Update) -> Pad:
+        table = update.table
+        if pad := self._pads.get(table.id):
+            pad.note(update)
+            return pad
+        pad = self._pads[table.id] = Pad(self._studio, update)
+        if table.live:
+            self._by_channel[table.setup.channel_id] = pad
+        return pad
+
+    def _schedule(self, pad: Pad) -> None:
+        # The wait happens outside the writer, so it never holds up a click.
+        if pad not in self._due:
+            self._due.add(pad)
+            wait = self._pacer.book(requests) if (requests := pad.requests_due) else 0
+            self._background.schedule(pad.update.table.id, wait, partial(self._catch_up, pad))
+
+    async def _retry(self, pad: Pad) -> None:
+        self._schedule(pad)
+
+    async def _catch_up(self, pad: Pad) -> None:
+        async def write() -> None:
+            self._due.discard(pad)
+            await pad.catch_up()
+
+        await self._write(pad, write)
+
+    async def _write(self, pad: Pad, write: Callable[[], Awaitable[None]]) -> None:
+        async with pad.writer:
+            try:
+                await write()
+            except (*errors.FAILURES, StorageError) as error:
+                await self._failed(pad, error)
+                return
+            pad.failures = 0
+        if not pad.settled:
+            self._schedule(pad)
+        else:
+            self._let_go(pad)
+
+    def _let_go(self, pad: Pad) -> None:
+        table = pad.update.table
+        if not table.live and self._pads.get(table.id) is pad:
+            self.drop(table.id)
+
+    async def _failed(self, pad: Pad, error: Exception) -> None:
+        table = pad.update.table
+        log.warning("Game %d in channel %d: not drawn: %s", table.id, table.setup.channel_id, errors.describe(error))
+        pad.failures += 1
+        try:
+            if errors.channel_is_gone(error):
+                await self._abandon(table.id)
+                return
+            if not (errors.will_pass(error) or errors.token_is_dead(error)):
+                await pad.give_up()
+                pad.failures = RETRIES + 1
+        except StorageError as failure:
+            log.warning("Game %d in channel %d: %s", table.id, table.setup.channel_id, failure)
+        if pad in self._due:
+            return
+        if pad.failures <= RETRIES:
+            self._background.schedule(table.id, backoff(pad.failures, LONGEST_RETRY_SECONDS), partial(self._retry, pad))
+        else:
+            self._let_go(pad)

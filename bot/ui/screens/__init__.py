@@ -1,0 +1,1 @@
+"""Messages, built from what they are given. Nothing here queries or sends."""

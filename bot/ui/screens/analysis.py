@@ -1,0 +1,75 @@
+"""What the solver tells players: a hint during a game, and the review after it."""
+
+from collections.abc import Mapping
+
+import discord
+
+from bot.games.rules import Action
+from bot.strategy.review import Mistake, PlayerReview, Review
+from bot.tables.table import Table
+from bot.ui.game import Game
+from bot.ui.ids import Control
+from bot.ui.screens.screen import Screen, Upload, button
+from bot.ui.text import count, name_of, percent, plain_name, signed
+
+CHART = "review.png"
+ALT_TEXT_LIMIT = 1024
+
+
+def hint(table: Table, game: Game, values: Mapping[Action, float], *, exact: bool) -> Screen:
+    ranked = sorted(values, key=values.__getitem__, reverse=True)
+    lines = [
+        f"`{values[action]:>6.1%}` {game.presenter.instead(table.state, action).capitalize()}" for action in ranked
+    ]
+    lines[0] += " ⭐"
+    embed = discord.Embed(title="Your chance to win", description="\n".join(lines), colour=game.presenter.colour)
+    embed.set_footer(text=f"{'Exact' if exact else 'An estimate'}, if everyone plays their best from here.")
+    return Screen(embeds=[embed])
+
+
+def review_screen(table: Table, game: Game, review: Review, chart: bytes) -> Screen:
+    embed = discord.Embed(title=f"Review · {game.presenter.title}", colour=game.presenter.colour)
+    embed.set_image(url=f"attachment://{CHART}")
+    shown = 3 if len(review.players) <= 3 else 1
+    for seat, account in enumerate(review.players):
+        won = seat == table.game.winner
+        lines = [f"**{name_of(table.player_at(seat))}**{' 🏆' * won} · {_accuracy(account)}", _split(account, won=won)]
+        lines += [f"- {_mistake(game, mistake)}" for mistake in account.mistakes[:shown]]
+        embed.add_field(name=f"Seat {seat + 1}", value="\n".join(lines), inline=False)
+    basis = "Exact" if review.exact else "Estimates"
+    embed.set_footer(text=f"{basis}, in points of win chance. A player's figures add up to 100 for a win, else to 0.")
+    uploads = [Upload(CHART, chart, _alt_text(table, review))]
+    return Screen(embeds=[embed], controls=[button("Record", Control.RECORD, table.id)], uploads=uploads)
+
+
+def _accuracy(account: PlayerReview) -> str:
+    if account.accuracy is None:
+        return "no decisions to judge"
+    return f"accuracy **{percent(account.accuracy)}** in {count(account.choices, 'decision')}"
+
+
+def _split(account: PlayerReview, *, won: bool) -> str:
+    own = {"luck": account.luck, "decisions": account.decisions, "timeouts or leaving": account.absence}
+    points = {name: round(100 * change, 1) for name, change in own.items() if change or name in ("luck", "decisions")}
+    start = round(100 * account.start, 1)
+    points["others' turns"] = 100 * won - start - sum(points.values())
+    return f"Start {start:.1f} · " + " · ".join(f"{name}\u00a0{signed(change, 1)}" for name, change in points.items())
+
+
+def _mistake(game: Game, mistake: Mistake) -> str:
+    state = mistake.state
+    rival = max(state.scores[seat] for seat in state.playing if seat != state.seat)
+    return (
+        f"{game.presenter.past(state, mistake.played).capitalize()} at {state.scores[state.seat]:,}–{rival:,}; "
+        f"{game.presenter.instead(state, mistake.better)} was worth {100 * mistake.cost:.1f} points of win chance more."
+    )
+
+
+def _alt_text(table: Table, review: Review) -> str:
+    def course(seat: int) -> str:
+        chances = [moment[seat] for moment in review.curve]
+        extremes = f"lowest {percent(min(chances[:-1]))}, highest {percent(max(chances[:-1]))}"
+        ending = "won" if seat == table.game.winner else "lost"
+        return f"{plain_name(table.player_at(seat))} began at {percent(chances[0])}, {extremes}, and {ending}."
+
+    return " ".join(["Chart of each player's win chance.", *map(course, range(len(table.seats)))])[:ALT_TEXT_LIMIT]
