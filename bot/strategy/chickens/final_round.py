@@ -11,7 +11,8 @@ from bot.strategy.chickens.throws import throws
 from bot.strategy.files import Solution
 
 _LONGEST_CHASE = 300  # any longer is as good as hopeless
-_STEPS_AHEAD, _ROLLS_AHEAD = 44, 6  # enough for the rest of any turn without hot dice
+_STEPS_AHEAD = 44  # more than any turn gains without hot dice
+_ROLLS_AHEAD = 4  # few turns last longer, and a decision has 2 ms
 _USUAL_OVERSHOOT = 10
 
 
