@@ -5,10 +5,10 @@ import json
 from contextlib import closing
 
 from bot import catalog, config
+from bot.cli.console import add_game_options, game_options, progress_line, whole_number
 from bot.errors import Fatal
 from bot.strategy.advice import Advice, ImpossiblePosition, Position
 from bot.strategy.cache import TableCache, wait_until_ready
-from bot.strategy.console import add_game_options, game_options, progress_line, whole_number
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,8 @@ import argparse
 import asyncio
 from pathlib import Path
 
+from bot.cli.console import progress_line
 from bot.config import load_settings
-from bot.strategy.console import progress_line
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

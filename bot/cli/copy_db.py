@@ -3,7 +3,7 @@
 import argparse
 import asyncio
 
-from bot.strategy.console import progress_line
+from bot.cli.console import progress_line
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

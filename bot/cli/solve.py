@@ -8,10 +8,10 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from bot import catalog, config
+from bot.cli.console import progress_line
 from bot.errors import Fatal
 from bot.strategy import files
 from bot.strategy.cache import TableCache, wait_until_ready
-from bot.strategy.console import progress_line
 from bot.strategy.protocol import Strategy
 
 

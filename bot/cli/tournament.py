@@ -5,9 +5,9 @@ from contextlib import closing
 from itertools import combinations
 
 from bot import catalog, config
+from bot.cli.console import add_game_options, game_options, progress_line, whole_number
 from bot.games.rules import MAX_SEATS, MIN_SEATS
 from bot.strategy.cache import TableCache, wait_until_ready
-from bot.strategy.console import add_game_options, game_options, progress_line, whole_number
 from bot.strategy.tournament import match
 from bot.tables.levels import Level
 

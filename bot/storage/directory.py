@@ -1,6 +1,6 @@
 """Finding games, and remembering where their scorepads are."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -38,16 +38,16 @@ class Directory:
 
     async def last_finished(self, channel_id: int) -> int | None:
         finished = (games.c.channel_id == channel_id, ~LIVE, games.c.ending == Phase.FINISHED.value)
-        return next(iter(await self._ids(*finished, order=games.c.ended_at.desc(), limit=1)), None)
+        return next(iter(await self._ids(*finished, order=(games.c.ended_at.desc(), games.c.id.desc()), limit=1)), None)
 
     async def to_resume(self, shards: Shards) -> list[int]:
         """Live games, and ended ones whose final scorepad was never drawn. The latest to have moved come first."""
         last_move = sa.select(moves.c.at).where(moves.c.game_id == games.c.id).order_by(moves.c.sequence.desc())
         latest_first = last_move.limit(1).scalar_subquery().desc()
-        return await self._ids(AWAITS_PAD, shards.own(games.c.guild_id), order=latest_first)
+        return await self._ids(AWAITS_PAD, shards.own(games.c.guild_id), order=[latest_first])
 
     async def to_review(self, shards: Shards) -> list[int]:
-        return await self._ids(AWAITS_REVIEW, shards.own(games.c.guild_id), order=games.c.id)
+        return await self._ids(AWAITS_REVIEW, shards.own(games.c.guild_id), order=[games.c.id])
 
     async def pad_of(self, game_id: int) -> int | None:
         async with self._database.read() as connection:
@@ -59,6 +59,10 @@ class Directory:
         async with self._database.write() as connection:
             await connection.execute(games.update().where(games.c.id == game_id), values)
 
-    async def _ids(self, *conditions: sa.ColumnElement[bool], order: Any = None, limit: int | None = None) -> list[int]:
+    async def _ids(
+        self, *conditions: sa.ColumnElement[bool], order: Sequence[Any] = (), limit: int | None = None
+    ) -> list[int]:
         async with self._database.read() as connection:
-            return list(await connection.scalars(sa.select(games.c.id).where(*conditions).order_by(order).limit(limit)))
+            return list(
+                await connection.scalars(sa.select(games.c.id).where(*conditions).order_by(*order).limit(limit))
+            )

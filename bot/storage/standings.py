@@ -103,7 +103,8 @@ class Standings:
         ranked = _ranked(guild_id, kind, _totals(guild_id, kind, Period.ALL, 0), Sort.RATING)
         key = {"guild_id": guild_id, "kind": kind, "user_id": user_id}
         rated = sa.select(results.c.rating_before, results.c.rating_after).filter_by(**key)
-        rated = rated.where(results.c.rating_after.is_not(None)).order_by(results.c.ended_at.desc()).limit(TREND_GAMES)
+        rated = rated.where(results.c.rating_after.is_not(None))
+        rated = rated.order_by(results.c.ended_at.desc(), results.c.game_id.desc()).limit(TREND_GAMES)
         both = (user_id, asker)
         met = sa.select(rivalries).filter_by(guild_id=guild_id, kind=kind)
         met = met.where(rivalries.c.user_id.in_(both), rivalries.c.rival_id.in_(both))
@@ -132,7 +133,11 @@ class Standings:
         else:
             source, ids = results, sa.select(results.c.game_id).where(results.c.user_id == user_id)
         ids = ids.where(source.c.guild_id == guild_id, source.c.kind == kind if kind else sa.true())
-        ids = ids.order_by(source.c.ended_at.desc()).offset(page * HISTORY_PAGE).limit(HISTORY_PAGE + 1)
+        ids = (
+            ids.order_by(source.c.ended_at.desc(), ids.selected_columns[0].desc())
+            .offset(page * HISTORY_PAGE)
+            .limit(HISTORY_PAGE + 1)
+        )
         same_player = (players.c.game_id == results.c.game_id) & (players.c.number == results.c.player)
         finishers = sa.select(results, players.c.name, players.c.level).join(players, same_player)
         async with self._database.browse() as connection:

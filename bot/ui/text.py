@@ -80,7 +80,8 @@ def one_in(chance: float) -> str:
 
 
 def signed(number: float, digits: int = 0) -> str:
-    return f"{round(number, digits) + 0.0:+,.{digits}f}".replace("-", "−")
+    sign = "±" if round(number, digits) == 0 else "+" if number > 0 else "−"
+    return f"{sign}{abs(number):,.{digits}f}"
 
 
 def count(number: int, one: str, many: str = "") -> str:

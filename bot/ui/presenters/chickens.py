@@ -28,7 +28,7 @@ class ChickensPresenter:
     title = "Pigs and Chickens"
     icon = "🐔"
     pitch = "Roll seven dice, keep what scores, and chicken out in time. The next player may take over where you stop."
-    colour = 0xF5B942
+    colour = 0x3FAE7A
     mascot = "chicken"
     corner_picture = False  # seven dice need a phone's whole width
     keeps_dice = True
@@ -44,7 +44,7 @@ class ChickensPresenter:
         heading = " ".join(dice if all(dice) else [*(f"[{face}]" for face in keep), *free])
         if not keep:
             return Throw(f"{heading} {emojis.get('chicken_bust', '')} Bust", "", None)
-        return Throw(heading, f"{_faces(event.outcome)}\nKeep {_parts(keep)} = **+{points(keep):,}**", None)
+        return Throw(heading, f"rolled {_faces(event.outcome)}\n**+{points(keep):,}** for {_parts(keep)}", None)
 
     def throw_name(self, outcome: str) -> str:
         return _faces(outcome)

@@ -22,7 +22,7 @@ _STANDING = {
     "razorback": ("Razorback", "on its back"),
     "trotter": ("Trotter", "on its feet"),
     "snouter": ("Snouter", "on its snout"),
-    "jowler": ("Leaning Jowler", "on its snout and an ear"),
+    "jowler": ("Leaning Jowler", "on one ear"),
 }
 _OTHER_KINDS = {SIDER: "Sider", PIG_OUT: "Pig Out", OINKER: "Oinker", PIGGYBACK: "Piggy Back"}
 
@@ -31,7 +31,9 @@ def _kind_name(kind: str) -> str:
     if kind in _OTHER_KINDS:
         return _OTHER_KINDS[kind]
     names = [_STANDING[position][0] for position in kind.split("+")]
-    return f"Double {names[0]}" if names[1:] == names[:1] else " + ".join(names)
+    if names[1:] == names[:1]:
+        return f"Double {names[0]}"
+    return " + ".join(name.split()[-1] for name in names) if names[1:] else names[0]  # two long names would wrap
 
 
 class PigsPresenter:
@@ -113,7 +115,7 @@ def _scoring(pigs: Sequence[str], points: int) -> str:
         return ""
     first, second = pigs
     if first == second:
-        return f"both {_STANDING[first][0]}s: **+{points}**" if first in _STANDING else "same side up: **+1**"
+        return f"scored **+{points}** for {'a double' if first in _STANDING else 'matching sides'}"
     if second in _STANDING:
-        return f"{POSITIONS[first].points} + {POSITIONS[second].points} = **+{points}**"
-    return f"one pig {_STANDING[first][1]}: **+{points}**"
+        return f"scored {POSITIONS[first].points} + {POSITIONS[second].points} = **+{points}**"
+    return f"scored **+{points}** for one pig"

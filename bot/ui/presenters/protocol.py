@@ -11,7 +11,7 @@ Emojis = Mapping[str, str]  # markup by picture name; any of them may be missing
 
 class Throw(NamedTuple):
     heading: str
-    scoring: str  # how it scored, in words alone; empty for a bust
+    scoring: str  # how it scored, in words alone, to follow the player's name; empty for a bust
     picture: str | None  # for the corner of the scorepad
 
 

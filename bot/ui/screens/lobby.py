@@ -31,9 +31,9 @@ def lobby(update: Update, game: Game, gallery: Gallery) -> Screen:
     closing = f"Closes {relative_time(update.deadline or 0)} if left idle"
     house = f"{duration(table.options.timer)} for each decision\n{terms(table)}\n{closing}"
     embed.add_field(name="This table", value=house, inline=False)
-    embed.set_footer(text=f"Dice fingerprint: {fingerprint(table.setup.secret)}")
+    embed.add_field(name="Dice fingerprint", value=f"`{fingerprint(table.setup.secret)}`", inline=False)
     ready = len(table.seats) >= MIN_SEATS
-    content = "Join in, or press Start when everyone is here." if ready else "Who's in? Press Join, or add a computer."
+    content = "Press Start when everyone is here." if ready else "Join in, or add a computer."
     return Screen(content, [embed], _controls(table, ready=ready))
 
 

@@ -17,4 +17,4 @@ def house_rules(rules: Rules[Any], options: Options) -> list[str]:
 
 def terms(table: Table) -> str:
     """The house rules, and the coach if there is one."""
-    return " · ".join(house_rules(table.rules, table.options) + ["Coached, so unrated"] * table.options.coach)
+    return " · ".join(house_rules(table.rules, table.options) + ["Coached, unrated"] * table.options.coach)

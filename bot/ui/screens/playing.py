@@ -29,10 +29,7 @@ def playing(update: Update, game: Game, gallery: Gallery) -> Screen:
     embed.add_field(name="Last turns", value=retell(table, game, table.recent), inline=False)
     # Last, so that the stakes are beside the buttons.
     embed.add_field(name=f"Turn {table.game.turn + 1}", value=_stakes(update, game), inline=False)
-    dice = fingerprint(table.setup.secret)
-    embed.set_footer(
-        text=f"{terms(table)}\nDice fingerprint: {dice[:SHORT_FINGERPRINT] + '…' if table.throws else dice}"
-    )
+    embed.set_footer(text=f"{terms(table)} · Fingerprint {fingerprint(table.setup.secret)[:SHORT_FINGERPRINT]}")
     content = f"<@{player.user_id}>, your turn." if player.user_id else f"**{name_of(player)}** is playing…"
     return Screen(content, [embed], _controls(table, game))
 

@@ -32,7 +32,7 @@ def _career(name: str, game: Game, career: Career, *, own: bool) -> discord.Embe
     standing = career.standing
     lines = [f"### {escape(name)}"]
     if standing.rating is None:
-        lines.append("**Rating** none yet: it takes a game with other people")
+        lines.append("**Rating** none yet")
     else:
         lines.append(f"**Rating** {standing.rating:.0f} · place {standing.place} of {career.people:,}")
     if career.trend:
@@ -94,15 +94,16 @@ def odds(counts: Sequence[tuple[Game, Mapping[str, ThrowCount]]]) -> Screen:
 
 
 def _throws(game: Game, throws: Mapping[str, ThrowCount]) -> discord.Embed:
-    embed = discord.Embed(title=f"{game.heading} · this server's throws", colour=game.presenter.colour)
+    embed = discord.Embed(title=f"{game.heading} · odds", colour=game.presenter.colour)
     total = sum(throw.seen for throw in throws.values())
     if not total:
         embed.description = "Nothing to count yet. Throws are added when a game ends."
         return embed
     rows = [(name, throws[kind]) for kind, name in game.presenter.kinds.items() if kind in throws]
-    lines = [f"{count(total, 'throw')} in games that have ended.", "`  seen   odds`"]
+    lines = [f"{count(total, 'throw')} in this server so far.", "`  seen   odds`"]
     lines += [
-        f"`{_rate(throw.seen / total):>6} {_rate(throw.expected / total):>6}` {name} ×\u00a0{throw.seen:,}"
+        f"`{_rate(throw.seen / total):>6} {_rate(throw.expected / total):>6}` {name}"
+        + (f" ×\u00a0{throw.seen:,}" if throw.seen else "")
         for name, throw in rows
     ]
     embed.description = "\n".join(lines)

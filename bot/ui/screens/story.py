@@ -44,7 +44,7 @@ def headline(table: Table, game: Game, gallery: Gallery) -> Headline:
     if event.kind is Happened.BUSTED:
         text, colour = _sentence(table, game, event), RED
     else:
-        text, colour = f"**{name_of(table.player_at(event.seat))}** threw {throw.scoring}", presenter.colour
+        text, colour = f"**{name_of(table.player_at(event.seat))}** {throw.scoring}", presenter.colour
         if (chance := table.rules.rarity(event.outcome)) < RARE:
             text, colour = f"{text}\n✨ **What a throw! {one_in(chance)}** ✨", GOLD
     return Headline(f"### {throw.heading}\n{text}", throw.picture or presenter.mascot, colour)

@@ -1,4 +1,4 @@
-"""What the advise, tournament and solve commands share: their options and their progress line."""
+"""What commands share: options for a game, and a progress line."""
 
 import argparse
 import sys

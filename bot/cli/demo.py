@@ -1,0 +1,42 @@
+"""Play the real bot in a browser, with no token and no Discord."""
+
+import argparse
+import importlib.util
+
+from bot.config import Settings, parse_settings, read_environment
+from bot.errors import Fatal
+from bot.lifetime import run_until_signalled
+from bot.logs import start_logging
+
+_USED = ("LOG_LEVEL", "COMPUTER_DELAY", "CACHE_DIR")
+_NEEDED = ("simcord", "markdown_it", "linkify_it", "regex")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, metavar="N", help="the port on 127.0.0.1 (default: any free one)")
+
+
+def run(args: argparse.Namespace) -> int:
+    if not all(map(importlib.util.find_spec, _NEEDED)):
+        raise Fatal('The demo needs its extra. In Trotter\'s folder, run: python -m pip install ".[demo]"')
+    if args.port is not None and not 0 < args.port < 2**16:
+        raise Fatal("--port must be from 1 to 65535.")
+    values = {name: value for name, value in read_environment().items() if name in _USED}
+    settings = parse_settings({"LOG_LEVEL": "WARNING"} | values)
+    start_logging(settings.log_level)
+    run_until_signalled(_serve(settings, args.port))
+    return 0
+
+
+async def _serve(settings: Settings, port: int | None) -> None:
+    from bot.demo import PEOPLE, open_demo
+
+    async with open_demo(settings, port) as demo:
+        print(
+            f"Open this address in a browser:\n\n    {demo.preview.url}\n\n"
+            "Type /pigs start or /chickens start, pick it from the list, and send it with the arrow button.\n"
+            f'Then press Add computer and Start. To play as {", ".join(PEOPLE[1:])} too, use "Viewing as" or more tabs.\n'
+            "Nothing is kept. Press Ctrl-C to stop.",
+            flush=True,
+        )
+        await demo.keep_live()

@@ -1,0 +1,125 @@
+"""The real bot in a simulated server, shown in a browser. The only module that knows simcord."""
+
+import asyncio
+import tempfile
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import discord
+import simcord
+from simcord.backend.cdn import CDN_BASE
+from simcord.preview._media import MediaError, MediaInfo, MediaWorker
+
+from bot.app import open_bot
+from bot.config import Settings
+from bot.errors import Fatal
+from bot.strategy.cache import TableCache
+from bot.ui.art import pictures
+from bot.ui.client import Client
+
+PEOPLE = ("Ann", "Bob", "Cleo", "Dev")  # the first is the server's admin
+STARTUP_SECONDS = 60
+# simcord shows nothing until timers shorter than this have run, and each of a computer's moves should be seen.
+SETTLE_SECONDS = 1.2
+POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Demo:
+    env: Any
+    channel: Any
+    people: Sequence[Any]
+    preview: Any
+
+    async def keep_live(self) -> None:
+        """Until the session is ended: show what timers, computers and other tabs have done."""
+        closed = asyncio.ensure_future(self.preview.wait_closed())
+        shown = len(self.env.http_requests)
+        try:
+            while not closed.done():
+                await asyncio.wait([closed], timeout=POLL_SECONDS)
+                _catch_up_with_real_time(self.env)
+                # Only when there is news, because a click that meets a refresh is lost.
+                if (requests := len(self.env.http_requests)) > shown:
+                    with suppress(simcord.SetupError, TimeoutError):
+                        await self.preview.refresh()
+                        shown = requests
+        finally:
+            closed.cancel()
+
+
+class _PictureMemory(MediaWorker):
+    """The preview decodes an image in a new process each time it appears, and drops any past eight at once.
+
+    This takes them in turn, and decodes each of the bot's own pictures only once.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._turn = asyncio.Lock()
+        self._known: dict[bytes, MediaInfo] = {}
+
+    async def validate(self, key: str, blob: bytes, *, media_time: float | None = None) -> MediaInfo:
+        if blob in self._known:
+            return self._known[blob]
+        async with self._turn:
+            info = self._known.get(blob) or await super().validate(key, blob, media_time=media_time)
+        if blob in pictures().values():
+            self._known[blob] = info
+        return info
+
+    async def learn_all(self) -> None:
+        with suppress(MediaError):
+            for stem, picture in sorted(pictures().items(), key=lambda item: item[0].startswith("pair")):
+                await self.validate(stem, picture)
+
+
+@asynccontextmanager
+async def open_demo(settings: Settings, port: int | None = None, names: Sequence[str] = PEOPLE) -> AsyncIterator[Demo]:
+    """Takes only the pace and the cache from `settings`: never the real database or token."""
+    async with AsyncExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="trotter-demo-"))
+        cache = stack.enter_context(closing(TableCache(settings.cache_folder)))
+        database = f"sqlite:///{Path(folder, 'demo.db')}"
+        own = replace(settings, token="", database_url=database, shard_count=1, shard_ids=None)
+        client = await stack.enter_async_context(open_bot(own, cache))
+        env = await stack.enter_async_context(simcord.run(client, settle_timeout=STARTUP_SECONDS, check_errors=False))
+        channel, people = await _furnish(env, names)
+        preview = env.preview(channel, viewers=people, layout="channel", assets=_assets(client), port=port)
+        preview._media_worker = memory = _PictureMemory()
+        try:
+            await stack.enter_async_context(preview)
+        except (OSError, simcord.SetupError) as error:
+            raise Fatal(f"The demo cannot be served: {error}. If the port is taken, choose another.") from None
+        stack.callback(asyncio.create_task(memory.learn_all()).cancel)
+        yield Demo(env, channel, people, preview)
+
+
+async def _furnish(env: Any, names: Sequence[str]) -> tuple[Any, list[Any]]:
+    _catch_up_with_real_time(env)
+    env.backend.bot_user.name = "Trotter"
+    guild = env.create_guild("Game night")
+    channel = guild.create_text_channel("games", topic="Type /pigs start, /chickens start or /help")
+    admin = guild.create_role("Admin", permissions=discord.Permissions(administrator=True))
+    people = [guild.add_member(env.create_user(name), roles=[admin] if name == names[0] else []) for name in names]
+    await env.settle()
+    env.settle_timeout = SETTLE_SECONDS
+    return channel, people
+
+
+def _catch_up_with_real_time(env: Any) -> None:
+    """Left alone, simcord's clock stands still between timers."""
+    env.backend.advance_clock(max(0.0, time.time() - env.now().timestamp()))
+
+
+def _assets(client: Client) -> dict[str, tuple[str, bytes]]:
+    """simcord drops the images of uploaded emojis, so the preview is given them by URL."""
+    return {
+        address: (f"{stem}.png", pictures()[stem])
+        for stem, url in client.services.gallery.urls.items()
+        for address in (url, url.replace(discord.Asset.BASE, CDN_BASE))
+    }
