@@ -1,0 +1,135 @@
+"""The whole bot on a stand-in for Discord, and people to play at its tables."""
+
+import asyncio
+import gc
+import random
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import discord
+
+from bot.app import open_bot
+from bot.benchmark.scripts import next_request, people, usual_options
+from bot.benchmark.stand_in import Answer, StandIn
+from bot.config import Settings
+from bot.errors import Fatal
+from bot.games.dice import SECRET_BYTES
+from bot.games.rules import Rules
+from bot.storage.directory import Shards
+from bot.strategy.cache import TableCache, wait_until_ready
+from bot.tables.requests import Join, Pick
+from bot.tables.table import Options, Person, Setup, Table
+from bot.ui.art import pictures
+from bot.ui.clicks import route_click
+from bot.ui.client import Client
+from bot.ui.ids import Control, custom_id
+from bot.ui.reply import Reply
+
+EVERY_SERVER = Shards([0], 1)
+POLL_SECONDS = 0.02
+REVIEW_PATIENCE = 120  # seconds
+
+
+class Bench:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.services = client.services
+        self.strategies = {kind: game.strategy for kind, game in client.services.games.items()}
+        self.discord = StandIn(client)
+        self.refused = 0  # clicks and commands that were turned down or failed
+        self._secrets = random.Random(0)
+        for stem in pictures():
+            self.services.gallery.emojis[stem] = f"<:{stem}:{self.discord.new_id()}>"
+            self.services.gallery.urls[stem] = f"attachment://{stem}.png"
+
+    def load_solved_tables(self) -> None:
+        """Those of the usual options, so that every scorepad has its win chances."""
+        for game in self.services.games.values():
+            options = usual_options(game.rules)
+            wait_until_ready(game.strategy, options.target, options.house)
+
+    async def table(self, game_id: int) -> Table:
+        return (await self.services.sessions.look(game_id)).table
+
+    async def click(
+        self, setup: Setup, person: Person, control: Control, *arguments: object, choice: str = ""
+    ) -> float:
+        """On a game's scorepad. Returns when the click was answered."""
+        data = {"custom_id": custom_id(control, setup.id, *arguments), "values": [choice] if choice else []}
+        interaction = self.discord.click(setup.guild_id, setup.channel_id, person, data)
+        await route_click(self.services, interaction)
+        return self._answer(interaction).at
+
+    async def command(
+        self, guild_id: int, channel_id: int, person: Person, handler: Callable[[Reply], Awaitable[None]]
+    ) -> float:
+        """Returns when the command was answered."""
+        interaction = self.discord.command(guild_id, channel_id, person)
+        async with Reply(interaction) as reply:
+            await handler(reply)
+        return self._answer(interaction).at
+
+    async def start_game(self, rules: Rules[Any], options: Options, guild_id: int, *, computer: bool = False) -> Setup:
+        """In a new channel, for two newcomers or for one and a computer."""
+        new_id = self.discord.new_id
+        setup = Setup(new_id(), guild_id, new_id(), rules, options, self._secrets.randbytes(SECRET_BYTES))
+        host, guest = people(new_id(), new_id())
+        await self.command(guild_id, setup.channel_id, host, partial(self._open_lobby, setup))
+        await (self.click(setup, host, Control.ADD, 0) if computer else self.click(setup, guest, Control.JOIN))
+        await self.click(setup, host, Control.START)
+        return setup
+
+    async def move(self, table: Table) -> float:
+        """One click by the person in turn. Returns when it was answered."""
+        request = next_request(table, self.services.games[table.rules.key].strategy)
+        person = Person(request.user_id, table.in_turn.name)
+        if isinstance(request, Pick):
+            return await self.click(table.setup, person, Control.KEEP, table.version, choice=request.keep)
+        return await self.click(table.setup, person, Control(request.verb), table.version)
+
+    async def live_table(self, game_id: int) -> Table | None:
+        """None once the game is over. Unlike `table`, it is only for a game that has been loaded."""
+        table = await self.table(game_id) if game_id in self.services.sessions else None
+        return table if table and table.live else None
+
+    async def play_out(self, setup: Setup) -> None:
+        while table := await self.live_table(setup.id):
+            await (asyncio.sleep(POLL_SECONDS) if table.in_turn.level else self.move(table))
+        self.discord.forget(setup.channel_id)
+
+    async def reviews_done(self) -> None:
+        deadline = time.monotonic() + REVIEW_PATIENCE
+        while await self.services.store.directory.to_review(EVERY_SERVER):
+            if time.monotonic() > deadline:
+                raise Fatal("Finished games are not being reviewed. The log above may say why.")
+            await asyncio.sleep(POLL_SECONDS)
+
+    def require_no_refusals(self) -> None:
+        if self.refused:
+            raise Fatal(f"The bot refused {self.refused:,} requests, which spoils the figures. The log may say why.")
+
+    async def _open_lobby(self, setup: Setup, reply: Reply) -> None:
+        """As `start` does, but with a seeded secret."""
+        update = await self.services.sessions.open(setup, Join(reply.person))
+        await self.services.publisher.answer_command(update, reply, new=True)
+
+    def _answer(self, interaction: discord.Interaction) -> Answer:
+        answer = self.discord.answers.pop(interaction.id)
+        self.refused += answer.private
+        return answer
+
+
+@asynccontextmanager
+async def open_bench(database_url: str, cache_folder: Path) -> AsyncIterator[Bench]:
+    with closing(TableCache(cache_folder)) as cache:
+        async with open_bot(Settings(database_url=database_url, computer_delay=0), cache) as client:
+            bench = Bench(client)
+            gc.freeze()  # as `serve` does
+            try:
+                yield bench
+            finally:
+                gc.unfreeze()

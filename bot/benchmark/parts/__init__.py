@@ -1,0 +1,1 @@
+"""One module per part of the benchmark, each with `measure(plan, progress)`."""

@@ -1,0 +1,153 @@
+"""One server with a year of games behind it: its standings, the moves beside them, and its size on disk."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from bot import catalog
+from bot.benchmark.bench import Bench, open_bench
+from bot.benchmark.fixtures import FIRST_ID, year_of_games
+from bot.benchmark.plan import Plan
+from bot.benchmark.report import Report, kilobytes, median_and_p99, megabytes, milliseconds, percentile
+from bot.benchmark.scratch import size_on_disk
+from bot.benchmark.scripts import people
+from bot.benchmark.seeding import seed
+from bot.benchmark.traffic import PACE, Traffic
+from bot.storage.standings import BOARD_PAGE, HISTORY_PAGE, Sort
+from bot.strategy.files import Progress
+from bot.tables.table import Person
+from bot.ui.handlers import standings
+from bot.ui.reply import Reply
+from bot.ui.screens.leaderboard import PERIODS
+
+GAMES, MEMBERS = 100_000, 5_000
+REPEATS = 20  # of each command; a leaderboard's are shared among its sorts
+TABLES, MOVES, PACED_MOVES = 100, 3_000, 600
+BROWSERS = 4  # people who ask for standings without a pause
+GUILD_ID = FIRST_ID
+
+Handler = Callable[[Reply], Awaitable[None]]
+Row = list[str | int]
+
+
+class Findings(NamedTuple):
+    standings: Mapping[str, Sequence[float]]  # seconds, by command
+    moves: list[Row]
+    size: Row
+
+
+async def measure(plan: Plan, progress: Progress) -> list[Report]:
+    games, members = plan.scaled(GAMES, least=10), people(*range(FIRST_ID, FIRST_ID + plan.scaled(MEMBERS, least=10)))
+    found: dict[str, Findings] = {}
+    for engine, scratch in plan.engines.items():
+        async with scratch() as url, open_bench(url, plan.cache_folder) as bench:
+            bench.load_solved_tables()
+            found[engine] = await _study(
+                plan, bench, games, members, lambda done: progress((len(found) + done) / len(plan.engines))
+            )
+    commands = next(iter(found.values())).standings
+    return [
+        Report(
+            f"Standings with {games:,} games among {len(members):,} members",
+            ("Command", *(f"{engine}: {figure}" for engine in found for figure in ("median", "slowest"))),
+            [
+                (name, *(milliseconds(percentile(f.standings[name], at)) for f in found.values() for at in (0.5, 1)))
+                for name in commands
+            ],
+        ),
+        Report(
+            f"Moves at {plan.scaled(TABLES, least=2):,} tables, beside history and standings",
+            ("Engine", "Stored games", "Standings/s", "CPU per move", f"Median at {PACE}/s", f"p99 at {PACE}/s"),
+            [(engine, *row) for engine, findings in found.items() for row in findings.moves],
+        ),
+        Report(
+            "Size on disk",
+            ("Engine", "Games", "Log entries", "Size", "Per game"),
+            [(engine, *findings.size) for engine, findings in found.items()],
+        ),
+    ]
+
+
+async def _study(plan: Plan, bench: Bench, games: int, members: Sequence[Person], progress: Progress) -> Findings:
+    traffic = await Traffic.begin(bench, list(catalog.RULES), plan.scaled(TABLES, least=2))
+    moves = [[0, 0, *await _moves_alone(plan, traffic)]]
+    size = await _store_a_year(bench, games, members, progress)
+    commands = await _commands(bench, games, *members[:2])
+    repeats = plan.scaled(REPEATS, least=len(Sort))
+    timings = {
+        name: [await _ask(bench, members[0], handler) for handler in itertools.islice(itertools.cycle(forms), repeats)]
+        for name, forms in commands.items()
+    }
+    moves.append([games, 0, *await _moves_alone(plan, traffic)])
+    every_form = list(itertools.chain(*commands.values()))
+    moves.append(
+        [games, *await _moves_beside(plan, traffic, [partial(_ask, bench, members[0], h) for h in every_form])]
+    )
+    bench.require_no_refusals()
+    return Findings(timings, moves, size)
+
+
+async def _store_a_year(bench: Bench, games: int, members: Sequence[Person], progress: Progress) -> Row:
+    database = bench.services.store.database
+    fixtures = year_of_games(list(bench.strategies.values()), games, GUILD_ID, members, bench.services.now())
+    before = await size_on_disk(database)
+    await seed(database, bench.strategies, fixtures, progress)
+    size = await size_on_disk(database) - before
+    return [games, sum(len(fixture.script.entries) for fixture in fixtures), megabytes(size), kilobytes(size / games)]
+
+
+async def _commands(bench: Bench, games: int, keenest: Person, runner_up: Person) -> dict[str, list[Handler]]:
+    """Each shows both games, and is asked by the member who has played most."""
+    services, asker = bench.services, keenest.user_id
+    read = services.store.standings
+
+    def command(handler: Callable[..., Awaitable[None]], *arguments: object) -> Handler:
+        return lambda reply: handler(services, reply, *arguments)
+
+    commands = {}
+    for period, title in PERIODS.items():
+        boards = [await read.board(GUILD_ID, k, period, Sort.WINS, 0, asker, services.now()) for k in catalog.RULES]
+        last = max(min(board.people for board in boards) - 1, 0) // BOARD_PAGE
+        for name, page in (("first", 0), ("last", last)):
+            commands[f"`/leaderboard`, {title}, {name} page"] = [
+                command(standings.leaderboard, asker, "", period, sort, page) for sort in Sort
+            ]
+    careers = [await read.career(GUILD_ID, kind, asker, asker) for kind in catalog.RULES]
+    own_games = sum(career.standing.games for career in careers if career)
+    return commands | {
+        "`/stats`": [command(standings.stats, person, "") for person in (keenest, runner_up)],
+        "`/history`, first page": [command(standings.history, asker, "", 0, 0)],
+        "`/history`, last page": [command(standings.history, asker, "", 0, (games - 1) // HISTORY_PAGE)],
+        "`/history` of one player, first page": [command(standings.history, asker, "", asker, 0)],
+        "`/history` of one player, last page": [
+            command(standings.history, asker, "", asker, max(own_games - 1, 0) // HISTORY_PAGE)
+        ],
+        "`/odds`": [command(standings.odds, "")],
+    }
+
+
+async def _ask(bench: Bench, asker: Person, handler: Handler) -> float:
+    began = time.perf_counter()
+    return await bench.command(GUILD_ID, GUILD_ID, asker, handler) - began
+
+
+async def _moves_alone(plan: Plan, traffic: Traffic) -> Row:
+    paced = await traffic.run(plan.scaled(PACED_MOVES), PACE)
+    flat_out = await traffic.run(plan.scaled(MOVES))
+    return [milliseconds(flat_out.cpu_per_move), *median_and_p99(paced.latencies)]
+
+
+async def _moves_beside(plan: Plan, traffic: Traffic, questions: Sequence[Callable[[], Awaitable[float]]]) -> Row:
+    """The CPU is shared with the standings, so there is no figure for a move's."""
+    moving = asyncio.create_task(traffic.run(plan.scaled(PACED_MOVES), PACE))
+    unasked, answered = itertools.cycle(questions), []
+
+    async def browse() -> None:
+        while not moving.done():
+            answered.append(await next(unasked)())
+
+    await asyncio.gather(moving, *(browse() for _ in range(BROWSERS)))
+    return [round(len(answered) / moving.result().seconds), "–", *median_and_p99(moving.result().latencies)]

@@ -1,0 +1,17 @@
+"""What every part of the benchmark is given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.benchmark.scratch import Scratch
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    engines: Mapping[str, Scratch]  # by name, SQLite first
+    cache_folder: Path  # holds the solved tables
+    scale: float
+
+    def scaled(self, full: int, least: int = 1) -> int:
+        return max(least, round(full * self.scale))

@@ -1,0 +1,70 @@
+"""Databases that last for one measurement."""
+
+import secrets
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from pathlib import Path
+
+from bot.errors import Fatal
+from bot.storage.address import Address, PostgresAddress, parse_address
+from bot.storage.database import Database, StorageError
+from bot.storage.opening import database_at
+from bot.storage.sqlite import Sqlite
+
+PREFIX = "trotter_benchmark_"
+
+Scratch = Callable[[], AbstractAsyncContextManager[str]]  # lends the URL of an empty database
+
+
+@asynccontextmanager
+async def sqlite_file() -> AsyncIterator[str]:
+    with tempfile.TemporaryDirectory(prefix=PREFIX) as folder:
+        yield str(Path(folder, "trotter.db"))
+
+
+@asynccontextmanager
+async def postgres_schema(address: PostgresAddress) -> AsyncIterator[str]:
+    """A new schema, and the only one that the URL can see. Raises Fatal."""
+    schema = PREFIX + secrets.token_hex(4)
+    options = f"options=-csearch_path%3D{schema}"
+    url = f"{address.dsn}{'&' if '?' in address.dsn else '?'}{options}"
+    await _run(address, f"CREATE SCHEMA {schema}")
+    try:
+        if await _run(parse_address(url), "SELECT current_schema()") != schema:
+            raise Fatal("That URL cannot be kept to one schema. Give a direct one, with no pooler and no `options`.")
+        yield url
+    finally:
+        await _run(address, f"DROP SCHEMA {schema} CASCADE")
+
+
+async def describe_postgres(address: PostgresAddress) -> str:
+    """Its version and the settings that make a commit durable. Raises Fatal."""
+    version, fsync, commit = [
+        await _run(address, f"SHOW {n}") for n in ("server_version", "fsync", "synchronous_commit")
+    ]
+    return f"PostgreSQL {version.partition(' ')[0]} (fsync={fsync}, synchronous_commit={commit})"
+
+
+async def size_on_disk(database: Database) -> int:
+    """In bytes, with indexes."""
+    query = (
+        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        if isinstance(database, Sqlite)
+        else "SELECT sum(pg_total_relation_size(oid)) FROM pg_class "
+        "WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace"
+    )
+    async with database.read() as connection:
+        return int((await connection.exec_driver_sql(query)).scalar_one())
+
+
+async def _run(address: Address, statement: str) -> str:
+    database = database_at(address)
+    try:
+        async with database.read() as connection:
+            result = await connection.exec_driver_sql(statement)
+            return str(result.scalar()) if result.returns_rows else ""
+    except StorageError as error:
+        raise Fatal(f"Cannot use {address}: {error}. Check the URL, and that its user may create a schema.") from None
+    finally:
+        await database.close()

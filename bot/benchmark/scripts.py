@@ -1,0 +1,65 @@
+"""Games played in memory, to be stored many times over."""
+
+import random
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from bot.games.dice import SECRET_BYTES
+from bot.games.rules import Rules, default_house
+from bot.strategy.protocol import Strategy
+from bot.tables.levels import Level
+from bot.tables.log import Entry, replay
+from bot.tables.requests import Join, Pick, Play, Start, carry_out
+from bot.tables.table import TIMERS, Options, Person, Setup, Table
+
+
+class Script(NamedTuple):
+    """A log, and the table that it leads to. Any people can be cast in it."""
+
+    table: Table
+    entries: Sequence[Entry]
+
+    @property
+    def empty(self) -> Table:
+        return Table(self.table.setup, self.table.players)
+
+    def cut_short(self, chance: random.Random) -> "Script":
+        """At some moment between the start and the last move."""
+        entries = self.entries[: chance.randrange(len(self.table.seats) + 1, len(self.entries))]
+        return Script(replay(self.empty, entries), entries)
+
+
+def usual_options(rules: Rules[Any]) -> Options:
+    """The defaults, but with a timer that cannot run out during a measurement."""
+    return Options(rules.default_target, default_house(rules.house_rules), timer=TIMERS[-1])
+
+
+def every_house(rules: Rules[Any]) -> list[frozenset[str]]:
+    keys = [rule.key for rule in rules.house_rules]
+    return [frozenset(house) for size in range(len(keys) + 1) for house in combinations(keys, size)]
+
+
+def people(*user_ids: int) -> list[Person]:
+    return [Person(user_id, f"Player {user_id % 100_000}") for user_id in user_ids]
+
+
+def next_request(table: Table, strategy: Strategy[Any]) -> Pick | Play:
+    """The next click of a person who plays by the rule of thumb."""
+    action, user_id = strategy.choose(table.state, Level.STEADY), table.in_turn.user_id
+    assert user_id
+    if action.keep != table.keep:
+        return Pick(user_id, table.version, action.keep)
+    return Play(user_id, table.version, action.verb)
+
+
+def write_script(strategy: Strategy[Any], seats: int, chance: random.Random) -> Script:
+    """A whole game with the usual options."""
+    setup = Setup(0, 0, 0, strategy.rules, usual_options(strategy.rules), chance.randbytes(SECRET_BYTES))
+    cast = people(*range(1, seats + 1))
+    table, opening, _ = carry_out(Table(setup), 0, *map(Join, cast), Start(cast[0].user_id))
+    entries = list(opening)
+    while table.live:
+        table, added, _ = carry_out(table, 0, next_request(table, strategy))
+        entries += added
+    return Script(table, entries)

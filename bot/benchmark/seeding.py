@@ -1,0 +1,116 @@
+"""Storing games in bulk, as the rows that playing them would have left. The only SQLAlchemy outside bot/storage."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.benchmark.fixtures import Fixture
+from bot.benchmark.ledger import Ledger, Row
+from bot.storage import schema
+from bot.storage.database import Database
+from bot.storage.sqlite import Sqlite
+from bot.strategy.files import Progress, no_progress
+from bot.strategy.protocol import Strategy
+
+GAMES_PER_BATCH, ROWS_PER_BATCH = 2_000, 20_000
+
+# Each log is sent once, and the database copies it to every game that has its secret.
+_logs = sa.Table(
+    "scripted_moves",
+    sa.MetaData(),
+    sa.Column("secret", sa.LargeBinary, primary_key=True),
+    *(sa.Column(column.name, column.type, primary_key=column.primary_key) for column in schema.moves.c[1:]),
+)
+
+
+async def seed(
+    database: Database,
+    strategies: Mapping[str, Strategy[Any]],
+    fixtures: Sequence[Fixture],
+    progress: Progress = no_progress,
+) -> None:
+    """`fixtures` are in the order of their ids, in servers that have no games yet."""
+    ledger = Ledger(strategies)
+    scripts = {fixture.script.table.setup.secret: fixture.script for fixture in fixtures}
+    logs = ({"secret": key, **entry._asdict()} for key, script in scripts.items() for entry in script.entries)
+    servers = ({"guild_id": guild_id} for guild_id in {fixture.guild_id for fixture in fixtures})
+    members = {(f.guild_id, person.user_id): {"name": person.name} for f in fixtures for person in f.cast}
+    async with database.write() as connection:
+        await connection.run_sync(_logs.create)
+        await _insert(connection, _logs, logs)
+        await _insert(connection, schema.servers, servers)
+        await _insert_by_key(connection, schema.members, members)
+    for first in range(0, len(fixtures), GAMES_PER_BATCH):
+        async with database.write() as connection:
+            await _insert_games(connection, fixtures[first : first + GAMES_PER_BATCH], ledger)
+        progress(first / len(fixtures))
+    async with database.write() as connection:
+        await connection.run_sync(_logs.drop)
+        await _insert_by_key(connection, schema.careers, ledger.careers)
+        await _insert_by_key(connection, schema.tallies, ledger.tallies)
+        await _insert_by_key(connection, schema.rivalries, ledger.rivalries)
+        await _insert_by_key(connection, schema.throws, ledger.throws)
+    await _settle(database)
+
+
+async def _insert_games(connection: AsyncConnection, fixtures: Sequence[Fixture], ledger: Ledger) -> None:
+    games = schema.games
+    players = (
+        {"game_id": fixture.id, "number": number, **person._asdict()}
+        for fixture in fixtures
+        for number, person in enumerate(fixture.cast)
+    )
+    results = (row for fixture in fixtures if not fixture.script.table.live for row in ledger.enter(fixture))
+    logs = (
+        sa.select(games.c.id, *_logs.c[1:-1], sa.func.coalesce(games.c.ended_at, fixtures[-1].at))
+        .join_from(games, _logs, games.c.secret == _logs.c.secret)
+        .where(games.c.id.between(fixtures[0].id, fixtures[-1].id))
+        .order_by(games.c.id, _logs.c.sequence)
+    )
+    await _insert(connection, games, map(_game, fixtures))
+    await _insert(connection, schema.players, players)
+    await _insert(connection, schema.results, results)
+    await connection.execute(schema.moves.insert().from_select(list(schema.moves.c), logs))
+
+
+def _game(fixture: Fixture) -> Row:
+    table = fixture.script.table
+    return {
+        "id": fixture.id,
+        "guild_id": fixture.guild_id,
+        "channel_id": fixture.channel_id,
+        "kind": table.rules.key,
+        "rules_version": table.rules.version,
+        "options": json.dumps(table.options.written_out(table.rules)),
+        "secret": table.setup.secret,
+        "ended_at": None if table.live else fixture.at,
+        "ending": None if table.live else table.phase.value,
+        "message_id": fixture.channel_id,
+        "nudged_turn": -1,
+        "awaits_pad": table.live,
+        "awaits_review": False,
+    }
+
+
+async def _insert_by_key(connection: AsyncConnection, table: sa.Table, rows: Mapping[Any, Row]) -> None:
+    names = table.primary_key.columns.keys()
+    await _insert(connection, table, (dict(zip(names, key, strict=True), **row) for key, row in rows.items()))
+
+
+async def _insert(connection: AsyncConnection, table: sa.Table, rows: Iterable[Row]) -> None:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, ROWS_PER_BATCH)):
+        await connection.execute(table.insert(), batch)
+
+
+async def _settle(database: Database) -> None:
+    """Do now what the database would have done by itself while the games were played."""
+    if isinstance(database, Sqlite):
+        await database.scrub()
+        return
+    for table in schema.metadata.sorted_tables:
+        await database.execute_bare(f"VACUUM ANALYZE {table.name}", ())

@@ -1,0 +1,69 @@
+"""People playing at many tables at once. Whenever a game ends, another begins in its place."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from bot.benchmark.bench import Bench
+from bot.benchmark.fixtures import IDS_PER_GAME, live_games
+from bot.benchmark.seeding import seed
+from bot.tables.table import Setup
+
+PACE = 200  # moves a second, while latency is measured
+
+
+class Run(NamedTuple):
+    latencies: Sequence[float]  # seconds, one for each move
+    seconds: float
+    cpu_seconds: float
+
+    @property
+    def moves_per_second(self) -> int:
+        return round(len(self.latencies) / self.seconds)
+
+    @property
+    def cpu_per_move(self) -> float:
+        return self.cpu_seconds / len(self.latencies)
+
+
+class Traffic:
+    def __init__(self, bench: Bench, setups: list[Setup]) -> None:
+        self._bench = bench
+        self._setups = setups
+
+    @classmethod
+    async def begin(cls, bench: Bench, kinds: Sequence[str], tables: int) -> Self:
+        """The games are at every stage, so they end at the usual rate from the first move on."""
+        services = bench.services
+        strategies = [bench.strategies[kind] for kind in kinds]
+        fixtures = live_games(strategies, tables, services.now(), bench.discord.new_id(IDS_PER_GAME * tables))
+        await seed(services.store.database, bench.strategies, fixtures)
+        setups = [(await bench.table(fixture.id)).setup for fixture in fixtures]
+        traffic = cls(bench, setups)
+        await traffic.run(tables)  # after which every scorepad is up to date, and none waits for a redraw
+        return traffic
+
+    async def run(self, moves: int, pace: float | None = None) -> Run:
+        """With a pace, each move is due at a set time and is late from then on. Without, no table ever waits."""
+        latencies: list[float] = []
+        began, cpu_before = time.perf_counter(), time.process_time()
+
+        async def play(place: int) -> None:
+            for number in range(place, moves, len(self._setups)):
+                due = began + number / pace if pace else time.perf_counter()
+                await asyncio.sleep(due - time.perf_counter())
+                latencies.append(await self._move(place) - due)
+                await self._replace_if_over(place)
+
+        await asyncio.gather(*map(play, range(len(self._setups))))
+        await self._bench.reviews_done()
+        return Run(latencies, time.perf_counter() - began, time.process_time() - cpu_before)
+
+    async def _move(self, place: int) -> float:
+        return await self._bench.move(await self._bench.table(self._setups[place].id))
+
+    async def _replace_if_over(self, place: int) -> None:
+        bench, setup = self._bench, self._setups[place]
+        if await bench.live_table(setup.id) is None:
+            self._setups[place] = await bench.start_game(setup.rules, setup.options, setup.guild_id)
