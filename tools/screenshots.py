@@ -50,7 +50,7 @@ class Shoot:
         await self.demo.preview.refresh()
         for width, page in self.pages.items():
             await page.wait_for_timeout(1200)
-            await page.wait_for_function("[...document.images].every(image => !image.alt || image.naturalWidth)")
+            await page.wait_for_function("() => [...document.images].every(image => !image.alt || image.naturalWidth)")
             message = page.locator(f'article.channel-message[data-message-id="{message_id or self.pad.id}"]')
             self.taken[name, width] = Image.open(BytesIO(await message.screenshot()))
 

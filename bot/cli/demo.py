@@ -35,7 +35,8 @@ async def _serve(settings: Settings, port: int | None) -> None:
         print(
             f"Open this address in a browser:\n\n    {demo.preview.url}\n\n"
             "Type /pigs start or /chickens start, pick it from the list, and send it with the arrow button.\n"
-            f'Then press Add computer and Start. To play as {", ".join(PEOPLE[1:])} too, use "Viewing as" or more tabs.\n'
+            "Then press Add computer, and Start.\n"
+            f'To play as {", ".join(PEOPLE[1:])} too, use "Viewing as" or more tabs.\n'
             "Nothing is kept. Press Ctrl-C to stop.",
             flush=True,
         )

@@ -38,8 +38,10 @@ def headline(table: Table, game: Game, gallery: Gallery) -> Headline:
     event = next((event for event in table.headline if event.kind in _THROWS), table.headline[0])
     if event.kind not in _THROWS:
         icon, heading, _ = _TELLINGS[event.kind]
-        text = f"### {icon} {heading.format(points=event.points)}\n{_sentence(table, game, event)}"
-        return Headline(text, presenter.mascot, presenter.colour)
+        text = _sentence(table, game, event)
+        if event.kind is Happened.BANKED:
+            text = f"**{name_of(table.player_at(event.seat))}** now has {table.game.scores[event.seat]:,}"
+        return Headline(f"### {icon} {heading.format(points=event.points)}\n{text}", presenter.mascot, presenter.colour)
     throw = presenter.throw(event, table.keep, gallery.emojis)
     if event.kind is Happened.BUSTED:
         text, colour = _sentence(table, game, event), RED

@@ -1,0 +1,219 @@
+"""Whatever Discord does, the scorepad ends on the latest state, no channel is blocked, and nothing loops."""
+
+import random
+
+import discord
+import pytest
+
+from bot.ui.limits import COMMANDS, WINDOW_SECONDS
+from bot.ui.publishing.pad import COMEBACKS
+from bot.ui.publishing.publisher import RETRIES
+from tests.support.simulator import at_once, deny_the_bot, send_click, slow_discord
+
+DAY = 86_400
+
+
+async def delete_pad(night):
+    night.env.backend.delete_message(night.channel.id, night.pad().id)
+    await night.env.settle()
+
+
+async def requests_in(night, seconds):
+    before = len(night.env.http_requests)
+    await night.wait(seconds)
+    return len(night.env.http_requests) - before
+
+
+async def test_a_deleted_scorepad_comes_back(night):
+    await night.begin()
+    old = night.pad()
+    await delete_pad(night)
+    assert night.pad().text == old.text
+    assert "wins!" in (await night.finish()).content
+
+
+async def test_the_bot_does_not_fight_a_moderator_over_a_scorepad(night):
+    await night.begin()
+    for _ in range(COMEBACKS + 1):
+        await delete_pad(night)
+    assert not night.messages()
+    assert (await night.command(night.ann, "pigs status")).offers("Roll")
+
+
+@pytest.mark.parametrize("noticed", [True, False])
+async def test_a_deleted_channel_ends_its_game(night, noticed):
+    await night.begin()
+    if noticed:
+        night.env.backend.delete_channel(night.channel.id)
+    else:
+        night.env.inject_error("*", "*", status=404, code=10003, times=None)
+    await night.wait(31)
+    assert await night.table() is None
+    assert await requests_in(night, DAY) == 0
+    assert (len(night.services.sessions), len(night.services.publisher)) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("denied", "named"),
+    [
+        ({"send_messages": True}, "**Send Messages**"),
+        ({"embed_links": True}, "**Embed Links**"),
+        ({"view_channel": True}, "**View Channel**"),
+    ],
+)
+async def test_start_names_a_missing_permission(night, denied, named):
+    deny_the_bot(night.env, night.channel, discord.Permissions(**denied))
+    refusal = await night.command(night.bob, "pigs start")
+    assert refusal.private
+    assert named in refusal.text
+    assert await night.table() is None
+
+
+async def test_a_game_goes_on_after_the_bot_loses_the_right_to_post(night):
+    await night.begin(target=50)
+    first = night.pad()
+    deny_the_bot(night.env, night.channel, discord.Permissions(send_messages=True))
+    await night.wait(31)  # the nudge cannot be posted
+    assert night.pad().text == first.text
+    assert "wins!" in (await night.finish()).content
+
+
+async def test_a_game_in_a_channel_the_bot_cannot_reach_runs_out_quietly(night):
+    await night.begin()
+    night.env.inject_error("*", "*", status=403, code=50001, times=None)
+    assert await requests_in(night, DAY) < 20
+    night.env.backend.faults.clear()
+    assert await night.table() is None
+    assert (await night.press(night.ann, "Roll")).text == "That game is over."
+    assert night.pad().offers("Rematch")
+
+
+async def test_a_scorepad_in_an_archived_thread_is_posted_again(night):
+    await night.begin(timer=3600)
+    await night.wait(3599)
+    archived = night.pad()
+    night.env.inject_error("PATCH", "/channels/*", status=400, code=50083, times=None)
+    await night.wait(2)
+    assert night.pad().id > archived.id
+    assert night.in_turn() is night.bob
+
+
+@pytest.mark.parametrize(("status", "code"), [(401, 50027), (404, 10015)])
+async def test_an_expired_token_falls_back_on_the_bots_own(night, status, code):
+    await night.begin(guests=[], computers=1)
+    night.throws("dot+plain", "snouter+dot")
+    await night.press(night.ann, "Roll")
+    night.env.inject_error("PATCH", "/webhooks/*", status=status, code=code, times=None)
+    await night.wait(2)
+    assert "holds **10**" in night.pad().text
+
+
+@pytest.mark.parametrize("status", [429, 500, 503])
+@pytest.mark.parametrize("failures", [1, 5])
+async def test_after_errors_the_scorepad_catches_up_by_itself(night, status, failures):
+    await night.begin(timer=600)
+    night.throws("snouter+dot")
+    night.env.inject_error("*", "*", status=status, times=failures)
+    await night.click(night.ann, "Roll")
+    await night.wait(20)
+    assert night.pad().offers("Stay +10")
+    assert (await night.table()).throws == 1
+
+
+async def test_errors_without_end_do_not_loop(night):
+    await night.begin(timer=DAY)
+    night.env.inject_error("*", "*", times=None)
+    await night.click(night.ann, "Roll")
+    assert await requests_in(night, DAY / 2) <= 2 * RETRIES
+    assert await requests_in(night, DAY / 4) == 0
+
+
+async def test_a_lobby_whose_answer_failed_is_posted_all_the_same(night):
+    night.env.inject_error("POST", "/interactions/*")
+    await night.ann.slash(night.channel, "pigs start")
+    await night.wait(2)
+    assert night.pad().offers("Join")
+
+
+@pytest.mark.parametrize("failing", [("PATCH", "/webhooks/*"), ("POST", "/channels/*"), ("DELETE", "/channels/*")])
+async def test_a_move_down_that_fails_halfway_leaves_one_scorepad(night, failing):
+    await night.begin()
+    night.env.inject_error(*failing)
+    await night.wait(30.5)
+    assert len(night.live_pads()) <= 1
+    await night.wait(5)
+    assert [seen.labels for seen in night.messages()] == [["Roll"]]
+
+
+async def test_when_discord_is_slow_the_scorepad_ends_on_the_latest_state(night):
+    lobby, delays = await night.command(night.ann, "pigs start"), random.Random(1)
+    guests = [night.member(f"Guest {number}") for number in range(6)]
+    with slow_discord(night.env, lambda: delays.uniform(0, 0.08)):
+        async with at_once(night.env):
+            clicks = [await night.click(guest, "Join", lobby) for guest in guests]
+            clicks += [await night.click(guest, "Leave", lobby) for guest in guests[:4]]
+    assert all(click.acknowledged for click in clicks)
+    assert "Players · 3 of 8\n**Ann**\n**Guest 4**\n**Guest 5**" in night.pad().text
+
+
+@pytest.mark.parametrize(
+    ("custom_id", "values"),
+    [
+        ("someone-elses-button", None),
+        ("t1", None),
+        ("t1:dance:1", None),
+        ("t2:roll:1:1", None),
+        ("t1:roll", None),
+        ("t1:roll:x:y", None),
+        ("t1:roll:-1:0", None),
+        ("t1:roll:1:2:3", None),
+        ("t1:roll:12345:1", None),
+        (f"t1:roll:{10**30}:1", None),
+        ("t1:join:٣", None),
+        ("t1:review:1", None),
+        ("t1:record:{game}", None),
+        ("t1:hint:{game}:{version}", None),
+        ("t1:continue:{game}:{version}", None),
+        ("t1:keep:{game}:{version}", ["999"]),
+        ("t1:keep:{game}:{version}", []),
+        ("t1:level:{game}:{version}", ["godlike"]),
+        ("t1:remove:{game}", ["0"]),
+        ("t1:confirm-forget:1", None),
+        ("t1:board:1:chess:all:rating:0", None),
+        ("t1:board:1::all:rating:99999999", None),
+    ],
+)
+async def test_a_malformed_or_foreign_id_gets_a_private_answer(night, custom_id, values):
+    await night.begin()
+    table = await night.table()
+    custom_id = custom_id.format(game=table.id, version=table.version)
+    assert night.answer(await send_click(night.ann, night.pad().stored, custom_id, values)).private
+    assert await night.table() == table
+
+
+async def test_a_button_from_another_channel_moves_nothing(night):
+    await night.begin()
+    elsewhere = await night.command(night.ann, "pigs start", night.guild.create_text_channel("other"))
+    refusal = night.answer(await send_click(night.ann, elsewhere.stored, night.pad().button("Roll").custom_id))
+    assert "another channel" in refusal.text
+    assert (await night.table()).throws == 0
+
+
+async def test_too_many_commands_are_refused_but_moves_and_other_people_are_not(night):
+    await night.begin()
+    await night.wait(WINDOW_SECONDS)
+    answers = [await night.command(night.ann, "help") for _ in range(COMMANDS + 1)]
+    assert ["Wait a moment" in answer.text for answer in answers] == [False] * COMMANDS + [True]
+    assert not (await night.press(night.ann, "Roll")).private
+    assert (await night.command(night.bob, "help")).embeds
+    await night.wait(WINDOW_SECONDS)
+    assert (await night.command(night.ann, "help")).embeds
+
+
+async def test_a_server_at_its_limit_of_tables_is_refused_another(night, monkeypatch):
+    monkeypatch.setattr("bot.ui.handlers.opening.TABLES_PER_SERVER", 2)
+    channels = [night.guild.create_text_channel(f"table-{number}") for number in range(3)]
+    answers = [await night.command(night.ann, "pigs start", channel) for channel in channels]
+    assert "2 tables open, which is the limit" in answers[2].text
+    await night.command(night.ann, "pigs stop", channels[0])
+    assert (await night.command(night.ann, "pigs start", channels[2])).offers("Join")

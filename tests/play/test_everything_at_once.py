@@ -1,0 +1,134 @@
+"""A seeded state machine: joins, leaves, clicks, stale clicks, timeouts, computers, restarts and Discord's errors."""
+
+import random
+from collections import Counter
+
+import pytest
+import sqlalchemy as sa
+
+from bot.storage.schema import games, results, tallies
+from bot.tables.table import Phase
+from tests.support.simulator import at_once, send_click
+
+STEPS = 200
+FAULTS = [(429, 0), (500, 0), (503, 0), (403, 50013)]
+
+
+class Chaos:
+    def __init__(self, night, seed):
+        self.night, self.random = night, random.Random(seed)
+        self.channels = [night.channel, night.guild.create_text_channel("other")]
+        self.seen = {channel.id: [] for channel in self.channels}  # every scorepad that was ever on a screen
+        self.logs = {}
+
+    async def step(self):
+        rules = {
+            self.fitting_click: 50, self.any_click: 14, self.race: 5, self.start: 4, self.confirmed_command: 2,
+            self.status: 2, self.wait: 10, self.chat: 3, self.delete: 2, self.fault: 5, self.restart: 3,
+        }  # fmt: skip
+        [rule] = self.random.choices(list(rules), list(rules.values()))
+        channel = self.random.choice(self.channels)
+        await rule(channel, self.random.choice(self.night.people))
+        self.seen[channel.id] += self.night.live_pads(channel)
+
+    async def start(self, channel, person):
+        game, target = self.random.choice([("pigs", 50), ("chickens", 1500)])
+        await self.answered(person.slash(channel, f"{game} start", target=target, timer=30))
+
+    async def fitting_click(self, channel, person):
+        pads = self.night.live_pads(channel)
+        if not pads:
+            await self.start(channel, person)
+        elif pads[-1].labels:
+            person = next((p for p in self.night.people if p.mention in pads[-1].content), person)
+            await self.answered(self.night.click(person, self.random.choice(pads[-1].labels), pads[-1]))
+        else:
+            await self.night.wait(3)
+
+    async def any_click(self, channel, person):
+        if pads := self.seen[channel.id][-8:]:
+            await self.answered(self.click_on(self.random.choice(pads), person))
+
+    async def race(self, channel, _person):
+        if pads := self.night.live_pads(channel):
+            async with at_once(self.night.env):
+                for person in self.night.people * 2:
+                    await self.click_on(pads[-1], person)
+
+    async def click_on(self, pad, person):
+        control = self.random.choice(pad.controls)
+        values = [self.random.choice(control.options).value] if hasattr(control, "options") else None
+        return await send_click(person, pad.stored, control.custom_id, values)
+
+    async def confirmed_command(self, channel, person):
+        result = await self.answered(person.slash(channel, self.random.choice(["pigs leave", "pigs stop"])))
+        if result.acknowledged and (question := self.night.answer(result)) and question.offers("Confirm"):
+            await self.answered(self.night.click(person, "Confirm", question))
+
+    async def status(self, channel, person):
+        await self.answered(person.slash(channel, "pigs status"))
+
+    async def wait(self, _channel, _person):
+        await self.night.wait(self.random.choice([1, 2, 11, 31]))
+
+    async def chat(self, channel, person):
+        for _ in range(5):
+            await person.send(channel, "oink")
+
+    async def delete(self, channel, _person):
+        for pad in self.night.live_pads(channel):
+            self.night.env.backend.delete_message(channel.id, pad.id)
+        await self.night.env.settle()
+
+    async def fault(self, _channel, _person):
+        status, code = self.random.choice(FAULTS)
+        path = "/channels/*" if status == 403 else self.random.choice(["*", "/channels/*", "/webhooks/*"])
+        self.night.env.inject_error("*", path, status=status, code=code, times=self.random.randint(1, 3))
+
+    async def restart(self, _channel, _person):
+        faults, self.night.env.backend.faults = self.night.env.backend.faults, []  # or it could not sign in
+        await self.night.restart(down_for=self.random.choice([0, 1000]))
+        self.night.env.backend.faults = faults
+
+    async def answered(self, interaction):
+        discord_is_well = not self.night.env.backend.faults
+        result = await interaction
+        assert result.acknowledged or not discord_is_well
+        return result
+
+    async def check(self):
+        """A game has one scorepad, its log replays and only ever grows, and memory agrees with the database."""
+        services = self.night.services
+        for channel in self.channels:
+            if table := await self.night.table(channel):
+                self.logs.setdefault(table.id, [])
+                assert sum(str(table.id) in pad.buttons[0].custom_id for pad in self.night.live_pads(channel)) <= 1
+        for game_id, earlier in self.logs.items():
+            stored = await services.store.games.load(game_id)
+            assert stored.entries[: len(earlier)] == earlier
+            self.logs[game_id] = stored.entries
+            if stored.table.live and game_id in services.sessions:
+                assert (await services.sessions.look(game_id)).table == stored.table
+        self.logs = {game_id: log for game_id, log in self.logs.items() if game_id in services.sessions}
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_everything_at_once(night, seed):
+    chaos = Chaos(night, seed)
+    for _ in range(STEPS):
+        await chaos.step()
+        await chaos.check()
+
+    night.env.backend.faults.clear()
+    await night.wait(3600)  # every table runs out
+    assert (len(night.services.sessions), len(night.services.publisher)) == (0, 0)
+    async with night.services.store.database.read() as connection:
+        endings = Counter(await connection.scalars(sa.select(games.c.ending)))
+        winners = await connection.scalar(sa.select(sa.func.count()).where(results.c.place == 1))
+        seats = await connection.scalar(sa.select(sa.func.count(results.c.user_id)))
+        tallied = await connection.scalar(sa.select(sa.func.sum(tallies.c.games)).where(tallies.c.span == "all"))
+    assert set(endings) <= {Phase.FINISHED, Phase.STOPPED, Phase.CLOSED}
+    assert winners == endings[Phase.FINISHED] > 0
+    assert tallied == seats
+    for channel in chaos.channels:
+        assert (await night.command(night.ann, "pigs start", channel)).offers("Join")

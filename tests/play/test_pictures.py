@@ -1,0 +1,70 @@
+import re
+
+import pytest
+
+from bot.ui import emojis
+from bot.ui.art import pictures
+
+EMOJI = r"<:(\w+)_[0-9a-f]{6}:\d+>"
+
+
+def uploads(night):
+    return [r.json["name"] for r in night.env.http_requests if r.method == "POST" and r.path.endswith("/emojis")]
+
+
+async def test_pictures_are_uploaded_once_and_again_only_if_redrawn(night, monkeypatch):
+    await night.restart()
+    assert len(uploads(night)) == len(pictures())
+    monkeypatch.setattr(emojis, "pictures", lambda: {**pictures(), "trophy": pictures()["chicken"]})
+    await night.restart()
+    assert [name[:-7] for name in uploads(night)[len(pictures()) :]] == ["trophy"]
+
+
+@pytest.mark.parametrize(
+    ("game", "throw", "pictured"),
+    [
+        ("pigs", "razorback+snouter", ["pig_snouter", "pig_razorback"]),
+        ("pigs", "oinker", ["pig_oinker"]),
+        ("chickens", "1223346", ["kept_1", "die_2", "die_2", "die_3", "die_3", "die_4", "die_6"]),
+    ],
+)
+async def test_a_throw_is_pictured_without_an_upload(night, game, throw, pictured):
+    await night.begin(game)
+    night.throws(throw)
+    pad = await night.press(night.ann, "Roll")
+    assert re.findall(EMOJI, pad.text) == pictured
+    assert not pad.attachments
+    assert game == "chickens" or "/emojis/" in pad.embeds[0].thumbnail.url
+
+
+async def test_if_discord_refuses_the_pictures_text_does_the_job(night):
+    night.env.inject_error("*", "/applications/*/emojis", status=403, times=None)
+    await night.restart()
+    await night.begin("chickens", target=1000)
+    night.throws("1223346")
+    assert "### [1] 2 2 3 3 4 6" in (await night.press(night.ann, "Roll")).text
+    assert not re.search(EMOJI, (await night.finish()).text + (await night.command(night.ann, "pigs rules")).text)
+
+
+async def test_a_passing_error_only_delays_the_pictures(night):
+    night.env.inject_error("*", "/applications/*/emojis", times=3)
+    await night.restart()
+    await night.wait(10)
+    assert re.search(EMOJI, (await night.command(night.ann, "pigs rules")).text)
+
+
+async def test_the_rules_card_has_pictures_scores_odds_and_the_house_rules_in_force(night):
+    card = await night.command(night.ann, "pigs rules")
+    assert len(set(re.findall(EMOJI, card.text))) == 8
+    for expected in ("**15**, or **60** for two", "21.0%", "Piggy Back on.", "Piggy Back rate is our own choice"):
+        assert expected in card.text
+    await night.command(night.ann, "chickens start", hot_dice=True)
+    card = await night.command(night.bob, "chickens rules")
+    for expected in ("Three 1s: **1,000**", "1 die: 66.7%", "Hot dice on.", "Final round off."):
+        assert expected in card.text
+
+
+async def test_help_names_every_command(night):
+    text = (await night.command(night.ann, "help")).text
+    for command in night.ann.available_commands(night.channel):
+        assert command == "help" or (command.split()[0] if "settings" in command else command.split()[-1]) in text

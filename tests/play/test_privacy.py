@@ -1,0 +1,57 @@
+import pytest
+
+from bot.sessions.retention import KEEP_DAYS
+from bot.storage.schema import metadata
+
+DAY = 86_400
+
+
+async def everything_stored(night):
+    async with night.services.store.database.read() as connection:
+        return repr([(await connection.execute(table.select())).all() for table in metadata.sorted_tables])
+
+
+async def forget(night, person):
+    question = await night.command(person, "forget-me")
+    assert question.private
+    assert str(person.id) in await everything_stored(night)
+    assert "erased" in (await night.press(person, "Confirm", question)).text
+
+
+async def test_forget_me_erases_a_person_and_leaves_the_others_results_whole(night):
+    final = await night.quick_win(night.bob, night.ann)
+    await forget(night, night.bob)
+    stored = await everything_stored(night)
+    assert str(night.bob.id) not in stored
+    assert "Bob" not in stored
+    assert "**Ann** 1492 · won 0 of 1" in (await night.command(night.ann, "leaderboard")).text
+    assert "**A former player** 60 beat Ann 0" in (await night.command(night.ann, "history")).text
+    assert "**A former player** 🏆" in (await night.press(night.ann, "Review", final)).text
+
+
+@pytest.mark.parametrize("guests", [1, 2])
+async def test_forget_me_in_the_middle_of_a_game(night, guests):
+    await night.begin(guests=[night.bob, night.cleo][:guests], target=50)
+    await forget(night, night.bob)
+    assert "Bob" not in night.pad().text
+    await night.restart()
+    assert "A former player" in (await night.finish()).text
+    assert str(night.bob.id) not in await everything_stored(night)
+
+
+async def test_a_server_is_erased_thirty_days_after_it_removes_the_bot(night):
+    await night.quick_win(night.ann, night.bob)
+    await night.begin()
+    night.env.backend.remove_guild(night.guild.id)
+    await night.wait((KEEP_DAYS - 1) * DAY)
+    assert await night.table() is None
+    assert "Bob" in await everything_stored(night)
+    await night.wait(2 * DAY)
+    assert await everything_stored(night) == repr([[]] * len(metadata.tables))
+
+
+async def test_a_server_that_keeps_the_bot_keeps_its_data(night):
+    await night.quick_win(night.ann, night.bob)
+    await night.restart()
+    await night.wait((KEEP_DAYS + 1) * DAY)
+    assert "won 1 of 1" in (await night.command(night.ann, "leaderboard")).text

@@ -1,0 +1,135 @@
+"""A restart loses nothing. tests/processes has the same with a real kill -9."""
+
+from dataclasses import replace
+
+import pytest
+import sqlalchemy as sa
+
+from bot.storage.schema import moves
+from bot.ui.publishing.pacer import BURST, PER_SECOND
+from tests.support.night import Night
+
+
+def bot_token_requests(night, since):
+    return [request for request in night.env.http_requests[since:] if request.path.startswith("/channels")]
+
+
+@pytest.mark.parametrize("game", ["pigs", "chickens"])
+async def test_old_buttons_work_after_a_restart_at_every_step(night, game):
+    lobby = await night.command(night.ann, f"{game} start", target=50 if game == "pigs" else 1000)
+    for person, label in [(night.bob, "Join"), (night.ann, "Start")]:
+        await night.restart()
+        await night.press(person, label, lobby)
+    for _ in range(4):
+        await night.restart()
+        if night.live_pads():
+            await night.move()
+    final = await night.finish()
+    await night.restart()
+    assert final.id == lobby.id
+    assert (await night.press(night.bob, "Review", final)).attachments
+    assert "won 1 of 1" in (await night.command(night.bob, "leaderboard")).text
+
+
+async def test_a_selection_survives_a_restart(night):
+    await night.begin("chickens")
+    night.throws("1234445")
+    await night.press(night.ann, "Roll")
+    await night.choose(night.ann, "Dice to keep", "15")
+    await night.restart()
+    assert "**Ann** banked 150" in (await night.press(night.ann, "Stay")).text
+
+
+async def test_nobody_times_out_because_the_bot_was_down(night):
+    await night.begin()
+    other = night.guild.create_text_channel("other")
+    await night.command(night.ann, "pigs start", other)
+    await night.wait(85)
+    await night.restart(down_for=86_400)
+    await night.wait(85)
+    assert night.pad(other).offers("Join")
+    assert night.in_turn() is night.ann
+    await night.wait(10)
+    assert night.in_turn() is night.bob
+
+
+async def test_a_computer_carries_on_after_a_restart(night):
+    await night.begin(guests=[], computers=1)
+    night.throws("dot+plain", "dot+plain")
+    await night.press(night.ann, "Roll")
+    await night.restart()
+    await night.wait(2)
+    assert night.in_turn() is night.ann
+
+
+@pytest.mark.parametrize(("throw", "expected"), [("dot+dot", "Stay +1"), ("jowler+jowler", "Rematch")])
+async def test_a_scorepad_that_fell_behind_is_redrawn(night, throw, expected):
+    await night.begin(target=50)
+    night.throws(throw)
+    night.env.inject_error("*", "*", times=None)
+    await night.click(night.ann, "Roll")
+    assert not night.pad().offers(expected)
+    night.env.backend.faults.clear()
+    await night.restart()
+    assert night.pad().offers(expected)
+
+
+async def test_a_scorepad_deleted_while_the_bot_was_down_comes_back(night):
+    await night.begin()
+    del night.env.backend.messages[night.channel.id][night.pad().id]
+    await night.restart()
+    assert night.pad().offers("Roll")
+
+
+async def test_redrawing_many_scorepads_keeps_to_the_rate_limit_and_delays_no_click(night):
+    channels = [night.guild.create_text_channel(f"table-{number}") for number in range(70)]
+    for channel in channels:
+        await night.command(night.ann, "pigs start", channel)
+        await night.wait(0.5)
+    before = len(night.env.http_requests)
+    await night.restart()
+    assert "**Bob**" in (await night.press(night.bob, "Join", night.pad(channels[0]))).text  # last in the queue
+    await night.wait(1)
+    assert PER_SECOND <= len(bot_token_requests(night, before)) <= PER_SECOND + BURST < 50
+    await night.wait(3)
+    assert len(night.services.sessions) == len(channels)
+
+
+async def test_commands_are_registered_once_however_often_the_bot_starts(night):
+    commands = night.ann.available_commands(night.channel)
+    await night.restart()
+    assert night.ann.available_commands(night.channel) == commands
+    assert len(set(commands)) == len(commands) > 0
+
+
+@pytest.mark.logs_an_error
+async def test_an_unreadable_game_is_set_aside_while_the_others_go_on(night, caplog):
+    other = night.guild.create_text_channel("other")
+    await night.begin()
+    await night.begin(channel=other)
+    await night.move()
+    damaged = await night.table()
+    async with night.services.store.database.write() as connection:
+        await connection.execute(moves.update().where(moves.c.game_id == damaged.id).values(outcome="sheep"))
+    await night.restart()
+    await night.wait(1)
+    assert f"game {damaged.id} in channel {night.channel.id} cannot be read" in caplog.text
+    assert damaged.setup.secret.hex() not in caplog.text
+    assert "set aside" in (await night.press(night.ann, "Roll")).text
+    assert (await night.command(night.ann, "pigs start")).offers("Join")
+    assert "wins!" in (await night.finish(other)).content
+    async with night.services.store.database.read() as connection:
+        kept = await connection.scalar(sa.select(sa.func.count()).where(moves.c.game_id == damaged.id))
+    assert kept == damaged.length
+
+
+async def test_a_process_resumes_and_times_only_its_own_shards_games(settings, tables):
+    async with Night(replace(settings, shard_count=2), tables).running() as night:
+        channels = []
+        for shard in (0, 1):
+            guild = night.env.create_guild(shard_id=shard)
+            channels.append(guild.create_text_channel("games"))
+            await night.command(night.member("Dev", guild), "pigs start", channels[-1])
+        await night.restart(shard_ids=(1,))
+        await night.wait(601)
+        assert [bool(await night.table(channel)) for channel in channels] == [True, False]

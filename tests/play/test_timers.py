@@ -1,0 +1,120 @@
+"""Being told that it is your turn, and running out of time."""
+
+import pytest
+
+from bot.ui.publishing.pad import BURIED
+from tests.support.simulator import gateway_event
+
+
+def pings(night):
+    """Who each message that the bot has posted may notify."""
+    posts = [r.json for r in night.env.http_requests if r.method == "POST" and r.path.endswith("/messages")]
+    return [[int(user) for user in post["allowed_mentions"].get("users", [])] for post in posts]
+
+
+async def chat(night, messages=BURIED):
+    for _ in range(messages):
+        await night.cleo.send(night.channel, "oink")
+
+
+@pytest.mark.parametrize(("timer", "patience"), [(90, 30), (15, 5), (86_400, 60)])
+async def test_a_slow_player_is_pinged_at_the_bottom_of_the_channel(night, timer, patience):
+    await night.begin(timer=timer)
+    first = night.pad()
+    await night.wait(patience - 0.5)
+    assert pings(night) == []
+    await night.wait(1)
+    assert pings(night) == [[night.ann.id]]
+    [pad] = night.messages()
+    assert pad.id > first.id
+    assert pad.text == first.text
+
+
+async def test_a_player_is_pinged_once_a_turn_even_across_a_restart(night):
+    await night.begin()
+    night.throws("dot+dot", "dot+dot")
+    for _ in range(2):
+        await night.wait(31)
+        await night.press(night.ann, "Roll")
+    await night.restart()
+    await night.wait(31)
+    await night.press(night.ann, "Stay")
+    await night.wait(31)
+    assert pings(night) == [[night.ann.id], [night.bob.id]]
+
+
+async def test_with_pings_off_nobody_is_notified(night):
+    await night.command(night.ann, "settings server", pings=False)
+    await night.begin()
+    await chat(night, 1)
+    await night.wait(31)
+    assert pings(night) == [[]]
+    assert night.messages()[-1].offers("Roll")
+
+
+async def test_a_buried_scorepad_moves_down_silently_when_the_turn_changes(night):
+    await night.begin()
+    first = night.pad()
+    await chat(night)
+    night.throws("dot+dot")
+    await night.press(night.ann, "Roll")
+    assert night.pad().id == first.id
+    await night.press(night.ann, "Stay")
+    assert night.messages()[-1].content == f"{night.bob.mention}, your turn."
+    assert len(night.messages()) == BURIED + 1
+    assert pings(night) == [[]]
+
+
+async def test_status_brings_the_scorepad_down_for_anyone(night):
+    assert "`/pigs start` opens one" in (await night.command(night.cleo, "pigs status")).text
+    await night.begin()
+    old = night.pad()
+    await chat(night, 1)
+    moved = await night.command(night.cleo, "pigs status")
+    assert [seen.text for seen in night.messages()] == ["oink", old.text]
+    night.throws("dot+dot")
+    assert (await night.press(night.ann, "Roll", moved)).offers("Stay +1")
+
+
+@pytest.mark.parametrize(("game", "throw", "banked"), [("pigs", "snouter+dot", 10), ("chickens", "1234445", 550)])
+async def test_a_timeout_banks_what_the_player_holds(night, game, throw, banked):
+    await night.begin(game)
+    night.throws(throw)
+    await night.wait(80)
+    await night.press(night.ann, "Roll")
+    await night.wait(89)
+    assert night.in_turn() is night.ann
+    await night.wait(2)
+    assert f"**Ann** timed out and banked {banked}" in night.pad().text
+    assert night.in_turn() is night.bob
+
+
+async def test_two_timeouts_in_a_row_remove_a_player_and_play_goes_on(night):
+    await night.begin(guests=[night.bob, night.cleo])
+    night.throws(*["dot+plain"] * 2)
+    await night.wait(91)
+    assert "**Ann** timed out" in night.pad().text
+    await night.press(night.bob, "Roll")
+    await night.press(night.cleo, "Roll")
+    assert "Out of the game <t:" in night.pad().text
+    await night.wait(91)
+    assert "~~Ann~~ · out" in night.pad().text
+    assert night.in_turn() is night.bob
+
+
+async def test_a_table_that_everyone_walks_away_from_ends_by_itself(night):
+    await night.begin(guests=[], computers=2)
+    await night.wait(600)
+    assert "wins!" in night.pad().content
+    assert (len(night.services.sessions), len(night.services.publisher)) == (0, 0)
+
+
+async def test_time_cut_off_from_discord_is_given_back(night):
+    await night.begin()
+    await gateway_event(night.env, "shard_disconnect", 0)
+    await night.wait(300)
+    await gateway_event(night.env, "shard_resumed", 0)
+    await night.wait(14)
+    assert "timed out" not in night.pad().text
+    await night.wait(150)
+    assert "**Ann** timed out" in night.pad().text

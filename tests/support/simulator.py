@@ -1,0 +1,102 @@
+"""Everything that the tests need of simcord's internals."""
+
+import asyncio
+import copy
+import math
+import time
+from contextlib import asynccontextmanager, contextmanager
+from unittest.mock import AsyncMock, patch
+
+import simcord
+from simcord import _settlement
+from simcord.actors import _component_interaction
+from simcord.backend.models import Overwrite
+from simcord.enums import OverwriteType
+
+PATIENCE = 120  # seconds of real time for the bot to fall idle
+
+
+@asynccontextmanager
+async def simulate(client):
+    """A timer fires only when a test moves the clock, however slow the machine is."""
+    with (
+        patch.object(_settlement, "_callback_fire_time", _never_by_itself),
+        patch.object(simcord.Env, "_schedule_timer", lambda *_: None),
+    ):
+        # Not simcord.run, which has to end in the context that it began in, as a fixture does not.
+        env = simcord.Env(client, settle_timeout=PATIENCE)
+        await env.start()
+        try:
+            yield env
+        finally:
+            await env.shutdown()
+        env.raise_errors()
+
+
+def _never_by_itself(state, timer):
+    return math.inf if timer.when > state.virtual_time else 0
+
+
+async def replace_bot(env, client, down_for):
+    """No bot runs while the time passes."""
+    detach = env._detach_bot
+
+    async def detach_and_wait():
+        await detach()
+        env.backend.advance_clock(down_for)
+
+    with patch.object(env, "_detach_bot", detach_and_wait):
+        await env.restart_bot(client)
+
+
+def snapshot(env, message):
+    """The message as it stands on someone's screen, which may go stale."""
+    return copy.deepcopy(env.backend.get_message(message.channel.id, message.id))
+
+
+async def send_click(person, stored, custom_id, values=None):
+    """Unlike simcord's own click, this sends any id on any copy of a message."""
+    data = {"component_type": 2} if values is None else {"component_type": 3, "values": values}
+    return await _component_interaction(person, stored, data | {"custom_id": custom_id})
+
+
+@asynccontextmanager
+async def at_once(env):
+    """Interactions sent in the block reach the bot before it has answered any of them."""
+    with patch.object(env, "_settle_internal", AsyncMock()):
+        yield
+    await env.settle()
+
+
+@contextmanager
+def slow_discord(env, delay):
+    """Each request takes `delay()` seconds of real time before Discord acts on it."""
+
+    def slowed(request):
+        async def slow_request(*args, **kwargs):
+            await asyncio.to_thread(time.sleep, delay())
+            return await request(*args, **kwargs)
+
+        return slow_request
+
+    webhooks, http = env._webhook_adapter, env.bot.http
+    with (
+        patch.object(webhooks, "request", slowed(webhooks.request)),
+        patch.object(http, "request", slowed(http.request)),
+    ):
+        yield
+
+
+async def gateway_event(env, name, *arguments):
+    with env._bot_scope():
+        env.bot.dispatch(name, *arguments)
+    await env.settle()
+
+
+def attached(env, attachment):
+    return env.backend.cdn.get(attachment.url)
+
+
+def deny_the_bot(env, channel, permissions):
+    overwrite = Overwrite(env.backend.bot_user.id, OverwriteType.MEMBER, deny=permissions.value)
+    env.backend.set_overwrite(channel.id, overwrite)
