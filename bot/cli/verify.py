@@ -23,8 +23,10 @@ def run(args: argparse.Namespace) -> int:
         raise Fatal(f"{args.file} is not a game record: {error}.") from None
     except record.Mismatch as error:
         raise Fatal(f"{args.file} does not match: {error}.") from None
-    print(f"Verified: the first player, all {table.throws:,} throws and every score follow from the secret.")
+    winner = table.game.winner
+    print(f"Verified: the first player, every throw ({table.throws:,}) and every score follow from the secret.")
     print(f"Final scores by seat: {', '.join(map(str, table.game.scores))}")
+    print("The game was stopped, with no result." if winner is None else f"Seat {winner} won, counting from 0.")
     print(f"Fingerprint: {fingerprint(table.setup.secret)}")
     print("Compare it with the one that the scorepad showed before the first roll.")
     return 0

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from bot.games.dice import SECRET_BYTES, fingerprint
-from bot.games.rules import MAX_SEATS, MIN_SEATS, Action, IllegalMove, Rules
+from bot.games.rules import MAX_SEATS, MIN_SEATS, Action, Rules
 from bot.tables.levels import Level
 from bot.tables.log import Cause, Entry, Op, apply
 from bot.tables.requests import first_seat, outcome_of
@@ -14,9 +14,12 @@ from bot.tables.results import places
 from bot.tables.table import Options, Phase, Player, Setup, Table
 
 FORMAT, VERSION = "trotter-game", 1
-LARGEST = 4 * 2**20  # bytes; about four times the longest game that the options allow
+LARGEST = 4 * 2**20  # bytes; eight careless players need about 1 MB to reach the highest target
 
 T = TypeVar("T")
+_LONGEST_QUOTE = 100  # characters; more than any true value has
+_LONGEST_NUMBER = 20  # digits
+_TOO_DEEP = "it is nested too deeply"
 _TYPE_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
 
 
@@ -71,14 +74,10 @@ def verify(raw: bytes, games: Mapping[str, Rules[Any]]) -> Table:
     for number, move in enumerate(_field(record, "moves", list), 1):
         try:
             table = _check_move(table, move)
-        except Malformed as error:
-            raise Malformed(f"move {number}: {error}") from None
-        except (Mismatch, IllegalMove) as error:
-            raise Mismatch(f"move {number}: {str(error)[:200]}") from None
+        except (Malformed, Mismatch) as error:
+            raise type(error)(f"move {number}: {error}") from None
     table = table._replace(phase=Phase.STOPPED) if table.live else table
-    stated = _field(record, "result", dict)
-    for name, value in _result(table).items():
-        _expect(f"the result's {name}", stated.get(name), value)
+    _expect_fields("the result's", _field(record, "result", dict), _result(table))
     return table
 
 
@@ -96,16 +95,34 @@ def _parse(raw: bytes) -> object:
     if len(raw) > LARGEST:
         raise Malformed(f"it is over {LARGEST // 2**20} MB, which no game comes near")
     try:
-        record = json.loads(raw)
+        record = json.loads(raw, object_pairs_hook=_without_repeats, parse_int=_whole_number)
     except json.JSONDecodeError as error:
         raise Malformed(f"it is not JSON (line {error.lineno}, column {error.colno})") from None
-    except (ValueError, RecursionError):
-        raise Malformed("it is not JSON that a record could be") from None
+    except UnicodeDecodeError:
+        raise Malformed("it is not text") from None
+    except RecursionError:
+        raise Malformed(_TOO_DEEP) from None
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise Malformed(f'it does not say "format": "{FORMAT}"')
     if _field(record, "version", int) != VERSION:
         raise Malformed(f"its version is not {VERSION}; a newer Trotter may read it")
     return record
+
+
+def _without_repeats(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
+    """A repeated field could show a reader one value and this checker another."""
+    fields = {}
+    for name, value in pairs:
+        if name in fields:
+            raise Malformed(f"it gives {_quoted(name)} twice")
+        fields[name] = value
+    return fields
+
+
+def _whole_number(digits: str) -> int:
+    if len(digits) > _LONGEST_NUMBER:
+        raise Malformed("it holds a number that is too long")
+    return int(digits)
 
 
 def _seat_players(record: object, games: Mapping[str, Rules[Any]]) -> Table:
@@ -138,14 +155,28 @@ def _check_move(table: Table, move: Any) -> Table:
         raise Malformed("its cause is unknown")
     if not table.live:
         raise Mismatch("the game was already over")
-    if action in (Op.PASS, Op.LEAVE):
-        _expect("the outcome", outcome, "")
-    elif Action.parse(action) in table.actions:
-        _expect("the throw", outcome, outcome_of(table, Action.parse(action)))
+    if seat not in table.game.playing:
+        raise Mismatch(f"seat {seat} is not in the game")
+    if (action, cause) != (Op.LEAVE, Cause.PLAYER):
+        _expect("the seat", seat, table.game.seat)
+    if action not in _allowed(table, seat, Cause(cause)):
+        raise Mismatch(f'{_quoted(action)} with the cause "{cause}" is not allowed here')
+    _expect("the throw", outcome, "" if action in (Op.PASS, Op.LEAVE) else outcome_of(table, Action.parse(action)))
     table = apply(table, Entry(table.length, seat, Cause(cause), action, outcome, 0))
-    for name, value in _standing(table).items():
-        _expect(f"the {name}", move.get(name), value)
+    _expect_fields("the", move, _standing(table))
     return table
+
+
+def _allowed(table: Table, seat: int, cause: Cause) -> list[str]:
+    """The actions that a table could have logged for this seat and cause."""
+    choices = [action.token for action in table.actions]
+    if table.player_at(seat).level:
+        return choices if cause is Cause.COMPUTER else []
+    if cause is not Cause.TIMEOUT:
+        return [*choices, Op.LEAVE] if cause is Cause.PLAYER else []
+    if seat in table.warned:
+        return [Op.LEAVE]
+    return [action.token for action in table.actions if not action.throws] or [Op.PASS]
 
 
 def _field(holder: object, name: str, kind: type[T]) -> T:
@@ -155,6 +186,23 @@ def _field(holder: object, name: str, kind: type[T]) -> T:
     return value
 
 
+def _expect_fields(whose: str, stated: Mapping[str, object], computed: Mapping[str, object]) -> None:
+    for name, value in computed.items():
+        if name not in stated:
+            raise Malformed(f'"{name}" is missing')
+        _expect(f"{whose} {name}", stated[name], value)
+
+
 def _expect(what: str, stated: object, computed: object) -> None:
-    if stated != computed:
-        raise Mismatch(f"the record gives {what} as {json.dumps(stated)[:60]}, but it should be {json.dumps(computed)}")
+    # Compared as JSON, because to Python false and 0.0 equal 0.
+    if _quoted(stated) != json.dumps(computed):
+        raise Mismatch(f"the record gives {what} as {_quoted(stated)}, but it should be {json.dumps(computed)}")
+
+
+def _quoted(value: object) -> str:
+    """Short and free of control codes, so that a record cannot write its own verdict on the terminal."""
+    try:
+        text = json.dumps(value)
+    except RecursionError:
+        raise Malformed(_TOO_DEEP) from None
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."

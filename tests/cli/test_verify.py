@@ -1,0 +1,71 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import bot
+from bot.__main__ import main
+from bot.tables.record import LARGEST
+from tests.support.records import FOLDER
+
+FINISHED, STOPPED = FOLDER / "v1" / "chickens.json", FOLDER / "v1" / "pigs-stopped.json"
+
+
+def refusal(capsys, file):
+    assert main(["verify", str(file)]) == 1
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    return err
+
+
+def test_a_true_record_gets_its_result_and_the_fingerprint_to_compare():
+    command = [sys.executable, "-m", "bot", "verify", FINISHED]
+    done = subprocess.run(command, cwd=Path(bot.__file__).parents[1], capture_output=True, text=True, check=True)
+    assert done.stdout.startswith("Verified")
+    assert "2850, 1450" in done.stdout
+    assert "Seat 0 won" in done.stdout
+    assert json.loads(FINISHED.read_bytes())["fingerprint"] in done.stdout
+
+
+def test_a_stopped_game_is_not_passed_off_as_a_result(capsys):
+    assert main(["verify", str(STOPPED)]) == 0
+    assert "stopped, with no result" in capsys.readouterr().out
+
+
+def test_a_changed_record_is_told_where_it_stops_matching(capsys):
+    Path("game.json").write_text(FINISHED.read_text().replace('"1234"', '"1111"'))
+    assert refusal(capsys, "game.json") == (
+        'trotter: game.json does not match: move 2: the record gives the throw as "1111", but it should be "1234".\n'
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        pytest.param(b"", "not JSON (line 1, column 1)", id="empty"),
+        pytest.param(FINISHED.read_bytes()[:900], "not JSON (line", id="cut off"),
+        pytest.param(b"\x89PNG\r\n\x1a\n", "not text", id="a picture"),
+        pytest.param(b"[1, 2]", '"format"', id="other JSON"),
+        pytest.param(b"[" * 1_000_000, "nested too deeply", id="deep"),
+        pytest.param(b'{"version": ' + b"9" * 1_000_000 + b"}", "number that is too long", id="a huge number"),
+        pytest.param(b'{"format": "trotter-game", "version": 1e999}', "whole number", id="infinity"),
+        pytest.param(FINISHED.read_bytes().ljust(LARGEST + 1), "over 4 MB", id="oversized"),
+    ],
+)
+def test_what_is_not_a_record_is_refused_with_the_reason(capsys, content, reason):
+    Path("game.json").write_bytes(content)
+    err = refusal(capsys, "game.json")
+    assert err.startswith("trotter: game.json is not a game record: ")
+    assert reason in err
+
+
+def test_a_record_of_exactly_the_largest_size_is_read():
+    Path("game.json").write_bytes(FINISHED.read_bytes().ljust(LARGEST))
+    assert main(["verify", "game.json"]) == 0
+
+
+@pytest.mark.parametrize("file", ["missing.json", "."])
+def test_a_file_that_cannot_be_read_is_named(capsys, file):
+    assert refusal(capsys, file).startswith(f"trotter: Cannot read {file}: ")
