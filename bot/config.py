@@ -5,6 +5,7 @@ import io
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -88,25 +89,33 @@ def parse_settings(values: Mapping[str, str]) -> Settings:
     )
 
 
-def _read_env_file(path: Path) -> Mapping[str, str | None]:
+def _read_env_file(path: Path) -> Mapping[str, str]:
     try:
         raw = path.read_bytes() if path.is_file() else b""
     except OSError as error:
         raise Fatal(f"Cannot read {path}: {error.strerror}. Make it readable by this user.") from None
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in raw[:2]:
-        encoding = "utf-16-le" if raw[0] else "utf-16-be"
-    else:
-        encoding = "utf-8-sig"
-    try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
-    # PowerShell's >> appends UTF-16 to a UTF-8 file, which leaves NULs between the letters.
-    text = text.replace("\0", "").replace("\ufeff", "")
+    # Backslashes are hidden from the parser, or a quoted Windows path would turn into tabs and newlines.
+    text = _decoded(raw).replace("\0", "").replace("\ufeff", "").replace("\\", "\0")
     # No interpolation: a password may hold a dollar sign.
-    return dotenv_values(stream=io.StringIO(text, newline=None), interpolate=False)
+    values = dotenv_values(stream=io.StringIO(text, newline=None), interpolate=False)
+    # cmd's echo leaves its quotes around the whole line.
+    return {_unquoted(name): value.replace("\0", "\\") for name, value in values.items() if value is not None}
+
+
+def _decoded(raw: bytes) -> str:
+    """Each Windows shell appends in its own encoding, so one file may mix UTF-16 with lines of single bytes."""
+    if b"\r\n" not in raw:
+        with suppress(UnicodeDecodeError):
+            if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                return raw.decode("utf-16")
+            if b"\0" in raw[:2]:
+                return raw.decode("utf-16-le" if raw[0] else "utf-16-be")
+    for mark in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        raw = raw.replace(mark, b"")
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", errors="replace")
 
 
 def _unquoted(value: str) -> str:
@@ -151,4 +160,9 @@ def _shard_ids(value: str, count: int | None) -> tuple[int, ...]:
 
 
 def _folder(value: str | None) -> Path | None:
-    return Path(value).expanduser() if value else None
+    if not value:
+        return None
+    try:
+        return Path(value).expanduser()
+    except (RuntimeError, ValueError):  # no such home folder
+        raise _bad("CACHE_DIR", value, "a folder's full path") from None

@@ -13,7 +13,15 @@ _LIBRARY_FLOORS = {
     "PIL": logging.INFO,
     "sqlalchemy": logging.WARNING,
 }
-_URL_SECRETS = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.-]+|(://[^\s:/@]*:)[^\s@]+(?=@)")
+_URL_SECRETS = re.compile(
+    r"""
+      (/(?:webhooks|interactions)/\d+/) [\w.-]+
+    | (postgres[\w+]*://[^\s:/]*:) \S+ (?=@)  # people leave @ and / in these passwords unescaped
+    | (://[^\s:/]*:) [^\s/]+ (?=@)
+    | (password=) [^\s&]+
+    """,
+    re.VERBOSE,
+)
 
 
 class Redacting(logging.Formatter):
@@ -24,7 +32,11 @@ class Redacting(logging.Formatter):
         self._token = token
 
     def format(self, record: logging.LogRecord) -> str:
-        text = _URL_SECRETS.sub(r"\1\2[hidden]", super().format(record))
+        try:
+            text = super().format(record)
+        except (TypeError, ValueError):  # logging's own report of this would print the arguments as they are
+            text = super().format(logging.makeLogRecord(vars(record) | {"args": ()})) + f" {record.args!r}"
+        text = _URL_SECRETS.sub(r"\1\2\3\4[hidden]", text)
         return text.replace(self._token, "[hidden]") if self._token else text
 
 

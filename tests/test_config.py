@@ -1,0 +1,201 @@
+import codecs
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.config import NAMES, Settings, cache_folder, check_settings, load_settings, parse_settings
+from bot.errors import Fatal
+
+TOKEN = "made-up_for.the-tests.0123456789abcdefghijklmnopqrstuvwxyz"
+TWO_LINES = f"DISCORD_TOKEN={TOKEN}\r\nLOG_LEVEL=debug\r\n"
+
+
+def saved(content):
+    Path(".env").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_settings()
+
+
+def complaint(**values):
+    with pytest.raises(Fatal) as caught:
+        parse_settings(values).require_token()
+    return str(caught.value)
+
+
+class TestWhereSettingsComeFrom:
+    def test_with_none_there_are_defaults(self):
+        assert load_settings() == Settings("", "sqlite:///trotter.db", "INFO", 1.5, None, None, None)
+
+    def test_the_environment_wins_setting_by_setting(self, monkeypatch):
+        monkeypatch.setenv("LOG_LEVEL", "error")
+        assert saved(TWO_LINES) == Settings(token=TOKEN, log_level="ERROR")
+
+    def test_an_empty_value_counts_as_not_set(self, monkeypatch):
+        monkeypatch.setenv("DISCORD_TOKEN", " ")
+        assert saved(f"DISCORD_TOKEN={TOKEN}\nDATABASE_URL=\nCOMPUTER_DELAY=''\nLOG_LEVEL\n") == Settings(token=TOKEN)
+
+    def test_only_the_working_folders_file_is_read(self, monkeypatch):
+        saved(TWO_LINES)
+        Path("inner").mkdir()
+        monkeypatch.chdir("inner")
+        assert load_settings() == Settings()
+
+    def test_reading_the_file_leaves_the_environment_alone(self):
+        saved(TWO_LINES)
+        Path(".env").unlink()
+        assert load_settings() == Settings()
+
+    def test_a_virtual_environment_called_env_is_no_error(self):
+        Path(".env").mkdir()
+        assert load_settings() == Settings()
+
+    def test_an_unreadable_file_is_reported(self, monkeypatch):
+        def refuse(path):
+            raise PermissionError(13, "Permission denied")
+
+        monkeypatch.setattr(Path, "read_bytes", refuse)  # a file's mode would not stop root
+        with pytest.raises(Fatal, match=r"Cannot read \.env: Permission denied\. Make it readable"):
+            saved(TWO_LINES)
+
+    def test_the_cache_folder_can_be_had_whatever_else_is_wrong(self, monkeypatch):
+        monkeypatch.setenv("LOG_LEVEL", "loud")
+        monkeypatch.setenv("CACHE_DIR", "~/tables")
+        assert cache_folder() == Path.home() / "tables"
+
+
+class TestTheFileAsPeopleSaveIt:
+    @pytest.mark.parametrize(
+        "content",
+        [
+            pytest.param(TWO_LINES.encode(), id="CRLF"),
+            pytest.param(TWO_LINES.replace("\n", "").encode(), id="CR"),
+            pytest.param(TWO_LINES.encode("utf-8-sig"), id="byte-order mark"),
+            pytest.param(codecs.BOM_UTF16_LE + TWO_LINES.encode("utf-16-le"), id="PowerShell"),
+            pytest.param(codecs.BOM_UTF16_BE + TWO_LINES.encode("utf-16-be"), id="big-endian"),
+            pytest.param(TWO_LINES.encode("utf-16-le"), id="unmarked UTF-16"),
+            pytest.param(TWO_LINES.encode("utf-16-be"), id="unmarked big-endian"),
+            pytest.param(f"# café\n{TWO_LINES}".encode("cp1252"), id="ANSI"),
+            pytest.param(b"# mine\r\n" + TWO_LINES.encode("utf-16-le"), id="PowerShell appended to UTF-8"),
+            pytest.param(b"# mine\r\n" + TWO_LINES.encode("utf-16"), id="marked UTF-16 appended to UTF-8"),
+            pytest.param(TWO_LINES.encode("utf-16") + b"# odd\r\n", id="cmd appended to UTF-16"),
+            pytest.param("#\r\n".encode("utf-16") + TWO_LINES.encode(), id="settings appended to UTF-16"),
+            pytest.param("#\r\n".encode("utf-16") + TWO_LINES.encode() + b"#", id="the same, a byte longer"),
+            pytest.param(TWO_LINES.encode("utf-8-sig") + "# café".encode("cp1252"), id="ANSI appended to marked UTF-8"),
+        ],
+    )
+    def test_any_encoding(self, content):
+        assert saved(content) == Settings(token=TOKEN, log_level="DEBUG")
+
+    @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+    def test_letters_beyond_ascii_survive(self, encoding):
+        assert saved("CACHE_DIR=café\n".encode(encoding)).cache_folder == Path("café")
+
+    @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+    def test_utf_16_holds_any_script_even_on_a_last_line_with_no_ending(self, encoding):
+        assert saved("# mine\nCACHE_DIR=小豚".encode(encoding)).cache_folder == Path("小豚")
+
+    @pytest.mark.parametrize(
+        "line",
+        [
+            'DISCORD_TOKEN="{}"',
+            "DISCORD_TOKEN='{}'",
+            "DISCORD_TOKEN=\u201c{}\u201d",
+            "  DISCORD_TOKEN = {}  ",
+            "export DISCORD_TOKEN={}",
+            "DISCORD_TOKEN={} # from the portal",
+            "DISCORD_TOKEN=Bot {}",
+            'DISCORD_TOKEN="bot  {}"',
+            '"DISCORD_TOKEN={}" ',  # cmd's echo writes the quotes too
+            "DISCORD_TOKEN=old\nDISCORD_TOKEN={}",
+            "not a setting\nDISCORD_TOKEN={}",
+        ],
+    )
+    def test_any_way_of_writing_the_token(self, line):
+        assert saved(line.format(TOKEN)).require_token() == TOKEN
+
+    def test_a_token_pasted_into_a_hosts_dashboard_is_tidied_too(self, monkeypatch):
+        monkeypatch.setenv("DISCORD_TOKEN", f' "Bot {TOKEN}"\n')
+        assert load_settings().require_token() == TOKEN
+
+    def test_a_password_keeps_its_dollars_and_hashes(self):
+        url = "postgres://pig:a${HOME}#b@localhost/trotter"
+        assert saved(f"DATABASE_URL={url}").database_url == url
+
+    @pytest.mark.parametrize("quote", ["", "'", '"'])
+    @pytest.mark.parametrize("folder", [r"C:\bots\new\tables", r"\\nas\trotter", "C:\\tables\\"])
+    def test_a_windows_path_keeps_its_backslashes(self, quote, folder):
+        assert saved(f"CACHE_DIR={quote}{folder}{quote}\n").cache_folder == Path(folder)
+
+    @given(st.binary(max_size=40))
+    def test_stray_bytes_never_bring_a_traceback(self, junk):
+        with suppress(Fatal):
+            assert saved(junk + b"\nCACHE_DIR=~" + junk).computer_delay == 1.5
+
+
+class TestValues:
+    @pytest.mark.parametrize(
+        ("values", "settings"),
+        [
+            ({"LOG_LEVEL": "warn"}, Settings(log_level="WARNING")),
+            ({"COMPUTER_DELAY": "0"}, Settings(computer_delay=0)),
+            ({"COMPUTER_DELAY": ".25"}, Settings(computer_delay=0.25)),
+            ({"COMPUTER_DELAY": "60"}, Settings(computer_delay=60)),
+            ({"SHARD_COUNT": "4"}, Settings(shard_count=4)),
+            ({"SHARD_COUNT": "8", "SHARD_IDS": "7, 0-2,1"}, Settings(shard_count=8, shard_ids=(0, 1, 2, 7))),
+            ({"SHARD_COUNT": "2", "SHARD_IDS": "[0, 1]"}, Settings(shard_count=2, shard_ids=(0, 1))),
+        ],
+    )
+    def test_good_ones(self, values, settings):
+        assert parse_settings(values) == settings
+
+    @pytest.mark.parametrize(
+        ("name", "value", "cure"),
+        [
+            ("LOG_LEVEL", "loud", "one of DEBUG, INFO"),
+            *(("COMPUTER_DELAY", value, "from 0 to 60") for value in ("-1", "61", "nan", "inf", "1,5", "2s")),
+            *(("SHARD_COUNT", value, "whole number") for value in ("0", "-1", "1.5", "100000", "²")),
+            *(("SHARD_IDS", value, "from 0 to 3") for value in ("4", "2-1", "-1", "0-4", ",", "a")),
+            ("CACHE_DIR", "~no-such-pig/x", "full path"),
+        ],
+    )
+    def test_a_bad_one_is_named_with_its_cure(self, name, value, cure):
+        message = complaint(**{"SHARD_COUNT": "4", name: value})
+        assert message.startswith(f"{name} is set to {value!r}.")
+        assert cure in message
+
+    def test_shard_ids_need_a_count(self):
+        assert "needs SHARD_COUNT" in complaint(SHARD_IDS="0")
+
+    def test_a_missing_token_says_where_to_get_one_and_how_to_do_without(self):
+        message = complaint()
+        assert "Reset Token" in message
+        assert "demo" in message
+
+    @pytest.mark.parametrize("token", [f"{TOKEN} x", f"<{TOKEN}>", f"{TOKEN}\nx", f"{TOKEN}\u200b"])
+    def test_a_mangled_token_is_refused_without_being_shown(self, token):
+        message = complaint(DISCORD_TOKEN=token)
+        assert "Reset Token" in message
+        assert TOKEN not in message
+
+    @pytest.mark.parametrize("name", ["LOG_LEVEL", "COMPUTER_DELAY", "SHARD_COUNT", "SHARD_IDS"])
+    def test_a_token_on_the_wrong_line_is_not_shown(self, name):
+        message = complaint(**{"SHARD_COUNT": "4", name: TOKEN})
+        assert name in message
+        assert TOKEN[:8] not in message
+
+    def test_printing_the_settings_shows_no_secret(self):
+        shown = repr(Settings(token=TOKEN, database_url="postgres://pig:truffles@localhost/trotter"))
+        assert TOKEN not in shown
+        assert "truffles" not in shown
+
+    def test_a_check_reports_every_problem_and_keeps_the_rest(self):
+        settings, problems = check_settings({"DISCORD_TOKEN": TOKEN, "LOG_LEVEL": "loud", "COMPUTER_DELAY": "slow"})
+        assert settings == Settings(token=TOKEN)
+        assert [problem.split()[0] for problem in problems] == ["LOG_LEVEL", "COMPUTER_DELAY"]
+
+    @given(st.dictionaries(st.sampled_from(NAMES), st.text(min_size=1) | st.text("0123456789-,.~", min_size=1)))
+    def test_whatever_is_set_each_problem_names_its_setting(self, values):
+        _, problems = check_settings(values)
+        assert {problem.split()[0] for problem in problems} <= set(values)
