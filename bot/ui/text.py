@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import accumulate
 
 from bot.tables.table import Player
 
@@ -13,7 +14,7 @@ FORMER_PLAYER = "A former player"
 _MARKUP = re.compile(r"[\\*_~|`>#\[\]<:]|^-")
 # A zero-width space after these breaks mentions, timestamps, links and numbered lists.
 _JOINTS = re.compile(r"[@<:]|\.(?=\w)|^\d+(?=\.)")
-_JOINER = "\u200d"
+_JOINERS = "\u200c\u200d"  # invisible, but part of emoji and of Persian and Indic spelling
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 _SPRAWLING = re.compile("[\ufdfd\u2e3a\u2e3b\ua9c5\U00012000-\U0001254f]")
 _STACKED_MARKS = 2
@@ -41,17 +42,29 @@ def escape(name: str) -> str:
 
 def trim(name: str, width: float) -> str:
     """On one line and no wider than `width`, without control characters or towers of accents."""
-    kept, used, marks = "", 0.0, 0
-    for char in " ".join(name.split()):
-        category = unicodedata.category(char)
-        marks = marks + 1 if category in ("Mn", "Me") or char == _JOINER else 0
-        if marks > _STACKED_MARKS or char in _BLANKS or (category in ("Cc", "Cf", "Cs") and char != _JOINER):
-            continue
-        used += 0 if marks else _width(char)
-        if used > width:
-            return kept[:-1].rstrip() + "…"
-        kept += char
-    return kept.strip() if used and kept.strip() else "Player"
+    letters = _letters(name)
+    if not letters:
+        return "Player"
+    ends = list(accumulate(_width(letter[0]) for letter in letters))
+    if ends[-1] <= width:
+        return "".join(letters)
+    return "".join(letter for letter, end in zip(letters, ends, strict=True) if end + 1 <= width).rstrip() + "…"
+
+
+def _letters(name: str) -> list[str]:
+    """What can be seen, each letter with its first few accents, and single spaces between words."""
+    letters: list[str] = []
+    for word in name.split():
+        seen: list[str] = []
+        for char in word:
+            category = unicodedata.category(char)
+            if category in ("Mn", "Me") or char in _JOINERS:
+                if seen and len(seen[-1]) <= _STACKED_MARKS:
+                    seen[-1] += char
+            elif category not in ("Cc", "Cf", "Cs") and char not in _BLANKS:
+                seen.append(char)
+        letters += [" ", *seen] if letters and seen else seen
+    return letters
 
 
 def _width(char: str) -> float:
@@ -66,13 +79,13 @@ def _width(char: str) -> float:
 
 def percent(chance: float) -> str:
     """Never rounds the possible to 0% or the uncertain to 100%."""
-    if 0 < chance < 0.005:
+    if 0 < chance <= 0.005:
         return "<1%"
     return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
 
 
 def odds(chance: float) -> str:
-    return f"{chance:.1%}" if chance >= 0.005 else one_in(chance)
+    return one_in(chance) if 0 < chance < 0.005 else f"{chance:.1%}"
 
 
 def one_in(chance: float) -> str:
