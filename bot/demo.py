@@ -95,6 +95,7 @@ async def open_demo(settings: Settings, port: int | None = None, names: Sequence
             await stack.enter_async_context(preview)
         except (OSError, simcord.SetupError) as error:
             raise Fatal(f"The demo cannot be served: {error}. If the port is taken, choose another.") from None
+        stack.push_async_callback(memory.close)  # before the server, which would wait for pictures in the queue
         stack.callback(asyncio.create_task(memory.learn_all()).cancel)
         yield Demo(env, channel, people, preview)
 

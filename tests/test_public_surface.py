@@ -1,4 +1,4 @@
-"""What people have written against a release keeps working. A line may be added to public_surface.txt, never changed."""
+"""What was written against a release keeps working. A line may be added to public_surface.txt, never changed."""
 
 import argparse
 from contextlib import closing
