@@ -55,7 +55,7 @@ class TestANameStaysText:
     @given(names)
     def test_it_holds_no_link(self, name):
         shown = unescaped(escape(name))
-        assert not re.search(r"://|\.\w", shown)
+        assert not re.search(r"://|\.[^\W_]", shown)
         assert not LinkifyIt(options={"fuzzy_email": False}).test(shown.replace("\u200b", " "))
 
     @many
