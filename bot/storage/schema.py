@@ -36,7 +36,7 @@ games = sa.Table(
     sa.Column("nudged_turn", sa.Integer, nullable=False),
     sa.Column("awaits_pad", sa.Boolean, nullable=False),  # the final scorepad has yet to be drawn
     sa.Column("awaits_review", sa.Boolean, nullable=False),
-    sa.Index("games_by_guild", "guild_id", "ended_at", "ending", "kind"),
+    sa.Index("games_by_guild", "guild_id", "ended_at", "id", "ending", "kind"),  # all that history pages through
     sa.Index("games_by_channel", "channel_id", "ended_at"),
 )
 
@@ -95,7 +95,8 @@ results = sa.Table(
     sa.Column("accuracy", sa.Double),
     sa.Column("choices", sa.Integer, nullable=False),  # how much the accuracy counts in standings: 0 with a coach
     sa.Column("luck", sa.Double),
-    sa.Index("results_by_time", "guild_id", "kind", "ended_at"),
+    # With `kind` second, SQLite would choose this one to find a player's games, and read the whole server's.
+    sa.Index("results_by_time", "guild_id", "ended_at", "kind"),
     sa.Index("results_by_user", "user_id", "guild_id", "ended_at", "kind", "rating_after"),
     sqlite_with_rowid=False,
 )

@@ -55,7 +55,7 @@ def upgrade() -> None:
         postgresql_where=sa.text("awaits_review = true"),
     )
     op.create_index("games_by_channel", "games", ["channel_id", "ended_at"], unique=False)
-    op.create_index("games_by_guild", "games", ["guild_id", "ended_at", "ending", "kind"], unique=False)
+    op.create_index("games_by_guild", "games", ["guild_id", "ended_at", "id", "ending", "kind"], unique=False)
     op.create_index(
         "one_live_game_per_channel",
         "games",
@@ -170,7 +170,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game_id", "seat"),
         sqlite_with_rowid=False,
     )
-    op.create_index("results_by_time", "results", ["guild_id", "kind", "ended_at"], unique=False)
+    op.create_index("results_by_time", "results", ["guild_id", "ended_at", "kind"], unique=False)
     op.create_index(
         "results_by_user", "results", ["user_id", "guild_id", "ended_at", "kind", "rating_after"], unique=False
     )
