@@ -10,11 +10,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import discord
-
 from bot.app import open_bot
 from bot.benchmark.scripts import next_request, people, usual_options
-from bot.benchmark.stand_in import Answer, StandIn
+from bot.benchmark.stand_in import StandIn
 from bot.config import Settings
 from bot.errors import Fatal
 from bot.games.dice import SECRET_BYTES
@@ -40,7 +38,6 @@ class Bench:
         self.services = client.services
         self.strategies = {kind: game.strategy for kind, game in client.services.games.items()}
         self.discord = StandIn(client)
-        self.refused = 0  # clicks and commands that were turned down or failed
         self._secrets = random.Random(0)
         for stem in pictures():
             self.services.gallery.emojis[stem] = f"<:{stem}:{self.discord.new_id()}>"
@@ -62,7 +59,7 @@ class Bench:
         data = {"custom_id": custom_id(control, setup.id, *arguments), "values": [choice] if choice else []}
         interaction = self.discord.click(setup.guild_id, setup.channel_id, person, data)
         await route_click(self.services, interaction)
-        return self._answer(interaction).at
+        return self.discord.answered_at.pop(interaction.id)
 
     async def command(
         self, guild_id: int, channel_id: int, person: Person, handler: Callable[[Reply], Awaitable[None]]
@@ -71,7 +68,7 @@ class Bench:
         interaction = self.discord.command(guild_id, channel_id, person)
         async with Reply(interaction) as reply:
             await handler(reply)
-        return self._answer(interaction).at
+        return self.discord.answered_at.pop(interaction.id)
 
     async def start_game(self, rules: Rules[Any], options: Options, guild_id: int, *, computer: bool = False) -> Setup:
         """In a new channel, for two newcomers or for one and a computer."""
@@ -92,7 +89,7 @@ class Bench:
         return await self.click(table.setup, person, Control(request.verb), table.version)
 
     async def live_table(self, game_id: int) -> Table | None:
-        """None once the game is over. Unlike `table`, it is only for a game that has been loaded."""
+        """Of a game that has been loaded. None once it is over, without reading it back."""
         table = await self.table(game_id) if game_id in self.services.sessions else None
         return table if table and table.live else None
 
@@ -109,18 +106,13 @@ class Bench:
             await asyncio.sleep(POLL_SECONDS)
 
     def require_no_refusals(self) -> None:
-        if self.refused:
-            raise Fatal(f"The bot refused {self.refused:,} requests, which spoils the figures. The log may say why.")
+        if refusals := self.discord.refusals:
+            raise Fatal(f"The bot refused {refusals:,} requests, which spoils the figures. The log may say why.")
 
     async def _open_lobby(self, setup: Setup, reply: Reply) -> None:
         """As `start` does, but with a seeded secret."""
         update = await self.services.sessions.open(setup, Join(reply.person))
         await self.services.publisher.answer_command(update, reply, new=True)
-
-    def _answer(self, interaction: discord.Interaction) -> Answer:
-        answer = self.discord.answers.pop(interaction.id)
-        self.refused += answer.private
-        return answer
 
 
 @asynccontextmanager

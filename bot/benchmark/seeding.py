@@ -16,7 +16,7 @@ from bot.storage.sqlite import Sqlite
 from bot.strategy.files import Progress, no_progress
 from bot.strategy.protocol import Strategy
 
-GAMES_PER_BATCH, ROWS_PER_BATCH = 2_000, 20_000
+GAMES_PER_BATCH, ROWS_PER_BATCH = 1_000, 20_000
 
 # Each log is sent once, and the database copies it to every game that has its secret.
 _logs = sa.Table(
@@ -27,54 +27,61 @@ _logs = sa.Table(
 )
 
 
-async def seed(
+async def seed(database: Database, strategies: Mapping[str, Strategy[Any]], fixtures: Sequence[Fixture]) -> None:
+    """`fixtures` are in the order of their ids, in servers that have no games yet."""
+    await seed_games(database, strategies, fixtures)
+    await seed_logs(database, fixtures)
+
+
+async def seed_games(
     database: Database,
     strategies: Mapping[str, Strategy[Any]],
     fixtures: Sequence[Fixture],
     progress: Progress = no_progress,
 ) -> None:
-    """`fixtures` are in the order of their ids, in servers that have no games yet."""
+    """Everything but their logs."""
     ledger = Ledger(strategies)
-    scripts = {fixture.script.table.setup.secret: fixture.script for fixture in fixtures}
-    logs = ({"secret": key, **entry._asdict()} for key, script in scripts.items() for entry in script.entries)
+    for first in range(0, len(fixtures), GAMES_PER_BATCH):
+        progress(first / len(fixtures))
+        batch = fixtures[first : first + GAMES_PER_BATCH]
+        players = ({"game_id": f.id, "number": n, **person._asdict()} for f in batch for n, person in enumerate(f.cast))
+        results = (row for fixture in batch if not fixture.script.table.live for row in ledger.enter(fixture))
+        async with database.write() as connection:
+            await _insert(connection, schema.games, map(_game, batch))
+            await _insert(connection, schema.players, players)
+            await _insert(connection, schema.results, results)
     servers = ({"guild_id": guild_id} for guild_id in {fixture.guild_id for fixture in fixtures})
     members = {(f.guild_id, person.user_id): {"name": person.name} for f in fixtures for person in f.cast}
     async with database.write() as connection:
-        await connection.run_sync(_logs.create)
-        await _insert(connection, _logs, logs)
         await _insert(connection, schema.servers, servers)
         await _insert_by_key(connection, schema.members, members)
-    for first in range(0, len(fixtures), GAMES_PER_BATCH):
-        async with database.write() as connection:
-            await _insert_games(connection, fixtures[first : first + GAMES_PER_BATCH], ledger)
-        progress(first / len(fixtures))
-    async with database.write() as connection:
-        await connection.run_sync(_logs.drop)
         await _insert_by_key(connection, schema.careers, ledger.careers)
         await _insert_by_key(connection, schema.tallies, ledger.tallies)
         await _insert_by_key(connection, schema.rivalries, ledger.rivalries)
         await _insert_by_key(connection, schema.throws, ledger.throws)
-    await _settle(database)
+    await _settle(database, schema.metadata.sorted_tables)
 
 
-async def _insert_games(connection: AsyncConnection, fixtures: Sequence[Fixture], ledger: Ledger) -> None:
+async def seed_logs(database: Database, fixtures: Sequence[Fixture]) -> None:
+    scripts = {fixture.script.table.setup.secret: fixture.script for fixture in fixtures}
+    entries = ({"secret": key, **entry._asdict()} for key, script in scripts.items() for entry in script.entries)
     games = schema.games
-    players = (
-        {"game_id": fixture.id, "number": number, **person._asdict()}
-        for fixture in fixtures
-        for number, person in enumerate(fixture.cast)
-    )
-    results = (row for fixture in fixtures if not fixture.script.table.live for row in ledger.enter(fixture))
-    logs = (
+    copies = (
         sa.select(games.c.id, *_logs.c[1:-1], sa.func.coalesce(games.c.ended_at, fixtures[-1].at))
         .join_from(games, _logs, games.c.secret == _logs.c.secret)
-        .where(games.c.id.between(fixtures[0].id, fixtures[-1].id))
         .order_by(games.c.id, _logs.c.sequence)
     )
-    await _insert(connection, games, map(_game, fixtures))
-    await _insert(connection, schema.players, players)
-    await _insert(connection, schema.results, results)
-    await connection.execute(schema.moves.insert().from_select(list(schema.moves.c), logs))
+    async with database.write() as connection:
+        await connection.run_sync(_logs.create)
+        await _insert(connection, _logs, entries)
+    for first in range(0, len(fixtures), GAMES_PER_BATCH):
+        batch = fixtures[first : first + GAMES_PER_BATCH]
+        of_batch = copies.where(games.c.id.between(batch[0].id, batch[-1].id))
+        async with database.write() as connection:
+            await connection.execute(schema.moves.insert().from_select(list(schema.moves.c), of_batch))
+    async with database.write() as connection:
+        await connection.run_sync(_logs.drop)
+    await _settle(database, [schema.moves])
 
 
 def _game(fixture: Fixture) -> Row:
@@ -107,10 +114,10 @@ async def _insert(connection: AsyncConnection, table: sa.Table, rows: Iterable[R
         await connection.execute(table.insert(), batch)
 
 
-async def _settle(database: Database) -> None:
+async def _settle(database: Database, tables: Sequence[sa.Table]) -> None:
     """Do now what the database would have done by itself while the games were played."""
     if isinstance(database, Sqlite):
         await database.scrub()
         return
-    for table in schema.metadata.sorted_tables:
+    for table in tables:
         await database.execute_bare(f"VACUUM ANALYZE {table.name}", ())

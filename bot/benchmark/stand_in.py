@@ -1,8 +1,8 @@
 """In Discord's place: makes real interactions, and answers every request at once without opening a socket."""
 
 import json
+import math
 import time
-from dataclasses import dataclass
 from typing import Any
 
 import discord
@@ -14,15 +14,9 @@ from bot.tables.table import Person
 Json = dict[str, Any]
 
 _APPLICATION = Person(1, "Trotter")
+_POST = discord.InteractionResponseType.channel_message.value
+_EDIT = discord.InteractionResponseType.message_update.value
 _SHOWN = ("content", "embeds", "components")
-
-
-@dataclass(slots=True)
-class Answer:
-    """The first thing that the bot sent back for an interaction."""
-
-    at: float  # by `time.perf_counter`
-    private: bool  # as a refusal or a failure is
 
 
 class StandIn(AsyncWebhookAdapter):
@@ -34,7 +28,8 @@ class StandIn(AsyncWebhookAdapter):
         self._state.user = discord.ClientUser(state=self._state, data=_user(_APPLICATION))
         self._next_id = discord.utils.time_snowflake(discord.utils.utcnow())
         self._messages: dict[int, tuple[int, str]] = {}  # by channel: the latest one's id and JSON
-        self.answers: dict[int, Answer] = {}  # by interaction, until the caller takes it
+        self.answered_at: dict[int, float] = {}  # `time.perf_counter` by interaction, until the caller takes it
+        self.refusals = 0  # private answers, which nothing here asks for
         self.token_requests: list[float] = []  # when each request with the bot token came
         client.http.request = self._token_request  # type: ignore[method-assign]
         async_context.set(self)
@@ -50,7 +45,7 @@ class StandIn(AsyncWebhookAdapter):
     def click(self, guild_id: int, channel_id: int, person: Person, data: Json) -> discord.Interaction:
         """On the channel's latest message. That of a seeded game has the id of its channel."""
         message_id, shown = self._messages.get(channel_id, (channel_id, "{}"))
-        extra = {"data": data, "message": _message(message_id, json.loads(shown))}
+        extra = {"data": data, "message": _message(channel_id, message_id, json.loads(shown))}
         return self._interaction(discord.InteractionType.component, guild_id, channel_id, person, extra)
 
     def forget(self, channel_id: int) -> None:
@@ -69,21 +64,18 @@ class StandIn(AsyncWebhookAdapter):
         self._state._add_guild_from_data(json.loads(json.dumps(data)))
 
     async def request(self, route: Route, *_: Any, payload: Json | None = None, **__: Any) -> Json:
-        channel_id = int(str(route.webhook_token))
+        interaction_id, channel_id = map(int, str(route.webhook_token).split("-"))
+        if interaction_id in self.answered_at:
+            self.answered_at[interaction_id] = time.perf_counter()
+        body = payload or {"type": _POST}  # a message with a file comes as a form instead
         if not route.path.endswith("/callback"):
-            return self._show(channel_id, payload or {}, new=False)
-        payload = payload or {"type": discord.InteractionResponseType.channel_message.value}  # one with a file
-        data = payload.get("data", {})
-        private = discord.MessageFlags._from_value(data.get("flags", 0)).ephemeral
-        self.answers[int(str(route.webhook_id))] = Answer(time.perf_counter(), private)
-        if private or not data:
-            return {"interaction": {"id": route.webhook_id}}
-        message = self._show(
-            channel_id, data, new=payload["type"] == discord.InteractionResponseType.channel_message.value
-        )
+            return self._show(channel_id, body, new=route.method == "POST")
+        if body["type"] not in (_POST, _EDIT):
+            return {"interaction": {"id": interaction_id}}
+        message = self._show(channel_id, body.get("data", {}), new=body["type"] == _POST)
         return {
-            "interaction": {"id": route.webhook_id, "response_message_id": message["id"]},
-            "resource": {"type": payload["type"], "message": message},
+            "interaction": {"id": interaction_id, "response_message_id": message["id"]},
+            "resource": {"type": body["type"], "message": message},
         }
 
     async def _token_request(self, route: Route, **options: Any) -> Json:
@@ -91,18 +83,23 @@ class StandIn(AsyncWebhookAdapter):
         return self._show(int(str(route.channel_id)), options.get("json") or {}, new=route.method == "POST")
 
     def _show(self, channel_id: int, data: Json, *, new: bool) -> Json:
+        if data.get("flags", 0) & discord.MessageFlags.ephemeral.flag:
+            self.refusals += 1
+            return _message(channel_id, self.new_id(), {})
         message_id = self.new_id() if new else self._messages.get(channel_id, (channel_id,))[0]
         shown = {name: data[name] for name in _SHOWN if data.get(name)}
         self._messages[channel_id] = (message_id, json.dumps(shown))
-        return _message(message_id, shown)
+        return _message(channel_id, message_id, shown)
 
     def _interaction(
         self, kind: discord.InteractionType, guild_id: int, channel_id: int, person: Person, extra: Json
     ) -> discord.Interaction:
+        interaction_id = self.new_id()
+        self.answered_at[interaction_id] = math.inf
         data: Any = {
-            "id": self.new_id(),
+            "id": interaction_id,
             "type": kind.value,
-            "token": str(channel_id),
+            "token": f"{interaction_id}-{channel_id}",
             "version": 1,
             "application_id": _APPLICATION.user_id,
             "attachment_size_limit": 2**23,
@@ -122,5 +119,12 @@ def _channel(channel_id: int) -> Json:
     return {"id": channel_id, "type": discord.ChannelType.text.value, "name": "game-night", "position": 0}
 
 
-def _message(message_id: int, shown: Json) -> Json:
-    return {"id": message_id, "type": 0, "content": "", "author": _user(_APPLICATION), **shown}
+def _message(channel_id: int, message_id: int, shown: Json) -> Json:
+    return {
+        "id": message_id,
+        "channel_id": channel_id,
+        "type": 0,
+        "content": "",
+        "author": _user(_APPLICATION),
+        **shown,
+    }

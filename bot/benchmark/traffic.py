@@ -11,6 +11,7 @@ from bot.benchmark.seeding import seed
 from bot.tables.table import Setup
 
 PACE = 200  # moves a second, while latency is measured
+IN_FLIGHT = 10  # clicks when flat out: the same at any number of tables, or larger commits would flatter the many
 
 
 class Run(NamedTuple):
@@ -45,16 +46,18 @@ class Traffic:
         return traffic
 
     async def run(self, moves: int, pace: float | None = None) -> Run:
-        """With a pace, each move is due at a set time and is late from then on. Without, no table ever waits."""
+        """With a pace, each move is due at a set time and is late from then on. Without, they come flat out."""
         latencies: list[float] = []
+        room = asyncio.Semaphore(len(self._setups) if pace else IN_FLIGHT)
         began, cpu_before = time.perf_counter(), time.process_time()
 
         async def play(place: int) -> None:
             for number in range(place, moves, len(self._setups)):
                 due = began + number / pace if pace else time.perf_counter()
                 await asyncio.sleep(due - time.perf_counter())
-                latencies.append(await self._move(place) - due)
-                await self._replace_if_over(place)
+                async with room:
+                    latencies.append(await self._move(place) - due)
+                    await self._replace_if_over(place)
 
         await asyncio.gather(*map(play, range(len(self._setups))))
         await self._bench.reviews_done()

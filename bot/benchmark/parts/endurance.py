@@ -44,10 +44,10 @@ async def _play_games(url: str, cache_folder: Path, stretch: int, progress: Prog
         bench.load_solved_tables()
         for checkpoint in range(stretch, games + 1, stretch):
             for first in range(checkpoint - stretch, checkpoint, GAMES_PER_ROUND):
+                progress(first / games)
                 numbers = iter(range(first, min(first + GAMES_PER_ROUND, checkpoint)))
                 await asyncio.gather(*(_keep_playing(bench, numbers) for _ in range(AT_ONCE)))
                 await bench.reviews_done()
-                progress(first / games)
             held = len(bench.services.sessions), len(bench.services.publisher)
             rows.append((checkpoint, megabytes(resident().private), len(gc.get_objects()), *held))
         bench.require_no_refusals()

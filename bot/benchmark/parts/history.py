@@ -11,10 +11,10 @@ from bot import catalog
 from bot.benchmark.bench import Bench, open_bench
 from bot.benchmark.fixtures import FIRST_ID, year_of_games
 from bot.benchmark.plan import Plan
-from bot.benchmark.report import Report, kilobytes, median_and_p99, megabytes, milliseconds, percentile
+from bot.benchmark.report import Report, kilobytes, median_and_p99, milliseconds, percentile
 from bot.benchmark.scratch import size_on_disk
 from bot.benchmark.scripts import people
-from bot.benchmark.seeding import seed
+from bot.benchmark.seeding import seed_games, seed_logs
 from bot.benchmark.traffic import PACE, Traffic
 from bot.storage.standings import BOARD_PAGE, HISTORY_PAGE, Sort
 from bot.strategy.files import Progress
@@ -24,6 +24,7 @@ from bot.ui.reply import Reply
 from bot.ui.screens.leaderboard import PERIODS
 
 GAMES, MEMBERS = 100_000, 5_000
+LOGGED = 0.2  # the share of games, the latest, whose logs are stored too: standings never read a log
 REPEATS = 20  # of each command; a leaderboard's are shared among its sorts
 TABLES, MOVES, PACED_MOVES = 100, 3_000, 600
 BROWSERS = 4  # people who ask for standings without a pause
@@ -64,8 +65,8 @@ async def measure(plan: Plan, progress: Progress) -> list[Report]:
             [(engine, *row) for engine, findings in found.items() for row in findings.moves],
         ),
         Report(
-            "Size on disk",
-            ("Engine", "Games", "Log entries", "Size", "Per game"),
+            "Size of a finished game on disk",
+            ("Engine", "Log entries", "Log", "Results and totals", "In all"),
             [(engine, *findings.size) for engine, findings in found.items()],
         ),
     ]
@@ -73,9 +74,10 @@ async def measure(plan: Plan, progress: Progress) -> list[Report]:
 
 async def _study(plan: Plan, bench: Bench, games: int, members: Sequence[Person], progress: Progress) -> Findings:
     traffic = await Traffic.begin(bench, list(catalog.RULES), plan.scaled(TABLES, least=2))
+    await traffic.run(plan.scaled(PACED_MOVES))  # a warm-up, to be fair to the empty database
     moves = [[0, 0, *await _moves_alone(plan, traffic)]]
     size = await _store_a_year(bench, games, members, progress)
-    commands = await _commands(bench, games, *members[:2])
+    commands = await _commands(bench, games, members)
     repeats = plan.scaled(REPEATS, least=len(Sort))
     timings = {
         name: [await _ask(bench, members[0], handler) for handler in itertools.islice(itertools.cycle(forms), repeats)]
@@ -93,15 +95,19 @@ async def _study(plan: Plan, bench: Bench, games: int, members: Sequence[Person]
 async def _store_a_year(bench: Bench, games: int, members: Sequence[Person], progress: Progress) -> Row:
     database = bench.services.store.database
     fixtures = year_of_games(list(bench.strategies.values()), games, GUILD_ID, members, bench.services.now())
-    before = await size_on_disk(database)
-    await seed(database, bench.strategies, fixtures, progress)
-    size = await size_on_disk(database) - before
-    return [games, sum(len(fixture.script.entries) for fixture in fixtures), megabytes(size), kilobytes(size / games)]
+    logged = fixtures[-round(games * LOGGED) :]
+    empty = await size_on_disk(database)
+    await seed_games(database, bench.strategies, fixtures, lambda done: progress(done / 2))
+    without_logs = await size_on_disk(database)
+    await seed_logs(database, logged)
+    log, rest = (await size_on_disk(database) - without_logs) / len(logged), (without_logs - empty) / games
+    entries = sum(len(fixture.script.entries) for fixture in logged)
+    return [round(entries / len(logged)), *map(kilobytes, (log, rest, log + rest))]
 
 
-async def _commands(bench: Bench, games: int, keenest: Person, runner_up: Person) -> dict[str, list[Handler]]:
-    """Each shows both games, and is asked by the member who has played most."""
-    services, asker = bench.services, keenest.user_id
+async def _commands(bench: Bench, games: int, members: Sequence[Person]) -> dict[str, list[Handler]]:
+    """The forms of each command, as the keenest player asks it."""
+    services, asker = bench.services, members[0].user_id
     read = services.store.standings
 
     def command(handler: Callable[..., Awaitable[None]], *arguments: object) -> Handler:
@@ -115,18 +121,27 @@ async def _commands(bench: Bench, games: int, keenest: Person, runner_up: Person
             commands[f"`/leaderboard`, {title}, {name} page"] = [
                 command(standings.leaderboard, asker, "", period, sort, page) for sort in Sort
             ]
-    careers = [await read.career(GUILD_ID, kind, asker, asker) for kind in catalog.RULES]
-    own_games = sum(career.standing.games for career in careers if career)
+    own_games = await _games_played(bench, members[0])
+    casual = await anext(person for person in reversed(members) if await _games_played(bench, person))
     return commands | {
-        "`/stats`": [command(standings.stats, person, "") for person in (keenest, runner_up)],
+        "`/stats` of the keenest player": [command(standings.stats, members[0], "")],
+        "`/stats` of a casual player": [command(standings.stats, casual, "")],
         "`/history`, first page": [command(standings.history, asker, "", 0, 0)],
         "`/history`, last page": [command(standings.history, asker, "", 0, (games - 1) // HISTORY_PAGE)],
-        "`/history` of one player, first page": [command(standings.history, asker, "", asker, 0)],
-        "`/history` of one player, last page": [
+        "`/history` of a casual player": [
+            command(standings.history, asker, kind, casual.user_id, 0) for kind in ("", *catalog.RULES)
+        ],
+        "`/history` of the keenest player, last page": [
             command(standings.history, asker, "", asker, max(own_games - 1, 0) // HISTORY_PAGE)
         ],
         "`/odds`": [command(standings.odds, "")],
     }
+
+
+async def _games_played(bench: Bench, person: Person) -> int:
+    read = bench.services.store.standings.career
+    careers = [await read(GUILD_ID, kind, person.user_id, person.user_id) for kind in catalog.RULES]
+    return sum(career.standing.games for career in careers if career)
 
 
 async def _ask(bench: Bench, asker: Person, handler: Handler) -> float:
