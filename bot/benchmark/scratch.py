@@ -1,6 +1,7 @@
 """Databases that last for one measurement."""
 
 import secrets
+import sqlite3
 import tempfile
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -36,6 +37,10 @@ async def postgres_schema(address: PostgresAddress) -> AsyncIterator[str]:
         yield url
     finally:
         await _run(address, f"DROP SCHEMA {schema} CASCADE")
+
+
+def describe_sqlite() -> str:
+    return f"SQLite {sqlite3.sqlite_version}"
 
 
 async def describe_postgres(address: PostgresAddress) -> str:

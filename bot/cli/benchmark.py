@@ -5,7 +5,6 @@ import importlib
 import math
 import os
 import platform
-import sqlite3
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -49,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
 
     async def measure() -> None:
         nonlocal finished
-        versions = [f"Python {platform.python_version()}", f"SQLite {sqlite3.sqlite_version}"]
+        versions = [f"Python {platform.python_version()}", scratch.describe_sqlite()]
         if postgres:
             versions.append(await scratch.describe_postgres(postgres))
         print(f"{platform.system()}, {os.cpu_count()} cores, {', '.join(versions)}, scale {args.scale:g}.", flush=True)

@@ -139,7 +139,8 @@ def test_it_leaves_no_file_behind_and_ignores_database_url(benchmark, temporary,
 
 def test_a_database_that_holds_data_is_left_as_it_was(benchmark, postgres_url):
     ask(postgres_url, "CREATE TABLE games AS SELECT 7 AS id")
-    assert column(benchmark("moves", "--postgres", postgres_url)["Moves"], "Engine").count("PostgreSQL") == 4
+    (rows,) = benchmark("moves", "--postgres", f"{postgres_url}?options=-csearch_path%3Dpublic").values()
+    assert column(rows, "Engine").count("PostgreSQL") == 4
     assert ask(postgres_url, "SELECT * FROM games") == [(7,)]
     assert ask(postgres_url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'") == [("games",)]
     assert benchmark_schemas(postgres_url) == []
