@@ -5,7 +5,9 @@ import gc
 import itertools
 import logging
 import os
+import sys
 from contextlib import closing
+from typing import Any
 
 import discord
 
@@ -43,6 +45,8 @@ async def serve(settings: Settings) -> None:
 
 
 async def _stay_connected(client: Client, token: str) -> None:
+    logging.getLogger("discord.shard").addFilter(_without_traceback)
+    _back_off_at_the_gateway(client)
     for failures in itertools.count(1):
         try:
             if client.application is None:
@@ -53,14 +57,44 @@ async def _stay_connected(client: Client, token: str) -> None:
         except discord.ConnectionClosed as error:
             raise Fatal(_why_closed(error.code)) from None
         except (*errors.FAILURES, discord.GatewayNotFound) as error:
-            wait = backoff(failures, LONGEST_RETRY_SECONDS)
-            log.warning("Cannot reach Discord (%s). Trying again in %g s", errors.describe(error), wait)
             if client.application is None:
                 await client.http.close()  # each login opens a session of its own, and closing one ends its connector
                 client.http.connector = discord.utils.MISSING
-            await asyncio.sleep(wait)
+            await _wait_after(error, failures)
         else:
             return
+
+
+def _back_off_at_the_gateway(client: Client) -> None:
+    """discord.py retries a shard's first connection by calling itself every 5 s, until the stack overflows."""
+    launch = client.launch_shard
+    launched: set[int] = set()
+
+    async def keep_trying(gateway: Any, shard_id: int, *, initial: bool = False) -> None:
+        if shard_id in launched and (failure := sys.exception()):
+            raise failure  # this is that call, so unwind to the loop below
+        launched.add(shard_id)
+        for failures in itertools.count(1):
+            try:
+                await launch(gateway, shard_id, initial=initial)
+            except Exception as error:  # noqa: BLE001 - discord.py would have retried any of them
+                await _wait_after(error, failures)
+            else:
+                return
+
+    client.launch_shard = keep_trying  # type: ignore[method-assign]
+
+
+async def _wait_after(error: Exception, failures: int) -> None:
+    wait = backoff(failures, LONGEST_RETRY_SECONDS)
+    log.warning("Cannot reach Discord (%s). Trying again in %g s", errors.describe(error), wait)
+    await asyncio.sleep(wait)
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """A connection that is being retried is no bug, so its line needs no stack."""
+    record.exc_info = None
+    return True
 
 
 def _why_closed(code: int) -> str:

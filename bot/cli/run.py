@@ -1,11 +1,11 @@
 """Run the bot on Discord. This is the default."""
 
 import argparse
+import os
 import signal
-import sys
 
 from bot.config import load_settings
-from bot.lifetime import run_until_signalled
+from bot.lifetime import SIGNALS, run_until_signalled
 from bot.logs import start_logging
 
 
@@ -14,11 +14,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: sys.exit(0))  # the imports take a moment, and nothing is open yet
+    for number in SIGNALS:
+        # The imports take a moment and can swallow a SystemExit. Nothing is open yet.
+        signal.signal(number, lambda *_: os._exit(0))
     settings = load_settings()
     start_logging(settings.log_level, settings.require_token())
     from bot.serving import serve
 
     run_until_signalled(serve(settings))
+    for number in SIGNALS:
+        signal.signal(number, signal.SIG_IGN)  # Python drops its handlers as it exits, and a late signal would kill it
     return 0

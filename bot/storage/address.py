@@ -1,5 +1,6 @@
 """DATABASE_URL, in the forms that people and hosts write it."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,7 +43,7 @@ Address = SqliteAddress | PostgresAddress
 def parse_address(text: str, source: str = "DATABASE_URL") -> Address:
     """No error repeats the text, which may hold a password."""
     if "://" not in text and text.endswith(_FILE_SUFFIXES):
-        return SqliteAddress(Path(text).expanduser())
+        return _sqlite(text)
     try:
         url = make_url(text)
     except (ArgumentError, ValueError):
@@ -51,7 +52,7 @@ def parse_address(text: str, source: str = "DATABASE_URL") -> Address:
     if engine == "sqlite":
         if url.host or not url.database or url.database == ":memory:":
             raise Fatal(f"{source} names no SQLite file, and games have to outlive the process. {_FORMS}")
-        return SqliteAddress(Path(url.database).expanduser())
+        return _sqlite(url.database)
     if engine in ("postgres", "postgresql"):
         return _postgres(url, text, source)
     raise Fatal(f"{source} is for a database other than SQLite or PostgreSQL. {_FORMS}")
@@ -66,9 +67,13 @@ def disk_warning(address: Address, environment: Mapping[str, str]) -> str | None
     return None
 
 
+def _sqlite(path: str) -> SqliteAddress:
+    return SqliteAddress(Path(os.path.expanduser(path)))  # noqa: PTH111 - unlike Path.expanduser, it never raises
+
+
 def _postgres(url: URL, text: str, source: str) -> PostgresAddress:
     if "@" in f"{url.host}{url.database}" or (url.password and "@" in text.partition("?")[2]):
-        raise Fatal(f"{source} has more than one @. Write an @ in the password as %40.")
+        raise Fatal(f"{source} can be read in two ways. In the password, write @ as %40 and ? as %3F.")
     query = {name: value for name, value in url.query.items() if name in _PARAMETERS}
     if isinstance(ssl := url.query.get("ssl"), str):
         query.setdefault("sslmode", {"true": "require", "false": "disable"}.get(ssl, ssl))

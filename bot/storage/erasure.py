@@ -29,7 +29,8 @@ class Erasure:
                 await connection.execute(
                     owner.table.delete().where(owner.table.c.guild_id.in_(guilds), owner == user_id)
                 )
-        await self._database.scrub()
+        if guilds:
+            await self._database.scrub()
 
     async def erase_server(self, guild_id: int) -> None:
         """Stops if the bot is invited back meanwhile. If it is cut short, the next call finishes the work."""
@@ -42,4 +43,5 @@ class Erasure:
                 if not (await connection.execute(games.delete().where(games.c.id.in_(batch)))).rowcount:
                     for table in (careers, tallies, rivalries, throws, members, settings, servers):
                         await connection.execute(table.delete().where(table.c.guild_id == guild_id))
-                    return
+                    break
+        await self._database.scrub()

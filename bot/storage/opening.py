@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,11 +11,13 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import Fatal
 from bot.storage.address import Address, SqliteAddress
 from bot.storage.database import Database, StorageError
 from bot.storage.postgres import Postgres
+from bot.storage.schema import games
 from bot.storage.sqlite import Sqlite
 
 log = logging.getLogger(__name__)
@@ -31,6 +34,7 @@ def database_at(address: Address) -> Database:
 async def open_database(address: Address, retry_seconds: Sequence[float] = RETRY_SECONDS) -> Database:
     """A database that is ready for use. Raises Fatal."""
     if isinstance(address, SqliteAddress):
+        require_writable(address)
         _create_file(address)
     database = database_at(address)
     try:
@@ -54,11 +58,27 @@ async def is_current(database: Database) -> bool:
     return known[0] in stored
 
 
+def require_writable(address: SqliteAddress) -> None:
+    """Raises Fatal. SQLite would open a read-only file without complaint, and leave read-only files beside it."""
+    file = address.file.absolute()
+    folder = next(parent for parent in file.parents if os.access(parent, os.F_OK))
+    if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
+        raise unusable(address, f"{folder} is not a folder that this user can write to")
+    if os.access(file, os.F_OK) and not os.access(file, os.R_OK | os.W_OK):
+        raise unusable(address, "this user cannot write to it")
+
+
+async def try_writing(connection: AsyncConnection) -> None:
+    """Changes nothing, and fails wherever a move would be denied."""
+    await connection.execute(games.update().where(sa.false()).values(nudged_turn=0))
+
+
 def unusable(address: Address, reason: object) -> Fatal:
     cure = (
         "Let this user write to the file and its folder, with disk space to spare, or point DATABASE_URL elsewhere."
         if isinstance(address, SqliteAddress)
-        else "Check that the server is running, and the host, user, password and sslmode in its URL."
+        else "Check that the server is running, the host, user, password and sslmode in its URL, "
+        "and that the user may create and change tables."
     )
     return Fatal(f"Cannot use {address}: {str(reason).rstrip('.')}. {cure}")
 
@@ -78,6 +98,7 @@ async def _prepare(database: Database, retry_seconds: Sequence[float]) -> None:
             await is_current(database)
             async with database.migration() as connection:
                 await connection.run_sync(_upgrade)
+                await try_writing(connection)
         except StorageError as error:
             if wait is None or not error.passing:
                 raise unusable(database.address, error) from None

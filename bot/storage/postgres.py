@@ -10,7 +10,7 @@ from sqlalchemy.dialects import postgresql
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.storage.address import PostgresAddress
-from bot.storage.database import CONNECTIONS, PATIENCE, Database, Upsert, translated_errors
+from bot.storage.database import CONNECTIONS, PATIENCE, Database, StorageError, Upsert, translated_errors
 
 LOCK_SECONDS = 1.5  # short enough that a player hears of a locked database at once
 SILENCE_SECONDS = 30  # after which a server that does not answer counts as gone
@@ -72,7 +72,11 @@ class Postgres(Database):
         await super().close()
 
     async def _connect(self) -> Any:
-        connection = await asyncpg.connect(self._dsn, timeout=PATIENCE, command_timeout=SILENCE_SECONDS)
+        try:
+            with translated_errors():
+                connection = await asyncpg.connect(self._dsn, timeout=PATIENCE, command_timeout=SILENCE_SECONDS)
+        except (ValueError, OverflowError):  # their text can quote the URL
+            raise StorageError("its host or port is malformed") from None
         await connection.execute(f"SET lock_timeout = {LOCK_SECONDS * 1000:.0f}")
         return connection
 

@@ -1,6 +1,7 @@
 """SQLite: WAL, full syncs, one writing connection, and readers apart from it."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -12,8 +13,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from bot.storage.address import SqliteAddress
 from bot.storage.database import CONNECTIONS, PATIENCE, Database, StorageError, Upsert, translated_errors
 
+log = logging.getLogger(__name__)
+
 BUSY_SECONDS = 1.5  # short enough that a player hears of a locked database at once
+LARGEST_TO_REWRITE = 16 * 2**20  # bytes; rewriting a larger file would hold up moves
 PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "journal_size_limit=16777216")
+_SIZE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 
 
 class Sqlite(Database):
@@ -55,7 +60,8 @@ class Sqlite(Database):
         async with self._writing() as connection:
             # With foreign keys on, Alembic's way of altering a table would cascade and empty its children.
             for statement in ("PRAGMA journal_mode=WAL", "PRAGMA foreign_keys=OFF", "BEGIN IMMEDIATE"):
-                await self._driver.execute_fetchall(statement)
+                # Through SQLAlchemy, or Alembic would see no transaction and commit after each revision.
+                await connection.exec_driver_sql(statement)
             yield connection
             await self._driver.commit()
             await self._driver.execute_fetchall("PRAGMA foreign_keys=ON")
@@ -68,7 +74,15 @@ class Sqlite(Database):
         return sqlite.insert(table)
 
     async def scrub(self) -> None:
-        await self.execute_bare("PRAGMA wal_checkpoint(TRUNCATE)", ())
+        """secure_delete zeroes a deleted row, but not the copies that it left as it moved between pages."""
+        try:
+            async with self._writing():
+                [(size,)] = await self._driver.execute_fetchall(_SIZE)
+                if size <= LARGEST_TO_REWRITE:
+                    await self._driver.execute_fetchall("VACUUM")
+                await self._driver.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+        except StorageError as error:
+            log.warning("Erased rows may linger in the unused space of %s: %s", self.address, error)
 
     async def close(self) -> None:
         async with self._turn:

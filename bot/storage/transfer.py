@@ -56,7 +56,7 @@ async def back_up(source: Address, file: Path, progress: Progress) -> None:
 
 @asynccontextmanager
 async def _existing(address: Address) -> AsyncIterator[Database]:
-    if isinstance(address, SqliteAddress) and not address.file.is_file():
+    if isinstance(address, SqliteAddress) and not _is_there(address):
         raise Fatal(f"There is no file {address.file}. Check the path, and the folder that you are in.")
     database = database_at(address)
     try:
@@ -67,9 +67,19 @@ async def _existing(address: Address) -> AsyncIterator[Database]:
         await database.close()
 
 
+def _is_there(address: SqliteAddress) -> bool:
+    try:
+        address.file.stat()
+    except FileNotFoundError:
+        return False
+    except OSError as error:
+        raise unusable(address, error.strerror) from None
+    return True
+
+
 async def _require_empty(target: Address) -> None:
     """Checked before anything is migrated, so that a refused target is untouched."""
-    if isinstance(target, SqliteAddress) and not target.file.exists():
+    if isinstance(target, SqliteAddress) and not _is_there(target):
         return
     async with _existing(target) as database, database.read() as connection:
         names = await connection.run_sync(lambda bound: sa.inspect(bound).get_table_names())
