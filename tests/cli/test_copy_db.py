@@ -1,0 +1,43 @@
+from tests.support.database_contents import all_rows, opened
+from tests.support.program import trotter
+from tests.support.stored_games import ANN, BOB, CLEO, COMPUTER, FIVE, GUILD, NOW, Scribe
+
+
+async def fill(url):
+    async with opened(url) as store:
+        scribe = Scribe(store)
+        await scribe.finished(ANN, BOB, CLEO, turn=[FIVE], at=NOW + 1 / 3)
+        await scribe.running(CLEO, COMPUTER, kind="chickens")
+        await store.servers.set_preferences(GUILD, {"pings": False})
+    rows = await all_rows(url)
+    assert all(rows.values())
+    return rows
+
+
+async def test_sqlite_to_postgresql_and_back_is_equal_row_for_row(sqlite_url, postgres_url):
+    rows = await fill(sqlite_url)
+    for source, target in (("trotter.db", postgres_url), (postgres_url, "back.db")):
+        copy = await trotter("copy-db", source, target)
+        assert copy.status == 0
+        assert f"Copied {sum(map(len, rows.values()))} rows" in copy.out
+        assert copy.err.endswith("Copying: 100%\n")
+        assert await all_rows(target) == rows
+
+
+async def test_a_target_that_holds_data_is_refused_untouched(store, database_url):
+    await fill("source.db")
+    await store.servers.set_preferences(1, {"threads": True})
+    before = await all_rows(database_url)
+    copy = await trotter("copy-db", "source.db", database_url)
+    assert copy.status == 1
+    assert "already data" in copy.err
+    assert await all_rows(database_url) == before
+
+
+async def test_a_target_in_a_folder_that_cannot_be_entered_is_refused(tmp_path):
+    await fill("source.db")
+    (tmp_path / "data").mkdir(mode=0)
+    copy = await trotter("copy-db", "source.db", "data/target.db", unprivileged=True)
+    (tmp_path / "data").chmod(0o700)
+    assert copy.status == 1
+    assert "data/target.db: Permission denied" in copy.err

@@ -1,0 +1,74 @@
+"""Games with chosen outcomes, written straight to a store."""
+
+import hashlib
+import itertools
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from bot.catalog import RULES
+from bot.games.rules import default_house
+from bot.tables.levels import Level
+from bot.tables.log import Cause, Op
+from bot.tables.requests import AddComputer, Deed, Join, Leave, carry_out
+from bot.tables.table import Options, Person, Setup, Table
+
+GUILD, OTHER_GUILD = 1_100_000_000_000_000_001, 1_100_000_000_000_000_002
+NOW = datetime(2026, 3, 18, 12, tzinfo=UTC).timestamp()  # a Wednesday
+ANN, BOB, CLEO, DEV = (
+    Person(900_000_000_000_000_001 + number, name) for number, name in enumerate(("Ann", "Bob", "Cleo 🐷", "Dev"))
+)
+COMPUTER = Level.STEADY
+FIVE, TWENTY, SIXTY = "trotter+plain", "trotter+trotter", "jowler+jowler"
+
+
+class Move(NamedTuple):
+    """A request by whoever is in turn, with the outcome that the test wants."""
+
+    action: str
+    outcome: str = ""
+
+    def decide(self, table):
+        return Deed(table.seats[table.game.seat], Cause.PLAYER, self.action, self.outcome)
+
+
+class StartInSeatOrder:
+    def decide(self, table):
+        return Deed(table.seats[0], Cause.PLAYER, Op.START, "0")
+
+
+def new_setup(game_id, *, kind="pigs", guild=GUILD, channel=None, target=None, coach=False):
+    rules = RULES[kind]
+    options = Options(target or rules.default_target, default_house(rules.house_rules), coach=coach)
+    return Setup(game_id, guild, channel or game_id, rules, options, hashlib.sha256(b"%d" % game_id).digest())
+
+
+class Scribe:
+    """Each game gets a channel of its own unless one is given. The first to be seated is a person, and goes first."""
+
+    def __init__(self, store):
+        self._games = store.games
+        self._ids = itertools.count(1_200_000_000_000_000_001)
+
+    async def lobby(self, starter, *others, at=NOW, **setup):
+        seating = [AddComputer(starter.user_id, other) if other is COMPUTER else Join(other) for other in others]
+        change = carry_out(Table(new_setup(next(self._ids), **setup)), at, Join(starter), *seating)
+        await self._games.create(change)
+        return change.table
+
+    async def write(self, table, *requests, at=NOW):
+        change = carry_out(table, at, *requests)
+        await self._games.append(table, change)
+        return change.table
+
+    async def running(self, *seated, at=NOW, **setup):
+        return await self.write(await self.lobby(*seated, at=at, **setup), StartInSeatOrder(), at=at)
+
+    async def finished(self, winner, *losers, turn=(), at=NOW, **setup):
+        """The winner throws `turn` and banks it. Unless that wins, the losers leave so as to be placed in order."""
+        table = await self.running(winner, *losers, at=at, **setup)
+        if turn:
+            table = await self.write(table, *(Move("roll", outcome) for outcome in turn), at=at)
+        if not table.live:
+            return table
+        leaving = [Leave(loser.user_id, confirmed=True) for loser in reversed(losers)]
+        return await self.write(table, *([Move("stay")] if turn else []), *leaving, at=at)
