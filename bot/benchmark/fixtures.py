@@ -20,6 +20,7 @@ YEAR_SECONDS = 365 * DAY_SECONDS
 SEATS = (2, 2, 2, 3, 4)  # of finished games, in turn
 CHANNELS = 20  # in which they were played
 SCRIPTS = 100  # at most, of each game
+_GOLDEN_RATIO = (5**0.5 - 1) / 2  # its multiples spread more evenly than chance, so games end at a steady rate
 
 
 class Fixture(NamedTuple):
@@ -35,7 +36,8 @@ def live_games(strategies: Sequence[Strategy[Any]], count: int, now: float, firs
     """For two people each, and at every stage. Their ids run on from `first_id`."""
     chance = random.Random(count)
     dealt = itertools.islice(itertools.cycle(strategies), min(count, SCRIPTS * len(strategies)))
-    scripts = itertools.cycle([write_script(strategy, 2, chance).cut_short(chance) for strategy in dealt])
+    stages = (number * _GOLDEN_RATIO % 1 for number in itertools.count(1))
+    scripts = itertools.cycle([write_script(strategy, 2, chance).cut_short(next(stages)) for strategy in dealt])
     return [
         Fixture(own, first_id + number // TABLES_PER_SERVER, own, next(scripts), people(own + 1, own + 2), now)
         for number, own in enumerate(range(first_id, first_id + IDS_PER_GAME * count, IDS_PER_GAME))

@@ -24,9 +24,10 @@ class Script(NamedTuple):
     def empty(self) -> Table:
         return Table(self.table.setup, self.table.players)
 
-    def cut_short(self, chance: random.Random) -> "Script":
-        """At some moment between the start and the last move."""
-        entries = self.entries[: chance.randrange(len(self.table.seats) + 1, len(self.entries))]
+    def cut_short(self, share: float) -> "Script":
+        """After a share of its moves, from 0 up to but not including 1."""
+        lobby = len(self.table.seats) + 1
+        entries = self.entries[: lobby + int(share * (len(self.entries) - lobby))]
         return Script(replay(self.empty, entries), entries)
 
 

@@ -16,6 +16,7 @@ IN_FLIGHT = 10  # clicks when flat out: the same at any number of tables, or lar
 
 class Run(NamedTuple):
     latencies: Sequence[float]  # seconds, one for each move
+    games_ended: int
     seconds: float
     cpu_seconds: float
 
@@ -48,6 +49,7 @@ class Traffic:
     async def run(self, moves: int, pace: float | None = None) -> Run:
         """With a pace, each move is due at a set time and is late from then on. Without, they come flat out."""
         latencies: list[float] = []
+        endings: list[bool] = []
         room = asyncio.Semaphore(len(self._setups) if pace else IN_FLIGHT)
         began, cpu_before = time.perf_counter(), time.process_time()
 
@@ -57,16 +59,17 @@ class Traffic:
                 await asyncio.sleep(due - time.perf_counter())
                 async with room:
                     latencies.append(await self._move(place) - due)
-                    await self._replace_if_over(place)
+                    endings.append(await self._replace_if_over(place))
 
         await asyncio.gather(*map(play, range(len(self._setups))))
         await self._bench.reviews_done()
-        return Run(latencies, time.perf_counter() - began, time.process_time() - cpu_before)
+        return Run(latencies, sum(endings), time.perf_counter() - began, time.process_time() - cpu_before)
 
     async def _move(self, place: int) -> float:
         return await self._bench.move(await self._bench.table(self._setups[place].id))
 
-    async def _replace_if_over(self, place: int) -> None:
+    async def _replace_if_over(self, place: int) -> bool:
         bench, setup = self._bench, self._setups[place]
-        if await bench.live_table(setup.id) is None:
+        if over := await bench.live_table(setup.id) is None:
             self._setups[place] = await bench.start_game(setup.rules, setup.options, setup.guild_id)
+        return over

@@ -227,7 +227,7 @@ async def test_every_move_that_is_counted_is_committed_without_the_bot_token(dat
         stored, requests = await connection.scalar(count), len(bench.discord.token_requests)
         run = await traffic.run(500)
         assert len(run.latencies) == await connection.scalar(count) - stored == 500
-        assert await connection.scalar(sa.select(sa.func.count()).select_from(schema.results)) > 0
+        assert await connection.scalar(sa.select(sa.func.count()).where(~schema.LIVE)) == run.games_ended > 0
         assert (bench.discord.refusals, len(bench.discord.token_requests)) == (0, requests)
 
 

@@ -23,8 +23,17 @@ async def measure(plan: Plan, progress: Progress) -> list[Report]:
             paced = await traffic.run(plan.scaled(PACED_MOVES), PACE)
             flat_out = await traffic.run(plan.scaled(MOVES))
             bench.require_no_refusals()
-        speed = (flat_out.moves_per_second, milliseconds(flat_out.cpu_per_move))
+        speed = (flat_out.games_ended, flat_out.moves_per_second, milliseconds(flat_out.cpu_per_move))
         rows.append([engine, kind.title(), tables, *speed, *median_and_p99(paced.latencies)])
         progress(len(rows) / len(cases))
-    columns = ("Engine", "Game", "Tables", "Moves/s", "CPU per move", f"Median at {PACE}/s", f"p99 at {PACE}/s")
+    columns = (
+        "Engine",
+        "Game",
+        "Tables",
+        "Games ended",
+        "Moves/s",
+        "CPU per move",
+        f"Median at {PACE}/s",
+        f"p99 at {PACE}/s",
+    )
     return [Report("Moves", columns, rows)]
