@@ -1,4 +1,5 @@
 from tests.support.database_contents import all_rows, opened
+from tests.support.postgres import PASSWORD
 from tests.support.program import trotter
 from tests.support.stored_games import ANN, BOB, CLEO, COMPUTER, FIVE, GUILD, NOW, Scribe
 
@@ -22,6 +23,13 @@ async def test_sqlite_to_postgresql_and_back_is_equal_row_for_row(sqlite_url, po
         assert f"Copied {sum(map(len, rows.values()))} rows" in copy.out
         assert copy.err.endswith("Copying: 100%\n")
         assert await all_rows(target) == rows
+
+
+async def test_the_password_can_stay_off_the_command_line(postgres_url):
+    rows = await fill("source.db")
+    copy = await trotter("copy-db", "source.db", postgres_url.replace(f":{PASSWORD}", ""), PGPASSWORD=PASSWORD)
+    assert copy.status == 0
+    assert await all_rows(postgres_url) == rows
 
 
 async def test_a_target_that_holds_data_is_refused_untouched(store, database_url):

@@ -29,7 +29,7 @@ from bot.strategy.cache import TableCache
 from bot.tables.requests import AddComputer, Join, Play, Refusal, Start
 from bot.tables.table import Phase
 from tests.support.database_contents import opened
-from tests.support.program import PATIENCE, PROJECT
+from tests.support.program import PATIENCE, environment
 from tests.support.stored_games import ANN, BOB, COMPUTER, new_setup
 
 CHANNELS = {1: ("pigs", 50), 2: ("pigs", 50), 3: ("chickens", 500), 4: ("chickens", 500)}
@@ -154,7 +154,7 @@ class Players:
 async def busy_players():
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", __name__),
-        env=os.environ | {"PYTHONPATH": str(PROJECT), "OPENBLAS_NUM_THREADS": "1"},  # no threads before a fork
+        env=environment(OPENBLAS_NUM_THREADS="1"),  # no threads before a fork
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         start_new_session=True,

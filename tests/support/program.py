@@ -15,6 +15,12 @@ PROJECT = Path(__file__).parents[2]
 PATIENCE = 90  # seconds after which a process counts as hung
 
 
+def environment(**settings):
+    """For a child. It always caches bytecode, since compiling the libraries takes longer than most tests."""
+    bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(PROJECT / ".pytest_cache" / "bytecode")}
+    return os.environ | bytecode | {"PYTHONPATH": str(PROJECT), "CACHE_DIR": "cache"} | settings
+
+
 class Program:
     def __init__(self, process):
         self.process = process
@@ -58,7 +64,7 @@ async def started(*words, discord=None, unprivileged=False, **settings):
     process = await asyncio.create_subprocess_exec(
         *(_without_root_powers() if unprivileged else []),
         *(sys.executable, "-m", "tests.support.launcher", str(port), *map(str, words)),
-        env=os.environ | {"PYTHONPATH": str(PROJECT), "CACHE_DIR": "cache"} | settings,
+        env=environment(**settings),
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.PIPE,
     )
