@@ -52,7 +52,9 @@ def review(strategy: Strategy[Any], steps: Sequence[Step]) -> Review | None:
         if after is None or values is None:
             return None
         seat = _actor(step)
-        accounts[seat].enter(step, values, change=after[seat] - curve[-1][seat])
+        change = after[seat] - curve[-1][seat]
+        luck = _luck_in_a_crowd(strategy, step, values) if len(step.before.playing) > 2 else None
+        accounts[seat].enter(step, values, change, luck)
         curve.append(after)
     exact = all(strategy.exact(step.before) for step in steps)
     return Review(exact, tuple(curve), tuple(account.closed() for account in accounts))
@@ -61,6 +63,23 @@ def review(strategy: Strategy[Any], steps: Sequence[Step]) -> Review | None:
 def _actor(step: Step) -> int:
     """A player can leave out of turn."""
     return step.after.out[-1] if step.after.out != step.before.out else step.before.seat
+
+
+def _luck_in_a_crowd(strategy: Strategy[Any], step: Step, values: Mapping[Action, float]) -> float:
+    """The luck of the throw in a duel with the best rival, scaled to the whole table.
+
+    Estimates for three or more drift upwards within a turn, so their own changes would call everyone lucky.
+    """
+    if step.action is None or not step.action.throws:
+        return 0
+    duel, rules = step.before, strategy.rules
+    for seat in sorted((seat for seat in duel.playing if seat != duel.seat), key=duel.scores.__getitem__)[:-1]:
+        duel = rules.remove(duel, seat)
+    before, after = strategy.values(duel), strategy.chances(rules.apply(duel, step.action, step.outcome)[0])
+    assert before is not None
+    assert after is not None
+    in_duel, at_table = before[step.action], values[step.action]
+    return (after[duel.seat] - in_duel) * (at_table / in_duel if at_table < in_duel else 1)
 
 
 @dataclass(slots=True)
@@ -72,13 +91,13 @@ class _Account:
     marks: list[float] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
 
-    def enter(self, step: Step, values: Mapping[Action, float], change: float) -> None:
+    def enter(self, step: Step, values: Mapping[Action, float], change: float, luck: float | None) -> None:
         if step.action is None or not (step.chosen or step.action.throws):
             self.absence += change
             return
         best = max(values, key=values.__getitem__)
         cost = values[best] - values[step.action]
-        self.luck += change + cost
+        self.luck += change + cost if luck is None else luck
         if not step.chosen:
             self.absence -= cost
             return

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.games.dice import SeededDice
-from bot.games.pigs import Pigs
+from bot.games.pigs import Pigs, outcome_chances
 from bot.games.rules import ROLL, STAY, State, Step
 from bot.strategy.review import HALVING_COST, review
 from bot.strategy.tournament import play
@@ -111,7 +111,23 @@ def test_a_game_left_to_the_computers_ends_on_the_one_the_table_named(strategy):
 
 def test_a_piggy_back_is_bad_luck(strategy):
     player, *_ = review(strategy, [move(pigs((50, 20, 30)), ROLL, "piggyback")]).players
-    assert (player.luck, player.absence) == (-player.start, 0)
+    assert (player.luck, player.absence) == (pytest.approx(-player.start), 0)
+
+
+@pytest.mark.parametrize("seats", [2, 3, 8])
+@pytest.mark.parametrize("total", [0, 25])
+def test_the_luck_of_a_throw_averages_zero_at_any_table(strategy, seats, total):
+    state = pigs(tuple(range(10, 10 + 7 * seats, 7)), total=total)
+    lucks = {
+        outcome: review(strategy, [move(state, ROLL, outcome)]).players[0].luck for outcome in outcome_chances(True)
+    }
+    assert sum(chance * lucks[outcome] for outcome, chance in outcome_chances(True).items()) == pytest.approx(
+        0, abs=1e-6
+    )
+
+
+def test_staying_at_a_full_table_is_no_luck(strategy):
+    assert review(strategy, [move(pigs((50, 20, 30), total=20), STAY)]).players[0].luck == 0
 
 
 def test_a_game_without_a_move_has_an_empty_review(strategy):

@@ -60,7 +60,7 @@ def assert_sound(strategy, state):
         return
     assert all(strategy.choose(state, level) in actions for level in Level)
     assert values[strategy.choose(state, Level.PERFECT)] == pytest.approx(max(values.values()), abs=1e-6)
-    if FINAL not in state.house:
+    if FINAL not in state.house or state.last_turns:
         assert chances[state.seat] == pytest.approx(max(values.values()), abs=1e-5)
 
 
@@ -193,6 +193,19 @@ def test_reaching_the_target_before_a_final_round_is_not_yet_a_win(solved):
     assert strategy.values(close)[Action.parse("stay:1")] < 0.1
     assert strategy.choose(close, Level.PERFECT).throws
     assert strategy.values(clear)[Action.parse("stay:1")] == pytest.approx(1)
+
+
+def test_each_chaser_of_a_final_round_has_to_pass_the_one_before(solved):
+    state = chickens((10_000, 9900, 9900, 9900), [FINAL], pot=400, pot_dice=4, last_turns=(1, 2, 3), bank_order=(0,))
+    played_out = (0, 0.21, 0.32, 0.46)  # in 1,000 games
+    assert solved("chickens").chances(replace(state, seat=1)) == pytest.approx(played_out, abs=0.04)
+
+
+def test_banking_a_huge_total_far_from_the_target_is_never_worse_than_a_smaller_one(solved):
+    start = Chickens().start(100_000, frozenset(), 2, 0)
+    states = [replace(start, total=total, roll="1234") for total in (5000, 9000, 15_000, 30_000)]
+    staying = [solved("chickens").values(state)[Action.parse("stay:1")] for state in states]
+    assert staying == sorted(staying)
 
 
 def test_when_the_leader_leaves_a_final_round_the_best_score_left_leads(solved):

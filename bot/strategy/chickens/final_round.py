@@ -14,6 +14,9 @@ _LONGEST_CHASE = 300  # any longer is as good as hopeless
 _STEPS_AHEAD = 44  # more than any turn gains without hot dice
 _ROLLS_AHEAD = 4  # few turns last longer, and a decision has 2 ms
 _USUAL_OVERSHOOT = 10
+_CHASERS_OVERSHOOT = 3
+_TOPS = 80
+_TINY = 1e-12  # so that a hopeless chase still has a goal above the best score
 
 
 @cache
@@ -29,24 +32,29 @@ def chase_chances(hot_dice: bool) -> Solution:
 
 
 def standings(state: ChickensState) -> field.Chances:
-    """At the start of a last turn. A contender must get to the top, and then not be passed."""
+    """At the start of a last turn. Each chaser aims for the score that is likeliest to be both reached and kept."""
     chase = chase_chances(HOT_DICE.key in state.house)
-    scores = [score // STEP for score in state.scores]
-
-    def reaching(seat: int, goal: int) -> float:
-        gap = min(goal - scores[seat], _LONGEST_CHASE)
-        chance: float = chase.item(max(gap, 0), DICE)
-        if seat == state.seat and state.pot:
-            return max(chance, chase.item(max(gap - state.pot // STEP, 1), state.pot_dice))
-        return chance
-
     leader = _leader(state)
-    top, weights = scores[leader], {leader: 1.0}
-    for seat in _yet_to_play(state):
-        if seat != leader:
-            passing = reaching(seat, top + 1)
-            weights = {ahead: weight * (1 - passing) for ahead, weight in weights.items()} | {seat: passing}
-    return field.normalised(state, weights)
+    tops = state.scores[leader] // STEP + np.arange(_TOPS)  # what the best score may come to
+    higher = np.triu(np.ones((_TOPS, _TOPS)), 1)  # at [the best score, a goal]
+    overshot = np.minimum(np.arange(_TOPS) + _CHASERS_OVERSHOOT, _TOPS - 1)
+
+    plans, surviving = [], np.ones(_TOPS)
+    for seat in reversed([seat for seat in _yet_to_play(state) if seat != leader]):
+        gaps = tops - state.scores[seat] // STEP
+        reaching = chase[gaps.clip(0, _LONGEST_CHASE), DICE]
+        if seat == state.seat and state.pot:
+            reaching = np.maximum(reaching, chase[(gaps - state.pot // STEP).clip(1, _LONGEST_CHASE), state.pot_dice])
+        goals = (higher * (reaching * surviving[overshot] + _TINY)).argmax(axis=1)
+        passing = np.where(higher.any(axis=1), reaching[goals], 0)
+        plans.append((seat, overshot[goals], passing))
+        surviving = surviving * (1 - passing)
+
+    leading = {leader: np.eye(_TOPS)[0]}  # each seat's chance to lead, by the best score
+    for seat, landings, passing in reversed(plans):
+        taken = np.bincount(landings, sum(leading.values()) * passing, _TOPS).astype(float)
+        leading = {ahead: chances * (1 - passing) for ahead, chances in leading.items()} | {seat: taken}
+    return field.normalised(state, {seat: float(chances.sum()) for seat, chances in leading.items()})
 
 
 class LastTurn:

@@ -21,6 +21,7 @@ class Race:
     def __init__(self, table: Solution, need: int, rival_need: int) -> None:
         self._table, self._need, self._rival_need = table, need, rival_need
         self._weight, self._neutral = 1.0, 0.0
+        self._whole_need = need
         horizon, near, far = len(table), min(need, rival_need), max(need, rival_need)
         if far > horizon:
             self._weight = math.sqrt(horizon / far)
@@ -31,14 +32,19 @@ class Race:
             self._neutral = (going_first + going_second) / 2
 
     def roll(self, total: int, dice: int) -> float:
-        return self._weighed(layout.rolling(self._table, self._need, self._rival_need, total, dice))
+        return self._weighed(layout.rolling(self._table, self._need, self._rival_need, self._fitted(total), dice))
 
     def stay(self, total: int, dice: int) -> float:
+        total = self._fitted(total)
         left = max(self._need - total, 1)
         reply = layout.rolling(self._table, self._rival_need, left, 0, DICE)
         if dice:
             reply = max(reply, layout.rolling(self._table, self._rival_need, left, total, dice))
         return self._weighed(1 - reply)
+
+    def _fitted(self, total: int) -> int:
+        """A huge total must not reach the end of the shrunk race while the real end is far off."""
+        return min(total, max(self._need // 2, self._need - (self._whole_need - total)))
 
     def _weighed(self, chance: float) -> float:
         return self._neutral + self._weight * (chance - self._neutral)

@@ -59,7 +59,7 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         return field.standings(state, _duel(table, state))
 
     def _standings_suffice(self, state: ChickensState) -> bool:
-        return not state.roll and (not state.pot or state.last_turns is not None)
+        return not (state.roll or state.pot or state.last_turns)
 
     def _values(self, table: Solution, state: ChickensState, standings: field.Chances) -> Mapping[Action, float]:
         roll, stay = self._outlook(table, state, standings)
