@@ -18,6 +18,7 @@ from bot.storage.address import parse_address
 from bot.storage.opening import open_database
 from bot.storage.store import Store
 from bot.strategy.cache import TableCache
+from bot.tables.table import Table
 from bot.ui.client import Client
 from bot.ui.emojis import Gallery
 from bot.ui.game import Games
@@ -59,10 +60,12 @@ def _wire(settings: Settings, store: Store, games: Games, outages: Outages, clie
     async def abandon(game_id: int) -> None:
         await retention.abandon(game_id)
 
+    def downtime(table: Table) -> float:
+        return outages.seconds(client.shard_of(table.setup.guild_id)) + publisher.seconds_stalled(table.id)
+
     publisher = Publisher(studio, Pacer(now, share), abandon)
     reviews = Reviews(store, strategies)
-    timing = Timing(now, settings.computer_delay, downtime=lambda guild_id: outages.seconds(client.shard_of(guild_id)))
-    sessions = Sessions(store, strategies, publisher, reviews, timing)
+    sessions = Sessions(store, strategies, publisher, reviews, Timing(now, settings.computer_delay, downtime))
     retention = Retention(store, sessions, publisher)
     return Services(games, store, sessions, reviews, retention, publisher, gallery, Throttle(now), now)
 

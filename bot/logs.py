@@ -2,6 +2,7 @@
 
 import logging
 import re
+from functools import partial
 
 # At DEBUG these libraries would print interaction tokens, people's messages and games' secrets.
 _LIBRARY_FLOORS = {
@@ -13,6 +14,8 @@ _LIBRARY_FLOORS = {
     "PIL": logging.INFO,
     "sqlalchemy": logging.WARNING,
 }
+# The second is about the short-lived clients of `doctor` and of the demo's simulator, not the bot's own.
+_FALSE_ALARMS = {"discord.client": "voice will NOT", "discord.state": "Guilds intent seems"}
 _URL_SECRETS = re.compile(
     r"""
       (/(?:webhooks|interactions)/\d+/) [\w.-]+
@@ -46,4 +49,9 @@ def start_logging(level: str, token: str = "") -> None:
     logging.basicConfig(level=level, handlers=[handler], force=True)
     for name, floor in _LIBRARY_FLOORS.items():
         logging.getLogger(name).setLevel(max(floor, logging.root.level))
-    logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in record.getMessage())
+    for name, words in _FALSE_ALARMS.items():
+        logging.getLogger(name).addFilter(partial(_lacks, words))
+
+
+def _lacks(words: str, record: logging.LogRecord) -> bool:
+    return words not in str(record.msg)

@@ -17,15 +17,17 @@ DEPENDENCIES = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["
 
 @pytest.mark.parametrize("wanted", [Requirement(line) for line in DEPENDENCIES], ids=str)
 def test_every_dependency_is_pinned_within_its_range(wanted):
-    pins = re.findall(rf"^{canonicalize_name(wanted.name)}==(\S+)", (ROOT / "requirements.txt").read_text(), re.M)
+    pins = re.findall(
+        rf"^{canonicalize_name(wanted.name)}==(\S+)", (ROOT / "requirements.txt").read_text(), re.MULTILINE
+    )
     assert pins
     assert list(wanted.specifier.filter(pins)) == pins
 
 
 def test_the_example_env_has_every_setting_with_its_default(tmp_path):
     example = (ROOT / ".env.example").read_text()
-    assert sorted(re.findall(r"^#?(\w+)=", example, re.M)) == sorted(config.NAMES)
-    (tmp_path / ".env").write_text(re.sub(r"^#(?!SHARD)(?=\w)", "", example, flags=re.M))
+    assert sorted(re.findall(r"^#?(\w+)=", example, re.MULTILINE)) == sorted(config.NAMES)
+    (tmp_path / ".env").write_text(re.sub(r"^#(?!SHARD)(?=\w)", "", example, flags=re.MULTILINE))
     assert config.load_settings() == config.Settings()
 
 

@@ -54,6 +54,7 @@ class Ledger:
                 "accuracy": marks.accuracy,
                 "choices": marks.choices,
                 "luck": marks.luck,
+                "went_out": seat in table.game.out,
             }
             for seat, marks in enumerate(reviewed.players)
         ]

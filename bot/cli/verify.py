@@ -7,6 +7,7 @@ from bot import catalog
 from bot.errors import Fatal
 from bot.games.dice import fingerprint
 from bot.tables import record
+from bot.ui.text import plain_name
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,10 +24,11 @@ def run(args: argparse.Namespace) -> int:
         raise Fatal(f"{args.file} is not a game record: {error}.") from None
     except record.Mismatch as error:
         raise Fatal(f"{args.file} does not match: {error}.") from None
-    winner = table.game.winner
+    winner, names = table.game.winner, [plain_name(player) for player in table.seated]
+    scores = (f"{name} {score:,}" for name, score in zip(names, table.game.scores, strict=True))
     print(f"Verified: the first player, every throw ({table.throws:,}) and every score follow from the secret.")
-    print(f"Final scores by seat: {', '.join(map(str, table.game.scores))}")
-    print("The game was stopped, with no result." if winner is None else f"Seat {winner} won, counting from 0.")
+    print(f"Final scores (names are not checked): {', '.join(scores)}")
+    print("The game was stopped, with no result." if winner is None else f"{names[winner]} won.")
     print(f"Fingerprint: {fingerprint(table.setup.secret)}")
     print("Compare it with the one that the scorepad showed before the first roll.")
     return 0

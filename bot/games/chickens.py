@@ -17,8 +17,20 @@ SINGLES = {"1": 100, "5": 50}
 TRIPLES = {face: 1000 if face == "1" else 100 * int(face) for face in FACES}
 BUST, ONLY_SINGLES, ONE_TRIPLE, TWO_TRIPLES = "bust", "singles", "triple", "two_triples"
 
-HOT_DICE = HouseRule("hot_dice", "Hot dice", "Keep all seven dice and you may roll all seven again", False)
-FINAL_ROUND = HouseRule("final_round", "Final round", "Once someone banks the target, the rest get a last turn", False)
+HOT_DICE = HouseRule(
+    "hot_dice",
+    "Hot dice",
+    "Keep all seven dice and you may roll all seven again",
+    "Keeping the last die banks the turn",
+    False,
+)
+FINAL_ROUND = HouseRule(
+    "final_round",
+    "Final round",
+    "Once someone banks the target, the rest get a last turn",
+    "Reaching the target wins at once",
+    False,
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -27,7 +27,13 @@ POSITIONS = {
     "jowler": Position(15, 73),
 }
 OINKER, PIGGYBACK, PIG_OUT, SIDER = "oinker", "piggyback", "pig_out", "sider"
-PIGGYBACK_RULE = HouseRule("piggyback", "Piggy Back", "One pig on top of the other puts you out of the game", True)
+PIGGYBACK_RULE = HouseRule(
+    "piggyback",
+    "Piggy Back",
+    "One pig on top of the other puts you out of the game",
+    "No pig ever lands on the other",
+    True,
+)
 
 # Piggy Back is 1 in 10,000 and Oinker 23 in 6,000: whole numbers of 30,000 tickets.
 _TICKETS, _PIGGYBACK_TICKETS, _OINKER_TICKETS = 30_000, 3, 115

@@ -72,6 +72,7 @@ class HouseRule:
     key: str
     title: str
     description: str
+    otherwise: str  # what holds when it is off
     default: bool
 
 

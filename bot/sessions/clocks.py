@@ -10,12 +10,13 @@ from bot.tables.requests import moment_of
 from bot.tables.table import LOBBY_SECONDS, TIMERS, Phase, Table
 
 LONGEST_BEFORE_NUDGE = 60
+LATE_ALARM = 1  # seconds; any later, and the process itself was held up
 
 
 class Timing(NamedTuple):
     now: Callable[[], float]
     computer_delay: float
-    downtime: Callable[[int], float]  # all the seconds for which a server has been unable to reach the bot
+    downtime: Callable[[Table], float]  # all the seconds for which the bot and a table have been out of touch
 
 
 class Alarms(Protocol):
@@ -71,7 +72,7 @@ class Clocks:
 
     def _set_deadline(self, table: Table, clock: _Clock, seconds: float) -> None:
         clock.deadline = self._timing.now() + seconds
-        clock.downtime = self._timing.downtime(table.setup.guild_id)
+        clock.downtime = self._timing.downtime(table)
 
     def _await_deadline(self, table: Table, clock: _Clock) -> None:
         wait = (clock.deadline or 0) - self._timing.now()
@@ -85,7 +86,8 @@ class Clocks:
     async def _expire(self, table: Table, clock: _Clock) -> None:
         if self._clocks.get(table.id) is not clock:
             return
-        lost = self._timing.downtime(table.setup.guild_id) - clock.downtime
+        late = self._timing.now() - (clock.deadline or 0)
+        lost = self._timing.downtime(table) - clock.downtime + (late if late > LATE_ALARM else 0)
         if lost <= 0:
             await self._alarms.time_up(table)
             return

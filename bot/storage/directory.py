@@ -20,6 +20,11 @@ class Shards(NamedTuple):
         return (guild_id // _SHARD_SHIFT % self.total).in_(self.ids)
 
 
+class PadPlace(NamedTuple):
+    message_id: int | None
+    moving: bool
+
+
 class Directory:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -37,7 +42,9 @@ class Directory:
         return await self._ids(games.c.id.in_(sa.select(players.c.game_id).where(players.c.user_id == user_id)), LIVE)
 
     async def last_finished(self, channel_id: int) -> int | None:
-        finished = (games.c.channel_id == channel_id, ~LIVE, games.c.ending == Phase.FINISHED.value)
+        """In the channel, or in a thread that it opened for games."""
+        here = (games.c.channel_id == channel_id) | (games.c.parent_id == channel_id)
+        finished = (here, ~LIVE, games.c.ending == Phase.FINISHED.value)
         return next(iter(await self._ids(*finished, order=(games.c.ended_at.desc(), games.c.id.desc()), limit=1)), None)
 
     async def to_resume(self, shards: Shards) -> list[int]:
@@ -50,12 +57,20 @@ class Directory:
         return await self._ids(AWAITS_REVIEW, shards.own(games.c.guild_id), order=[games.c.id])
 
     async def pad_of(self, game_id: int) -> int | None:
+        return (await self.locate_pad(game_id)).message_id
+
+    async def locate_pad(self, game_id: int) -> PadPlace:
+        query = sa.select(games.c.message_id, games.c.pad_moving).where(games.c.id == game_id)
         async with self._database.read() as connection:
-            message_id: int | None = await connection.scalar(sa.select(games.c.message_id).where(games.c.id == game_id))
-        return message_id
+            return PadPlace(*(await connection.execute(query)).first() or (None, False))
+
+    async def mark_pad_moving(self, game_id: int) -> None:
+        """Until the next `save_pad`, so that a restart finishes the move."""
+        async with self._database.write() as connection:
+            await connection.execute(games.update().where(games.c.id == game_id).values(pad_moving=True))
 
     async def save_pad(self, game_id: int, message_id: int | None, *, final: bool) -> None:
-        values = {"message_id": message_id} | ({"awaits_pad": False} if final else {})
+        values = {"message_id": message_id, "pad_moving": False} | ({"awaits_pad": False} if final else {})
         async with self._database.write() as connection:
             await connection.execute(games.update().where(games.c.id == game_id), values)
 

@@ -62,6 +62,7 @@ class GameStore:
             "id": setup.id,
             "guild_id": setup.guild_id,
             "channel_id": setup.channel_id,
+            "parent_id": setup.parent_id,
             "kind": setup.rules.key,
             "rules_version": setup.rules.version,
             "options": json.dumps(setup.options.written_out(setup.rules)),
@@ -145,7 +146,7 @@ class GameStore:
         if row.ending == SET_ASIDE or row.rules_version != rules.version or len(row.secret) != SECRET_BYTES:
             raise ValueError("it was set aside, or its rules version or its secret is not usable")
         options = Options.read(rules, json.loads(row.options))
-        setup = Setup(row.id, row.guild_id, row.channel_id, rules, options, bytes(row.secret))
+        setup = Setup(row.id, row.guild_id, row.channel_id, rules, options, bytes(row.secret), row.parent_id)
         seated = tuple(Player(p.user_id, p.name, Level(p.level) if p.level else None) for p in player_rows)
         entries = _as_entries(log_rows)
         table = replay(Table(setup, seated), entries)

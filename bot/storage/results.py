@@ -51,6 +51,7 @@ async def record_result(
             "rating_before": ratings[seat].before if seat in ratings else None,
             "rating_after": ratings[seat].after if seat in ratings else None,
             "choices": 0,
+            "went_out": seat in table.game.out,
         }
         for seat, number in enumerate(table.seats)
     ]

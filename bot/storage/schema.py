@@ -36,8 +36,11 @@ games = sa.Table(
     sa.Column("nudged_turn", sa.Integer, nullable=False),
     sa.Column("awaits_pad", sa.Boolean, nullable=False),  # the final scorepad has yet to be drawn
     sa.Column("awaits_review", sa.Boolean, nullable=False),
+    sa.Column("pad_moving", sa.Boolean, nullable=False, server_default=sa.false()),  # a new one is being posted
+    sa.Column("parent_id", sa.BigInteger),  # the channel of a thread that was opened for games
     sa.Index("games_by_guild", "guild_id", "ended_at", "id", "ending", "kind"),  # all that history pages through
     sa.Index("games_by_channel", "channel_id", "ended_at"),
+    sa.Index("games_by_parent", "parent_id", "ended_at"),
 )
 
 LIVE = games.c.ended_at.is_(None)
@@ -95,6 +98,7 @@ results = sa.Table(
     sa.Column("accuracy", sa.Double),
     sa.Column("choices", sa.Integer, nullable=False),  # how much the accuracy counts in standings: 0 with a coach
     sa.Column("luck", sa.Double),
+    sa.Column("went_out", sa.Boolean, nullable=False, server_default=sa.false()),
     # With `kind` second, SQLite would choose this one to find a player's games, and read the whole server's.
     sa.Index("results_by_time", "guild_id", "ended_at", "kind"),
     sa.Index("results_by_user", "user_id", "guild_id", "ended_at", "kind", "rating_after"),

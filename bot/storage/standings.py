@@ -64,6 +64,7 @@ class Career(NamedTuple):
 class Finisher(NamedTuple):
     player: Player
     score: int
+    went_out: bool
 
 
 class PastGame(NamedTuple):
@@ -204,5 +205,8 @@ def _standing(row: Any) -> Standing:
 
 
 def _past_game(rows: Sequence[Any]) -> PastGame:
-    finishers = [Finisher(Player(r.user_id, r.name, Level(r.level) if r.level else None), r.score) for r in rows]
+    finishers = [
+        Finisher(Player(row.user_id, row.name, Level(row.level) if row.level else None), row.score, row.went_out)
+        for row in rows
+    ]
     return PastGame(rows[0].game_id, rows[0].kind, rows[0].ended_at, finishers)

@@ -74,6 +74,7 @@ class Setup:
     rules: Rules[Any]
     options: Options
     secret: bytes = field(repr=False)
+    parent_id: int | None = None  # the channel of a thread that was opened for games
 
 
 class Table(NamedTuple):

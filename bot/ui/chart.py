@@ -87,7 +87,7 @@ def draw_chart(curve: Sequence[Sequence[float]], names: Sequence[str]) -> bytes:
 
 
 def legible_name(name: str, seat: int) -> str:
-    """The name as far as the bundled font can spell it, or "Player N" if it would lose a letter."""
+    """The name as far as the bundled font can spell it, or "Seat N" if it would lose a letter."""
     font = ImageFont.load_default(_NAME_SIZE)
     missing_glyph = _glyph(font, "\uffff")
     kept = []
@@ -98,9 +98,9 @@ def legible_name(name: str, seat: int) -> str:
         elif character.isprintable() and _glyph(font, character) != missing_glyph:
             kept.append(character)
         elif character.isalpha():
-            return f"Player {seat + 1}"
+            return f"Seat {seat + 1}"
     spelled = " ".join("".join(kept).split())
-    return spelled if any(character.isalnum() for character in spelled) else f"Player {seat + 1}"
+    return spelled if any(character.isalnum() for character in spelled) else f"Seat {seat + 1}"
 
 
 def _glyph(font: _Font, character: str) -> bytes:

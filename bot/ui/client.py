@@ -19,7 +19,7 @@ from bot.ui.services import Services
 
 log = logging.getLogger(__name__)
 
-SWEEP_SECONDS = 6 * 3600
+ROUTINE_SECONDS = 6 * 3600
 LONGEST_RETRY_SECONDS = 600
 
 
@@ -49,7 +49,7 @@ class Client(discord.AutoShardedClient):
         log.info("Signed in as %s. Invite link: %s", self.user, invite_link(self.application_id or 0))
         # Global commands only, and all at once: the same list again changes nothing, so none appears twice.
         self._chore("register the commands", self.tree.sync)
-        self._chore("upload the pictures", partial(self.services.gallery.upload, self))
+        self._chore("upload the pictures", partial(self.services.gallery.upload, self), every=ROUTINE_SECONDS)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
@@ -87,7 +87,7 @@ class Client(discord.AutoShardedClient):
             self._resumed.add(shard_id)
             shards = Shards([shard_id], self.shard_count or 1)
             self._chore(f"resume the games of shard {shard_id}", partial(self._resume, shards))
-            self._chore(f"sweep {shards}", partial(self._sweep, shards))
+            self._chore(f"sweep {shards}", partial(self._sweep, shards), every=ROUTINE_SECONDS)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
         self._outages.end(shard_id)
@@ -108,10 +108,9 @@ class Client(discord.AutoShardedClient):
 
     async def _sweep(self, shards: Shards) -> None:
         await self.services.retention.sweep(shards, {guild.id for guild in self.guilds}, self.services.now())
-        self._chore(f"sweep {shards}", partial(self._sweep, shards), wait=SWEEP_SECONDS)
 
-    def _chore(self, name: str, job: Job, *, wait: float = 0, failures: int = 0) -> None:
-        """Run in the background, and again after a failure that may pass."""
+    def _chore(self, name: str, job: Job, *, every: float = 0, wait: float = 0, failures: int = 0) -> None:
+        """Run in the background, again after a failure that may pass, and with `every` as a routine."""
 
         async def attempt() -> None:
             try:
@@ -119,6 +118,10 @@ class Client(discord.AutoShardedClient):
             except (*errors.FAILURES, StorageError) as error:
                 log.warning("Could not %s: %s", name, errors.describe(error))
                 if errors.will_pass(error):
-                    self._chore(name, job, wait=backoff(failures + 1, LONGEST_RETRY_SECONDS), failures=failures + 1)
+                    pause = backoff(failures + 1, LONGEST_RETRY_SECONDS)
+                    self._chore(name, job, every=every, wait=pause, failures=failures + 1)
+                    return
+            if every:
+                self._chore(name, job, every=every, wait=every)
 
         self._chores.schedule(name, wait, attempt)

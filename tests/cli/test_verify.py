@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -24,9 +25,26 @@ def test_a_true_record_gets_its_result_and_the_fingerprint_to_compare():
     command = [sys.executable, "-m", "bot", "verify", FINISHED]
     done = subprocess.run(command, cwd=Path(bot.__file__).parents[1], capture_output=True, text=True, check=True)
     assert done.stdout.startswith("Verified")
-    assert "2850, 1450" in done.stdout
-    assert "Seat 0 won" in done.stdout
+    assert "Ann 2,850, Bob 1,450" in done.stdout
+    assert "Ann won" in done.stdout
     assert json.loads(FINISHED.read_bytes())["fingerprint"] in done.stdout
+
+
+def test_a_name_cannot_send_control_codes_to_the_terminal(capsys):
+    Path("game.json").write_text(FINISHED.read_text().replace('"Ann"', r'"\u001b[2JAnn\n\ud800"'))
+    assert main(["verify", "game.json"]) == 0
+    assert "\n[2JAnn won." in capsys.readouterr().out
+
+
+def test_a_reader_that_stops_early_gets_no_traceback():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "bot", "verify", FINISHED]
+    done = subprocess.run(
+        command, cwd=Path(bot.__file__).parents[1], stdout=writer, stderr=subprocess.PIPE, check=False
+    )
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, b"")
 
 
 def test_a_stopped_game_is_not_passed_off_as_a_result(capsys):

@@ -65,6 +65,9 @@ async def test_the_review_names_mistakes_splits_the_result_and_draws_a_chart(nig
     private, public = await night.press(night.cleo, "Review"), await night.command(night.ann, "review")
     assert (private.private, public.private, private.text) == (True, False, public.text)
     assert re.search(r"Stayed on 1 at 0–0; rolling was worth \d+\.\d points of win chance more", public.text)
+    assert re.search(
+        r"\*\*Bob\*\* won 60–1.\n🎲 The dice favoured \*\*Bob\*\* by .*\n🧠 Decisions favoured \*\*Bob", public.text
+    )
     assert "**Bob** 🏆 · no decisions to judge" in public.text
     splits = [re.findall(r"−?\d+\.\d", line) for line in public.text.splitlines() if line.startswith("Start")]
     assert [sum(float(n.replace("−", "-")) for n in split) for split in splits] == pytest.approx([0, 100])

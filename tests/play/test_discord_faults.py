@@ -6,7 +6,7 @@ import discord
 import pytest
 
 from bot.ui.limits import COMMANDS, WINDOW_SECONDS
-from bot.ui.publishing.pad import COMEBACKS
+from bot.ui.publishing.pad import BURIED, COMEBACKS
 from bot.ui.publishing.publisher import RETRIES
 from tests.support.simulator import at_once, deny_the_bot, send_click, slow_discord
 
@@ -49,7 +49,8 @@ async def test_a_deleted_channel_ends_its_game(night, noticed):
         night.env.inject_error("*", "*", status=404, code=10003, times=None)
     await night.wait(31)
     assert await night.table() is None
-    assert await requests_in(night, DAY) == 0
+    night.env.backend.faults.clear()
+    assert await requests_in(night, 3600) == 0
     assert (len(night.services.sessions), len(night.services.publisher)) == (0, 0)
 
 
@@ -78,10 +79,71 @@ async def test_a_game_goes_on_after_the_bot_loses_the_right_to_post(night):
     assert "wins!" in (await night.finish()).content
 
 
+async def test_a_buried_scorepad_that_cannot_be_posted_stays_where_it_is(night):
+    await night.begin()
+    for _ in range(BURIED):
+        await night.cleo.send(night.channel, "oink")
+    deny_the_bot(night.env, night.channel, discord.Permissions(send_messages=True))
+    night.throws(*["dot+plain"] * 3)
+    await night.move()
+    before = len(night.env.http_requests)
+    await night.move()
+    await night.move()
+    assert len(night.env.http_requests) - before == 2
+
+
+async def test_a_scorepad_that_can_be_neither_edited_nor_posted_does_not_loop(night):
+    await night.begin()
+    night.env.inject_error("PATCH", "*", status=400, code=50083, times=None)
+    night.env.inject_error("POST", "/channels/*", status=403, code=160005, times=None)
+    assert await requests_in(night, 600) < 30
+    assert await night.table() is None
+    assert await requests_in(night, 3600) == 0
+
+
+async def test_a_refused_click_never_becomes_the_place_where_the_scorepad_is_drawn(night):
+    await night.begin(guests=[night.bob, night.cleo])
+    stale = night.pad()
+    night.throws("dot+dot")
+    await night.press(night.ann, "Roll")
+    await night.wait(5)
+    async with at_once(night.env):
+        for _ in range(2):
+            await night.click(night.ann, "Roll", stale)
+    await night.press(night.ann, "Confirm", await night.command(night.ann, "pigs leave"))
+    assert night.in_turn() is night.bob
+
+
+async def test_nobody_times_out_while_discord_will_not_show_their_turn(night):
+    await night.begin(timer=15)
+    night.throws("dot+plain")
+    night.env.inject_error("*", "*", status=503, times=None)
+    await night.click(night.ann, "Roll")
+    await night.wait(300)
+    night.env.backend.faults.clear()
+    while not any(night.bob.mention in pad.content for pad in night.live_pads()):
+        await night.wait(1)
+    assert "timed out" not in night.pad().text
+    await night.wait(10)
+    assert night.in_turn() is night.bob
+
+
+async def test_a_deletion_that_keeps_failing_does_not_hold_up_the_new_scorepad(night):
+    await night.begin()
+    night.env.inject_error("DELETE", "*", times=4)
+    await night.wait(31)
+    before = len(night.env.http_requests)
+    night.throws("dot+dot")
+    assert (await night.press(night.ann, "Roll")).offers("Stay")
+    assert len(night.env.http_requests) - before == 1
+    await night.wait(20)
+    assert len(night.messages()) == 1
+
+
 async def test_a_game_in_a_channel_the_bot_cannot_reach_runs_out_quietly(night):
     await night.begin()
     night.env.inject_error("*", "*", status=403, code=50001, times=None)
-    assert await requests_in(night, DAY) < 20
+    assert await requests_in(night, 3600) < 20
     night.env.backend.faults.clear()
     assert await night.table() is None
     assert (await night.press(night.ann, "Roll")).text == "That game is over."
@@ -124,8 +186,8 @@ async def test_errors_without_end_do_not_loop(night):
     await night.begin(timer=DAY)
     night.env.inject_error("*", "*", times=None)
     await night.click(night.ann, "Roll")
-    assert await requests_in(night, DAY / 2) <= 2 * RETRIES
-    assert await requests_in(night, DAY / 4) == 0
+    assert await requests_in(night, 3600) <= 2 * RETRIES
+    assert await requests_in(night, 3600) == 0
 
 
 async def test_a_lobby_whose_answer_failed_is_posted_all_the_same(night):

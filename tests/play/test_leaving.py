@@ -13,6 +13,7 @@ async def test_leaving_a_game_asks_first_and_counts_as_a_loss(night):
     assert (await night.press(night.bob, "Confirm", question)).text == "You left the game."
     assert night.pad().content == f"🏆 {night.ann.mention} wins!"
     assert "**Bob** 1492 · won 0 of 1" in (await night.command(night.bob, "leaderboard")).text
+    assert "**Ann** 0 beat Bob (out)" in (await night.command(night.bob, "history")).text
 
 
 async def test_cancel_changes_nothing(night):

@@ -46,6 +46,14 @@ async def test_if_discord_refuses_the_pictures_text_does_the_job(night):
     assert not re.search(EMOJI, (await night.finish()).text + (await night.command(night.ann, "pigs rules")).text)
 
 
+async def test_pictures_that_discord_refused_are_offered_again_within_hours(night):
+    night.env.inject_error("*", "/applications/*/emojis", status=403)
+    await night.restart()
+    assert not night.services.gallery.emojis
+    await night.wait(6 * 3600 + 1)
+    assert len(night.services.gallery.emojis) == len(pictures())
+
+
 async def test_a_passing_error_only_delays_the_pictures(night):
     night.env.inject_error("*", "/applications/*/emojis", times=3)
     await night.restart()
@@ -60,7 +68,12 @@ async def test_the_rules_card_has_pictures_scores_odds_and_the_house_rules_in_fo
         assert expected in card.text
     await night.command(night.ann, "chickens start", hot_dice=True)
     card = await night.command(night.bob, "chickens rules")
-    for expected in ("Three 1s: **1,000**", "1 die: 66.7%", "Hot dice on.", "Final round off."):
+    for expected in (
+        "Three 1s: **1,000**",
+        "1 die: 66.7%",
+        "Hot dice on.** Keep all",
+        "Final round off.** Reaching the target wins",
+    ):
         assert expected in card.text
 
 

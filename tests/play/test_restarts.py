@@ -35,7 +35,7 @@ async def test_a_selection_survives_a_restart(night):
     await night.begin("chickens")
     night.throws("1234445")
     await night.press(night.ann, "Roll")
-    await night.choose(night.ann, "Dice to keep", "15")
+    await night.keep(night.ann, "15")
     await night.restart()
     assert "**Ann** banked 150" in (await night.press(night.ann, "Stay")).text
 
@@ -79,6 +79,17 @@ async def test_a_scorepad_deleted_while_the_bot_was_down_comes_back(night):
     del night.env.backend.messages[night.channel.id][night.pad().id]
     await night.restart()
     assert night.pad().offers("Roll")
+
+
+async def test_a_move_down_that_a_crash_cut_short_is_repeated_with_the_same_nonce(night):
+    """Discord answers the repeat with the first post's message, so none is left behind."""
+    await night.begin()
+    night.env.inject_error("POST", "/channels/*")
+    await night.wait(30.5)
+    await night.restart()
+    first, repeat = (r.json for r in night.env.http_requests if r.method == "POST" and r.path.endswith("/messages"))
+    assert (repeat["nonce"], repeat["enforce_nonce"]) == (first["nonce"], True)
+    assert [seen.labels for seen in night.messages()] == [["Roll"]]
 
 
 async def test_redrawing_many_scorepads_keeps_to_the_rate_limit_and_delays_no_click(night):

@@ -41,7 +41,9 @@ async def test_with_threads_on_one_channel_runs_several_tables(night):
     assert not night.live_pads()
     for label in ("Join", "Start"):
         await night.press(night.bob, label, night.pad(pigs))
+    assert f"Try {pigs.mention}." in (await night.command(night.ann, "pigs status")).text
     await night.press(night.bob, "Rematch", await night.finish(pigs))
+    assert "Review · Pass the Pigs" in (await night.command(night.cleo, "review")).text
     assert night.pad(pigs).offers("Join")
     assert night.pad(chickens).offers("Join")
     assert len(night.channel.threads) == 2

@@ -110,3 +110,10 @@ async def test_history_is_paged_and_each_game_has_its_review(night):
     assert "**Cleo** 🏆" in (await night.press(night.bob, "Review", oldest)).text
     assert (await night.command(night.ann, "history", player=night.cleo)).labels == ["Review 1"]
     assert "No finished games" in (await night.command(night.ann, "history", game="chickens")).text
+
+
+async def test_a_rare_roll_of_dice_says_what_its_odds_are_of(night):
+    await night.begin("chickens", target=500)
+    night.throws("1112266")
+    await night.press(night.ann, "Roll")
+    assert "1 1 1 2 2 6 6 (1,000 or better: 1 in 10)" in (await night.command(night.ann, "stats")).text

@@ -118,3 +118,10 @@ async def test_time_cut_off_from_discord_is_given_back(night):
     assert "timed out" not in night.pad().text
     await night.wait(150)
     assert "**Ann** timed out" in night.pad().text
+
+
+async def test_time_for_which_the_process_was_frozen_is_given_back(night):
+    await night.begin()
+    night.env.backend.advance_clock(120)  # no timer fires meanwhile
+    await night.wait(25)
+    assert night.in_turn() is night.ann

@@ -102,7 +102,7 @@ async def test_chickens_lists_every_keep_with_the_best_preselected(night):
     await night.begin("chickens")
     night.throws("1234445")
     pad = await night.press(night.ann, "Roll")
-    options = pad.select("Dice to keep").options
+    options = pad.select().options
     assert [option.value for option in options] == ["14445", "1444", "4445", "444", "15", "1", "5"]
     assert [option.label.replace("\u00a0", " ") for option in options if option.default] == [
         "1 4 4 4 5 → +550 · 2 dice left"
@@ -127,7 +127,7 @@ async def test_a_turn_can_be_inherited(night):
     await night.begin("chickens")
     night.throws("1234445", "1236")
     await night.press(night.ann, "Roll")
-    assert (await night.choose(night.ann, "Dice to keep", "444")).labels == ["Roll 4 dice", "Stay +400"]
+    assert (await night.keep(night.ann, "444")).labels == ["Roll 4 dice", "Stay +400"]
     assert (await night.press(night.ann, "Stay")).labels == ["Roll 7 dice", "Continue 400 · 4 dice"]
     assert (await night.press(night.bob, "Continue")).labels == ["Roll 3 dice", "Stay +500"]
 

@@ -175,7 +175,7 @@ async def test_history_can_be_narrowed_and_lists_the_winner_first(store, scribe)
     assert [game.id for game in (await history(GUILD, 0, kind="chickens")).page] == [chickens.id]
     assert (await history(GUILD, 0, kind="chickens", user_id=CLEO.user_id)).page == []
     assert (await history(GUILD, 0, user_id=CLEO.user_id)).page == [
-        (pigs.id, "pigs", NOW + 1, [((None, "Barnaby", COMPUTER), 60), ((*CLEO, None), 5)])
+        (pigs.id, "pigs", NOW + 1, [((None, "Barnaby", COMPUTER), 60, False), ((*CLEO, None), 5, False)])
     ]
 
 

@@ -59,8 +59,8 @@ class Seen:
     def offers(self, label):
         return any(offered.startswith(label) for offered in self.labels)
 
-    def select(self, placeholder):
-        return next(c for c in self.controls if getattr(c, "placeholder", "").startswith(placeholder))
+    def select(self, placeholder=""):
+        return next(c for c in self.controls if hasattr(c, "options") and c.placeholder.startswith(placeholder))
 
 
 class Night:
@@ -151,6 +151,9 @@ class Night:
     async def choose(self, person, placeholder, value, on=None):
         on = on or self.pad()
         return self.answer(await simulator.send_click(person, on.stored, on.select(placeholder).custom_id, [value]))
+
+    async def keep(self, person, dice):
+        return await self.choose(person, "", dice)
 
     def answer(self, result):
         """The last message that an interaction brought or changed."""

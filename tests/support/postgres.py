@@ -52,6 +52,9 @@ class Cluster:
         self._run("createdb", "--maintenance-db", self._url("postgres"), name)
         return self._url(name)
 
+    def drop_database(self, url):
+        self._run("dropdb", "--force", "--maintenance-db", self._url("postgres"), url.rpartition("/")[2])
+
     def _url(self, name):
         return f"postgres://{USER}:{PASSWORD}@127.0.0.1:{self.port}/{name}"
 

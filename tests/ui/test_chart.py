@@ -80,11 +80,11 @@ def test_a_long_name_stays_in_its_own_label(name):
         ("\u202eback\u200bwards\0", "backwards"),
         ("Z" + "\u0336" * 31, "Z"),
         ("half\ud83d", "half"),
-        ("小猪", "Player 3"),
-        ("Свинка 7", "Player 3"),
-        ("Łukasz", "Player 3"),
-        ("🐷!", "Player 3"),
-        ("", "Player 3"),
+        ("小猪", "Seat 3"),
+        ("Свинка 7", "Seat 3"),
+        ("Łukasz", "Seat 3"),
+        ("🐷!", "Seat 3"),
+        ("", "Seat 3"),
     ],
 )
 def test_names_are_spelled_with_what_the_font_has(name, shown):
@@ -92,7 +92,7 @@ def test_names_are_spelled_with_what_the_font_has(name, shown):
 
 
 def test_an_unspellable_name_is_drawn_as_its_seat():
-    assert draw_chart(level_game(2), ["Ada", "小猪"]) == draw_chart(level_game(2), ["Ada", "Player 2"])
+    assert draw_chart(level_game(2), ["Ada", "小猪"]) == draw_chart(level_game(2), ["Ada", "Seat 2"])
 
 
 def test_threads_draw_the_same_charts():

@@ -66,4 +66,10 @@ def _stop(reply: Reply, *, confirmed: bool) -> Stop:
 async def _required(services: Services, reply: Reply, game: Game) -> Update:
     if update := await live_game(services, reply.channel_id):
         return update
-    raise Refusal(f"There is no game here. `/{game.key} start` opens one.")
+    directory = services.store.directory
+    own = await directory.live_with_player(reply.user_id)
+    channels = [
+        f"<#{id_}>" for id_, game_id in (await directory.live_in_guild(reply.guild_id)).items() if game_id in own
+    ]
+    elsewhere = f"\nLooking for your table? Try {', '.join(channels[:5])}." if channels else ""
+    raise Refusal(f"There is no game here. `/{game.key} start` opens one.{elsewhere}")

@@ -67,7 +67,8 @@ async def _open(
         raise Refusal(f"This server has {TABLES_PER_SERVER} tables open, which is the limit. Finish or stop one first.")
 
     channel_id = await _open_thread(reply, parent, game) if parent else reply.channel_id
-    setup = Setup(reply.interaction.id, reply.guild_id, channel_id, game.rules, options, new_secret())
+    parent_id = parent.id if parent else getattr(channel, "parent_id", None) if preferences.threads else None
+    setup = Setup(reply.interaction.id, reply.guild_id, channel_id, game.rules, options, new_secret(), parent_id)
     seating = (AddComputer(reply.user_id, level) for level in computers)
     try:
         update = await services.sessions.open(setup, Join(reply.person), *seating)

@@ -46,8 +46,9 @@ class ChickensPresenter:
             return Throw(f"{heading} {emojis.get('chicken_bust', '')} Bust", "", None)
         return Throw(heading, f"rolled {_faces(event.outcome)}\n**+{points(keep):,}** for {_parts(keep)}", None)
 
-    def throw_name(self, outcome: str) -> str:
-        return _faces(outcome)
+    def rare_throw(self, outcome: str, odds: str) -> str:
+        worth = f"{points(keeps(outcome)[0]):,} or better" if keeps(outcome) else "a bust"
+        return f"{_faces(outcome)} ({worth}: {odds})"
 
     def bust(self, event: Event) -> str:
         return f"bust on {_faces(event.outcome)}" + (f" and lost {event.points:,}" if event.points else "")

@@ -53,12 +53,12 @@ class PigsPresenter:
     def throw(self, event: Event, keep: str, emojis: Emojis) -> Throw:
         pigs = positions(event.outcome)
         pictured = "".join(emojis.get(f"pig_{pig}", "") for pig in pigs or [event.outcome])
-        heading = f"{pictured} {self.throw_name(event.outcome)}".lstrip()
+        heading = f"{pictured} {self.kinds[kind_of(event.outcome)]}".lstrip()
         picture = "_".join(("pair", *pigs)) if pigs else f"pig_{event.outcome}"
         return Throw(heading, _scoring(pigs, POINTS.get(event.outcome, 0)), picture)
 
-    def throw_name(self, outcome: str) -> str:
-        return self.kinds[kind_of(outcome)]
+    def rare_throw(self, outcome: str, odds: str) -> str:
+        return f"{self.kinds[kind_of(outcome)]} ({odds})"
 
     def bust(self, event: Event) -> str:
         if event.outcome == PIGGYBACK:
@@ -92,20 +92,22 @@ class PigsPresenter:
             pictured = "".join(emojis.get(f"pig_{pig}", "") for pig in pigs)
             return f"{pictured} **{name}**, {meaning}\n{detail}".lstrip()
 
-        scores = [line("Sider", "the same side up", f"**1** for the pair · {odds(chances[SIDER])}", "dot", "dot")]
+        scores = [
+            line("Sider", "both dots up, or both down", f"**1** for the pair · {odds(chances[SIDER])}", "dot", "dot")
+        ]
         for pig, (name, meaning) in _STANDING.items():
             points, seen = POSITIONS[pig]
             detail = f"**{points}**, or **{POINTS[f'{pig}+{pig}']}** for two · {odds(seen / throws)} a pig"
             scores.append(line(name, meaning, detail, pig))
         busts = [
-            line("Pig Out", "opposite sides up", f"Lose the turn total · {odds(chances[PIG_OUT])}", "dot", "plain"),
+            line("Pig Out", "one dot up, one down", f"Lose the turn total · {odds(chances[PIG_OUT])}", "dot", "plain"),
             line("Oinker", "the pigs touch", f"Lose every point · {odds(chances[OINKER])}", OINKER),
         ]
         if PIGGYBACK in chances:
             busts.append(line("Piggy Back", "one on top", f"Out of the game · {odds(chances[PIGGYBACK])}", PIGGYBACK))
         turn = (
             "**Roll** as often as you dare, then **Stay** to bank the turn total. "
-            "Different positions add up, and a pig on its side adds nothing."
+            "Different positions add up, and a pig on its side adds nothing. Reaching the target wins at once."
         )
         return Section("Your turn", turn), Section("Scores", "\n".join(scores)), Section("Busts", "\n".join(busts))
 

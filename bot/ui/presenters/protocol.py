@@ -34,7 +34,8 @@ class Presenter(Protocol[S_contra]):
     def throw(self, event: Event, keep: str, emojis: Emojis) -> Throw:
         """`keep` is what the player is about to keep from it, if they have the choice."""
 
-    def throw_name(self, outcome: str) -> str: ...
+    def rare_throw(self, outcome: str, odds: str) -> str:
+        """A throw with its rarity, and what that is the rarity of."""
 
     def bust(self, event: Event) -> str:
         """What a bust did to its player, to follow their name."""

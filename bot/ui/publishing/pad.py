@@ -12,6 +12,7 @@ from bot.storage.directory import Directory
 from bot.tables.table import Phase
 from bot.tables.update import Update
 from bot.ui import errors
+from bot.ui.publishing.stall import Stall
 from bot.ui.reply import Reply
 from bot.ui.screens.screen import Screen
 
@@ -33,8 +34,8 @@ class Pad:
     """Hold `writer` around every coroutine. Each draws the latest update, so no frame comes out of order."""
 
     __slots__ = (
-        "_comebacks", "_litter", "_located", "_ping", "_saved", "_studio", "_token", "_token_ends", "behind", "chatter",
-        "drawn_at", "failures", "message_id", "moving", "update", "writer",
+        "_comebacks", "_cut_short", "_located", "_ping", "_saved", "_studio", "_token", "_token_ends", "behind",
+        "chatter", "drawn_at", "failures", "litter", "message_id", "moving", "stall", "update", "writer",
     )  # fmt: skip
 
     def __init__(self, studio: Studio, update: Update) -> None:
@@ -47,11 +48,13 @@ class Pad:
         self.chatter = 0  # messages since it was posted
         self.failures = 0
         self.drawn_at = 0.0
+        self.stall = Stall(studio.now)
+        self.litter: tuple[int, ...] = ()  # earlier messages, to be deleted
+        self._cut_short = False  # the last process died while moving it
         self._located = False  # the stored message id has been read
         self._saved: tuple[int | None, bool] = (None, False)  # the stored message id, and whether it is final
         self._ping: int | None = None
         self._comebacks = 0
-        self._litter: tuple[int, ...] = ()  # earlier messages, to be deleted
         self._token: Reply | None = None  # an interaction through which the message can be edited
         self._token_ends = 0.0
 
@@ -74,13 +77,17 @@ class Pad:
 
     @property
     def settled(self) -> bool:
-        return not (self.behind or self.moving or self._litter) and self._saved == self._to_save
+        return not (self.behind or self.moving or self.unsaved)
+
+    @property
+    def unsaved(self) -> bool:
+        return self._saved != self._to_save
 
     @property
     def requests_due(self) -> int:
         """How many requests `catch_up` will make with the bot token."""
         edits = int(not self._has_token())
-        return len(self._litter) + (edits + 2 if self.moving else edits if self.behind else 0)
+        return edits + 1 if self.moving else edits if self.behind else 0
 
     async def answer_click(self, reply: Reply) -> None:
         """Draw in answer to a click, which costs the one request that the click needs anyway."""
@@ -91,8 +98,8 @@ class Pad:
             self._discard(clicked)
             return
         self._settle_at(clicked)  # if that is news, it was posted by another process or just before a crash
-        self._use_token(reply)
         if self.behind:
+            self._use_token(reply)  # only now: a token edits whatever its interaction was first answered with
             await self._edit(clicked)
 
     async def answer_command(self, reply: Reply, *, new: bool) -> None:
@@ -121,12 +128,10 @@ class Pad:
         elif self.behind:
             await self._edit(self.message_id)
         await self._save()
-        while self._litter:
-            await self._delete(self._litter[0])
 
     async def give_up(self) -> None:
         """Discord refuses. The next change or click tries again, but a restart need not."""
-        self.moving, self._litter = False, ()
+        self.moving = False
         await self._save(final=not self.update.table.live)
 
     @property
@@ -135,7 +140,8 @@ class Pad:
 
     async def _locate(self) -> None:
         if not self._located:
-            self.message_id = await self._studio.directory.pad_of(self.update.table.id)
+            self.message_id, self._cut_short = await self._studio.directory.locate_pad(self.update.table.id)
+            self.moving |= self._cut_short
             self._located, self._saved = True, (self.message_id, False)
 
     async def _save(self, *, final: bool = False) -> None:
@@ -168,9 +174,10 @@ class Pad:
                     raise
             else:
                 return
-        await self._channel().get_partial_message(message_id).edit(**screen.as_edit())
+        await self.channel.get_partial_message(message_id).edit(**screen.as_edit())
 
     async def _move(self) -> None:
+        await self._studio.directory.mark_pad_moving(self.update.table.id)
         with suppress(discord.NotFound, discord.Forbidden):
             await self._retire()
         try:
@@ -178,7 +185,12 @@ class Pad:
         except discord.HTTPException as error:
             if errors.will_pass(error) or errors.channel_is_gone(error):
                 raise
-            self.moving = False  # it may not post, so the old message is brought back to life
+            self.moving, self.chatter = False, 0  # it may not post, so the old message is brought back to life
+            if self.message_id:
+                await self._studio.directory.save_pad(self.update.table.id, self.message_id, final=False)
+                await self._edit(self.message_id)
+            if self.moving:  # nor may it edit
+                raise
 
     async def _retire(self) -> None:
         """Take the buttons off first, so that two scorepads are never live at once."""
@@ -199,13 +211,15 @@ class Pad:
         update, ping = self.update, self._ping
         # With the same nonce, Discord answers a repeated post with the first one's message.
         nonce = hashlib.sha256(f"{update.table.id}:{stored}:{update.table.length}".encode()).hexdigest()[:24]
-        message = await self._channel().send(
+        message = await self.channel.send(
             **self._studio.render(update).as_message(),
             nonce=nonce,
             silent=ping is None,
             allowed_mentions=discord.AllowedMentions(users=[discord.Object(ping)] if ping else False),
         )
         self._posted(message.id, update)
+        if self._cut_short:  # this may be the message that the last process posted, with its deadline
+            self._cut_short, self.behind = False, True
 
     def _posted(self, message_id: int, update: Update) -> None:
         self._settle_at(message_id)
@@ -222,16 +236,7 @@ class Pad:
         self.behind, self.drawn_at = self.update is not update, self._studio.now()
 
     def _discard(self, message_id: int) -> None:
-        if message_id not in self._litter:
-            self._litter += (message_id,)
-
-    async def _delete(self, message_id: int) -> None:
-        try:
-            await self._channel().get_partial_message(message_id).delete()
-        except discord.HTTPException as error:
-            if errors.will_pass(error):
-                raise
-        self._litter = tuple(other for other in self._litter if other != message_id)
+        self.litter += (message_id,)
 
     def _use_token(self, reply: Reply) -> None:
         self._token, self._token_ends = reply, self._studio.now() + TOKEN_SECONDS
@@ -239,6 +244,7 @@ class Pad:
     def _has_token(self) -> bool:
         return self._token is not None and self._studio.now() < self._token_ends
 
-    def _channel(self) -> discord.PartialMessageable:
+    @property
+    def channel(self) -> discord.PartialMessageable:
         setup = self.update.table.setup
         return self._studio.client.get_partial_messageable(setup.channel_id, guild_id=setup.guild_id)

@@ -5,6 +5,8 @@ import logging
 from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 
+import discord
+
 from bot.sessions.background import Background, backoff
 from bot.storage.database import StorageError
 from bot.tables.update import Update
@@ -67,6 +69,10 @@ class Publisher:
             return pad is None
         return pad.behind or (stale_click and self._studio.now() - pad.drawn_at > LAG_SECONDS)
 
+    def seconds_stalled(self, game_id: int) -> float:
+        pad = self._pads.get(game_id)
+        return pad.stall.seconds if pad else 0
+
     def link(self, game_id: int) -> str | None:
         pad = self._pads.get(game_id)
         if pad is None or pad.message_id is None:
@@ -119,16 +125,37 @@ class Publisher:
 
     async def _write(self, pad: Pad, write: Callable[[], Awaitable[None]]) -> None:
         async with pad.writer:
+            pad.stall.begin()
             try:
                 await write()
             except (*errors.FAILURES, StorageError) as error:
                 await self._failed(pad, error)
                 return
+            pad.stall.end()
             pad.failures = 0
-        if not pad.settled:
-            self._schedule(pad)
-        else:
+            if not pad.unsaved:
+                self._tidy(pad)
+        if pad.settled:
             self._let_go(pad)
+        else:
+            self._schedule(pad)
+
+    def _tidy(self, pad: Pad) -> None:
+        """Outside the writer, where a slow deletion would freeze the live scorepad."""
+        litter, pad.litter = pad.litter, ()
+        for message_id in litter:
+            self._delete_later(pad.channel.get_partial_message(message_id))
+
+    def _delete_later(self, message: discord.PartialMessage, failures: int = 0) -> None:
+        async def delete() -> None:
+            try:
+                await message.delete()
+            except errors.FAILURES as error:
+                if errors.will_pass(error) and failures < RETRIES:
+                    self._delete_later(message, failures + 1)
+
+        wait = max(self._pacer.book(1), backoff(failures, LONGEST_RETRY_SECONDS) if failures else 0)
+        self._background.schedule(("delete", message.id), wait, delete)
 
     def _let_go(self, pad: Pad) -> None:
         table = pad.update.table
@@ -139,18 +166,20 @@ class Publisher:
         table = pad.update.table
         log.warning("Game %d in channel %d: not drawn: %s", table.id, table.setup.channel_id, errors.describe(error))
         pad.failures += 1
+        refused = not (errors.will_pass(error) or errors.token_is_dead(error))
         try:
             if errors.channel_is_gone(error):
                 await self._abandon(table.id)
                 return
-            if not (errors.will_pass(error) or errors.token_is_dead(error)):
+            if refused:
+                pad.stall.end()
                 await pad.give_up()
-                pad.failures = RETRIES + 1
         except StorageError as failure:
+            refused = False  # so that it is tried again
             log.warning("Game %d in channel %d: %s", table.id, table.setup.channel_id, failure)
         if pad in self._due:
             return
-        if pad.failures <= RETRIES:
+        if pad.failures <= RETRIES and not refused:
             self._background.schedule(table.id, backoff(pad.failures, LONGEST_RETRY_SECONDS), partial(self._retry, pad))
         else:
             self._let_go(pad)

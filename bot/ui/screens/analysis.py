@@ -28,7 +28,8 @@ def hint(table: Table, game: Game, values: Mapping[Action, float], *, exact: boo
 
 
 def review_screen(table: Table, game: Game, review: Review, chart: bytes) -> Screen:
-    embed = discord.Embed(title=f"Review · {game.presenter.title}", colour=game.presenter.colour)
+    title = f"Review · {game.presenter.title}"
+    embed = discord.Embed(title=title, description=_verdict(table, review), colour=game.presenter.colour)
     embed.set_image(url=f"attachment://{CHART}")
     shown = 3 if len(review.players) <= 3 else 1
     for seat, account in enumerate(review.players):
@@ -40,6 +41,28 @@ def review_screen(table: Table, game: Game, review: Review, chart: bytes) -> Scr
     embed.set_footer(text=f"{basis}, in points of win chance. A player's figures add up to 100 for a win, else to 0.")
     uploads = [Upload(CHART, chart, _alt_text(table, review))]
     return Screen(embeds=[embed], controls=[button("Record", Control.RECORD, table.id)], uploads=uploads)
+
+
+def _verdict(table: Table, review: Review) -> str:
+    """The result, and for two players whom the dice and the decisions favoured."""
+    state = table.game
+    assert state.winner is not None
+    names = [f"**{name_of(player)}**" for player in table.seated]
+    rivals = [state.scores[seat] for seat in state.playing if seat != state.winner]
+    result = f"{names[state.winner]} won " + (
+        f"{state.scores[state.winner]:,}–{max(rivals):,}." if rivals else "as the last one in."
+    )
+    if len(names) > 2:
+        return result
+
+    def edge(cause: str, points: float) -> str:
+        if abs(points) < 0.5:
+            return f"{cause} were even."
+        return f"{cause} favoured {names[points < 0]} by {count(round(abs(points)) or 1, 'point')}."
+
+    first, second = review.players
+    dice, decisions = 100 * (first.luck - second.luck), 100 * (first.decisions - second.decisions)
+    return "\n".join((result, edge("🎲 The dice", dice), edge("🧠 Decisions", decisions)))
 
 
 def _accuracy(account: PlayerReview) -> str:

@@ -12,7 +12,7 @@ from bot.ui.ids import Control
 from bot.ui.screens.options import terms, title
 from bot.ui.screens.screen import GOLD, GREY, Screen, button
 from bot.ui.screens.story import headline, retell
-from bot.ui.text import count, medal, name_of, signed
+from bot.ui.text import medal, name_of, signed
 
 
 def finished(update: Update, game: Game, gallery: Gallery) -> Screen:
@@ -26,7 +26,7 @@ def finished(update: Update, game: Game, gallery: Gallery) -> Screen:
         f"{medal(place_of[seat])} {_score(table, seat)}{_rating(update.ratings.get(seat))}"
         for seat in sorted(range(len(place_of)), key=place_of.__getitem__)
     )
-    cheer = f"{gallery.emojis.get('trophy', '🏆')} **{name_of(winner)}** wins in {count(state.turn + 1, 'turn')}! 🎉"
+    cheer = f"{gallery.emojis.get('trophy', '🏆')} **{name_of(winner)}** wins on turn {state.turn + 1:,}! 🎉"
     embed.add_field(name="Game over", value=cheer, inline=False)
     embed.add_field(name="Places and ratings" if update.ratings else "Places", value="\n".join(lines), inline=False)
     embed.add_field(name="Last turns", value=retell(table, game, table.recent[-2:]), inline=False)

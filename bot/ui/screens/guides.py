@@ -52,7 +52,10 @@ def rules_card(game: Game, options: Options, gallery: Gallery) -> Screen:
     for section in game.presenter.card(options.house, gallery.emojis):
         embed.add_field(name=section.title, value=section.text, inline=False)
     in_force = zip(house_rules(game.rules, options), game.rules.house_rules, strict=True)
-    house = "\n".join(f"**{status}.** {rule.description}." for status, rule in in_force)
+    house = "\n".join(
+        f"**{status}.** {rule.description if rule.key in options.house else rule.otherwise}."
+        for status, rule in in_force
+    )
     embed.add_field(name="House rules here", value=house, inline=False)
     timer = f"{duration(options.timer)} for each decision. A timeout banks what you hold; two in a row put you out."
     embed.add_field(name="Timer", value=timer, inline=False)

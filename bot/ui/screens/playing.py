@@ -109,6 +109,7 @@ def _keeps(table: Table, game: Game, *, enabled: bool) -> Item:
         discord.SelectOption(label=game.presenter.keep_label(table.state, keep), value=keep, default=keep == chosen)
         for keep in dict.fromkeys(action.keep for action in table.actions if action.keep)
     ]
-    waiting = [discord.SelectOption(label="Nothing to keep yet", value="none", default=True)]
     usable = enabled and bool(options)
-    return select("Dice to keep", options or waiting, Control.KEEP, table.id, table.version, enabled=usable, row=0)
+    options = options or [discord.SelectOption(label="Nothing to keep yet", value="none", default=True)]
+    shown = next(option.label for option in options if option.default)  # for clients that ignore a new default
+    return select(shown, options, Control.KEEP, table.id, table.version, enabled=usable, row=0)

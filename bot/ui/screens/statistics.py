@@ -44,9 +44,8 @@ def _career(name: str, game: Game, career: Career, *, own: bool) -> discord.Embe
         f"**Best turn** {standing.best_turn:,}",
     ]
     if career.rarest:
-        lines.append(
-            f"**Rarest throw** {game.presenter.throw_name(career.rarest.outcome)} ({one_in(career.rarest.chance)})"
-        )
+        throw = game.presenter.rare_throw(career.rarest.outcome, one_in(career.rarest.chance))
+        lines.append(f"**Rarest throw** {throw}")
     if standing.accuracy is not None:
         lines.append(f"**Accuracy** {percent(standing.accuracy)} in {count(standing.choices, 'decision')}")
     if career.luck is not None:
@@ -81,7 +80,7 @@ def history(query: HistoryQuery, games: Games, found: History) -> Screen:
 
 def _past_game(number: int, game: Game, past: PastGame) -> str:
     winner, *losers = past.finishers
-    beaten = [f"{name_of(loser.player)} {loser.score:,}" for loser in losers[:_LOSERS_SHOWN]]
+    beaten = [f"{name_of(f.player)} {'(out)' if f.went_out else f'{f.score:,}'}" for f in losers[:_LOSERS_SHOWN]]
     more = f" and {len(losers) - _LOSERS_SHOWN} more" if len(losers) > _LOSERS_SHOWN else ""
     return (
         f"`{number}` {game.heading} · {relative_time(past.ended_at)}\n"

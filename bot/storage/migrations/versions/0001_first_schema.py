@@ -36,6 +36,8 @@ def upgrade() -> None:
         sa.Column("nudged_turn", sa.Integer(), nullable=False),
         sa.Column("awaits_pad", sa.Boolean(), nullable=False),
         sa.Column("awaits_review", sa.Boolean(), nullable=False),
+        sa.Column("pad_moving", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("parent_id", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(
@@ -55,6 +57,7 @@ def upgrade() -> None:
         postgresql_where=sa.text("awaits_review = true"),
     )
     op.create_index("games_by_channel", "games", ["channel_id", "ended_at"], unique=False)
+    op.create_index("games_by_parent", "games", ["parent_id", "ended_at"], unique=False)
     op.create_index("games_by_guild", "games", ["guild_id", "ended_at", "id", "ending", "kind"], unique=False)
     op.create_index(
         "one_live_game_per_channel",
@@ -166,6 +169,7 @@ def upgrade() -> None:
         sa.Column("accuracy", sa.Double(), nullable=True),
         sa.Column("choices", sa.Integer(), nullable=False),
         sa.Column("luck", sa.Double(), nullable=True),
+        sa.Column("went_out", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("game_id", "seat"),
         sqlite_with_rowid=False,
