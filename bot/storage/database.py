@@ -16,7 +16,6 @@ from bot.storage.address import Address
 
 CONNECTIONS = 6
 PATIENCE = 5  # seconds to wait for a connection
-_BROWSERS = 2
 
 Upsert = postgresql.Insert | sqlite.Insert
 Transaction = AbstractAsyncContextManager[AsyncConnection]
@@ -60,7 +59,7 @@ class Database(ABC):
     def __init__(self, address: Address, engine: AsyncEngine) -> None:
         self.address = address
         self.engine = engine
-        self._browsers = asyncio.Semaphore(_BROWSERS)
+        self._browsing = asyncio.Lock()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
@@ -70,8 +69,8 @@ class Database(ABC):
 
     @asynccontextmanager
     async def browse(self) -> AsyncIterator[AsyncConnection]:
-        """Like `read`, for standings: however many are asked for, connections are left for moves."""
-        async with self._browsers, self.read() as connection:
+        """Like `read`, for standings. They take turns, which leaves connections and a core for moves."""
+        async with self._browsing, self.read() as connection:
             yield connection
 
     @abstractmethod

@@ -1,28 +1,35 @@
 """Reading leaderboards, a player's statistics, the history of games and the count of throws."""
 
 from collections.abc import Mapping, Sequence
-from enum import StrEnum
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from bot.storage.database import Database
 from bot.storage.periods import DAY_SECONDS, Period, spans
-from bot.storage.schema import LIVE, careers, games, members, players, results, rivalries, tallies, throws
+from bot.storage.ranking import Sort, ranking
+from bot.storage.schema import LIVE, careers, games, players, results, rivalries, tallies, throws
 from bot.tables.levels import Level
 from bot.tables.results import Rarity, ThrowCount
 from bot.tables.table import Phase, Player
 
 BOARD_PAGE, HISTORY_PAGE = 10, 5
 TREND_GAMES = 10
-SETTLED_CHOICES = 20  # an accuracy from fewer decisions ranks after the others
 
-
-class Sort(StrEnum):
-    RATING = "rating"
-    WINS = "wins"
-    BEST_TURN = "best_turn"
-    ACCURACY = "accuracy"
+_SCOPE: dict[str, Any] = {"guild_id": sa.bindparam("guild_id"), "kind": sa.bindparam("kind")}
+_BOTH: list[Any] = [sa.bindparam("user_id", type_=sa.BigInteger), sa.bindparam("asker", type_=sa.BigInteger)]
+_CAREER = sa.select(careers).filter_by(**_SCOPE, user_id=_BOTH[0])
+_TALLY = sa.select(tallies).filter_by(**_SCOPE, user_id=_BOTH[0], span=sa.bindparam("span"))
+_MEETINGS = (
+    sa.select(rivalries).filter_by(**_SCOPE).where(rivalries.c.user_id.in_(_BOTH), rivalries.c.rival_id.in_(_BOTH))
+)
+_LATEST_RATED = (
+    sa.select(results.c.rating_before, results.c.rating_after)
+    .filter_by(**_SCOPE, user_id=_BOTH[0])
+    .where(results.c.rating_after.is_not(None))
+    .order_by(results.c.ended_at.desc(), results.c.game_id.desc())
+    .limit(TREND_GAMES)
+)
 
 
 class Standing(NamedTuple):
@@ -87,13 +94,11 @@ class Standings:
         self, guild_id: int, kind: str, period: Period, sort: Sort, page: int, asker: int, now: float
     ) -> Board:
         """`page` counts from 0."""
-        ranked = _ranked(guild_id, kind, _totals(guild_id, kind, period, now), sort)
         first = page * BOARD_PAGE
-        on_page = ranked.c.position.between(first + 1, first + BOARD_PAGE)
-        # The leader is always fetched, so that a page past the end still learns how many there are.
-        wanted = on_page | (ranked.c.user_id == asker) | (ranked.c.position == 1)
+        values = {"guild_id": guild_id, "kind": kind, "user_id": asker, "first": first + 1, "last": first + BOARD_PAGE}
+        values |= {"since": now - DAY_SECONDS} if period is Period.DAY else {"span": spans(now)[period]}
         async with self._database.browse() as connection:
-            rows = (await connection.execute(_named(guild_id, ranked).where(wanted).order_by(ranked.c.position))).all()
+            rows = (await connection.execute(ranking(sort, recent=period is Period.DAY), values)).all()
         return Board(
             page=[_standing(row) for row in rows if first < row.position <= first + BOARD_PAGE],
             own=next((_standing(row) for row in rows if row.user_id == asker), None),
@@ -101,22 +106,16 @@ class Standings:
         )
 
     async def career(self, guild_id: int, kind: str, user_id: int, asker: int) -> Career | None:
-        ranked = _ranked(guild_id, kind, _totals(guild_id, kind, Period.ALL, 0), Sort.RATING)
-        key = {"guild_id": guild_id, "kind": kind, "user_id": user_id}
-        rated = sa.select(results.c.rating_before, results.c.rating_after).filter_by(**key)
-        rated = rated.where(results.c.rating_after.is_not(None))
-        rated = rated.order_by(results.c.ended_at.desc(), results.c.game_id.desc()).limit(TREND_GAMES)
-        both = (user_id, asker)
-        met = sa.select(rivalries).filter_by(guild_id=guild_id, kind=kind)
-        met = met.where(rivalries.c.user_id.in_(both), rivalries.c.rival_id.in_(both))
+        key = {"guild_id": guild_id, "kind": kind, "user_id": user_id, "span": spans(0)[Period.ALL]}
         async with self._database.browse() as connection:
-            row = (await connection.execute(_named(guild_id, ranked).where(ranked.c.user_id == user_id))).first()
-            career = (await connection.execute(sa.select(careers).filter_by(**key))).first()
-            tally = (await connection.execute(sa.select(tallies).filter_by(**key, span=spans(0)[Period.ALL]))).first()
+            rows = await connection.execute(ranking(Sort.RATING, recent=False), key | {"first": 1, "last": 1})
+            row = next((row for row in rows.all() if row.user_id == user_id), None)
+            career = (await connection.execute(_CAREER, key)).first()
+            tally = (await connection.execute(_TALLY, key)).first()
             if row is None or career is None or tally is None:
                 return None
-            latest = (await connection.execute(rated)).all()[::-1] if career.rating is not None else []
-            sides = {side.user_id: side for side in await connection.execute(met)}
+            latest = (await connection.execute(_LATEST_RATED, key)).all()[::-1] if career.rating is not None else []
+            sides = {side.user_id: side for side in await connection.execute(_MEETINGS, key | {"asker": asker})}
         return Career(
             standing=_standing(row),
             people=row.people,
@@ -152,52 +151,6 @@ class Standings:
         async with self._database.browse() as connection:
             rows = await connection.execute(sa.select(throws).filter_by(guild_id=guild_id, kind=kind))
             return {row.throw: ThrowCount(row.seen, row.expected) for row in rows}
-
-
-def _totals(guild_id: int, kind: str, period: Period, now: float) -> sa.Subquery:
-    """One row for each person who finished a game in the period."""
-    if period is not Period.DAY:
-        return sa.select(tallies).filter_by(guild_id=guild_id, kind=kind, span=spans(now)[period]).subquery()
-    total = sa.func.sum
-    columns = {
-        "games": sa.func.count(),
-        "wins": total(sa.case((results.c.place == 1, 1), else_=0)),
-        "best_turn": sa.func.max(results.c.best_turn),
-        "rating_gain": sa.func.coalesce(total(results.c.rating_after - results.c.rating_before), 0),
-        "choices": total(results.c.choices),
-        "accuracy_sum": total(results.c.accuracy * results.c.choices),
-    }
-    query = sa.select(results.c.user_id, *(column.label(name) for name, column in columns.items()))
-    query = query.filter_by(guild_id=guild_id, kind=kind).where(results.c.ended_at > now - DAY_SECONDS)
-    return query.group_by(results.c.user_id).subquery()
-
-
-def _ranked(guild_id: int, kind: str, totals: sa.Subquery, sort: Sort) -> sa.Subquery:
-    accuracy = totals.c.accuracy_sum / sa.func.nullif(totals.c.choices, 0, type_=sa.Double)
-    rating, wins = careers.c.rating.desc().nulls_last(), totals.c.wins.desc()
-    orders: dict[Sort, list[Any]] = {
-        Sort.RATING: [rating, wins],
-        Sort.WINS: [wins, totals.c.games, rating],
-        Sort.BEST_TURN: [totals.c.best_turn.desc(), rating],
-        Sort.ACCURACY: [(totals.c.choices >= SETTLED_CHOICES).desc(), accuracy.desc().nulls_last(), rating],
-    }
-    own_career = (careers.c.guild_id == guild_id) & (careers.c.kind == kind) & (careers.c.user_id == totals.c.user_id)
-    return (
-        sa.select(
-            sa.func.row_number().over(order_by=[*orders[sort], totals.c.user_id]).label("position"),
-            sa.func.count().over().label("people"),
-            *totals.c["user_id", "rating_gain", "games", "wins", "best_turn", "choices"],
-            careers.c.rating,
-            accuracy.label("accuracy"),
-        )
-        .join_from(totals, careers, own_career)
-        .subquery()
-    )
-
-
-def _named(guild_id: int, ranked: sa.Subquery) -> sa.Select[Any]:
-    name = sa.select(members.c.name).where(members.c.guild_id == guild_id, members.c.user_id == ranked.c.user_id)
-    return sa.select(ranked, sa.func.coalesce(name.scalar_subquery(), "").label("name"))
 
 
 def _standing(row: Any) -> Standing:

@@ -8,7 +8,7 @@ import discord
 
 from bot.games.rules import Verb
 from bot.storage.periods import Period
-from bot.storage.standings import Sort
+from bot.storage.ranking import Sort
 from bot.tables.levels import Level
 from bot.tables.requests import Refusal
 from bot.ui.handlers import aftermath, channel, housekeeping, opening, scorepad, standings

@@ -10,7 +10,7 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice, Command, Group
 
 from bot.storage.periods import Period
-from bot.storage.standings import Sort
+from bot.storage.ranking import Sort
 from bot.tables.preferences import PINGS, THREADS
 from bot.tables.requests import Refusal
 from bot.tables.table import TIMERS, Person

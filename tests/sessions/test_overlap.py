@@ -14,7 +14,7 @@ from bot.sessions.manager import Sessions
 from bot.storage.database import Conflict
 from bot.storage.opening import open_database
 from bot.storage.periods import Period
-from bot.storage.standings import Sort
+from bot.storage.ranking import Sort
 from bot.storage.store import Store
 from bot.strategy.cache import TableCache
 from bot.tables.requests import Join, Leave, Play, Refusal, Start

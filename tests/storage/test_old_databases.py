@@ -10,8 +10,8 @@ from alembic.runtime.migration import MigrationContext
 from bot.games.dice import fingerprint
 from bot.storage.directory import Shards
 from bot.storage.periods import Period
+from bot.storage.ranking import Sort
 from bot.storage.schema import metadata
-from bot.storage.standings import Sort
 from bot.tables.requests import Play, Start
 from bot.tables.table import Options
 from tests.support.database_contents import audit, opened

@@ -3,8 +3,9 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.storage.periods import DAY_SECONDS, Period, spans
+from bot.storage.ranking import SETTLED_CHOICES, Sort
 from bot.storage.results import Marks, record_review
-from bot.storage.standings import BOARD_PAGE, HISTORY_PAGE, SETTLED_CHOICES, TREND_GAMES, Sort
+from bot.storage.standings import BOARD_PAGE, HISTORY_PAGE, TREND_GAMES
 from bot.tables.requests import Abandon
 from bot.tables.table import Person
 from tests.support.stored_games import (

@@ -16,7 +16,8 @@ from bot.benchmark.scratch import size_on_disk
 from bot.benchmark.scripts import people
 from bot.benchmark.seeding import seed_games, seed_logs
 from bot.benchmark.traffic import PACE, Traffic
-from bot.storage.standings import BOARD_PAGE, HISTORY_PAGE, Sort
+from bot.storage.ranking import Sort
+from bot.storage.standings import BOARD_PAGE, HISTORY_PAGE
 from bot.strategy.files import Progress
 from bot.tables.table import Person
 from bot.ui.handlers import standings

@@ -1,7 +1,7 @@
 """The leaderboard, statistics, history and odds."""
 
 from bot.storage.periods import Period
-from bot.storage.standings import Sort
+from bot.storage.ranking import Sort
 from bot.tables.requests import Refusal
 from bot.tables.table import Person
 from bot.ui.game import Game

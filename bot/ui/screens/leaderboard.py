@@ -6,7 +6,8 @@ from typing import NamedTuple
 import discord
 
 from bot.storage.periods import Period
-from bot.storage.standings import BOARD_PAGE, SETTLED_CHOICES, Board, Sort, Standing
+from bot.storage.ranking import SETTLED_CHOICES, Sort
+from bot.storage.standings import BOARD_PAGE, Board, Standing
 from bot.ui.game import Game
 from bot.ui.ids import Control
 from bot.ui.screens.screen import Screen, button
