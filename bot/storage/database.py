@@ -33,6 +33,10 @@ class Conflict(StorageError):
     """Another writer got there first."""
 
 
+class Unanswered(StorageError):
+    """The database went silent, so a write may yet be committed."""
+
+
 _CONFLICTS = (IntegrityError, sqlite3.IntegrityError, asyncpg.IntegrityConstraintViolationError)
 _FAILURES = (
     SQLAlchemyError, sqlite3.Error, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError,
@@ -50,7 +54,7 @@ def translated_errors() -> Iterator[None]:
         if isinstance(error, _CONFLICTS):
             raise Conflict(message) from None
         passing = isinstance(cause, OSError | asyncpg.CannotConnectNowError) or "is locked" in message
-        raise StorageError(message, passing=passing) from None
+        raise (Unanswered if isinstance(cause, TimeoutError) else StorageError)(message, passing=passing) from None
 
 
 class Database(ABC):

@@ -46,6 +46,8 @@ class Reply:
                 await self.tell(self._explain(error))
             elif error is None and not self.interaction.response.is_done():
                 await self.defer()
+            elif error is None and self._thinking:
+                await self.tell("Sorry for the wait. The scorepad is on its way.")
         except errors.FAILURES as failure:
             log.warning("Could not answer in channel %d: %s", self.channel_id, errors.describe(failure))
         finally:

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.storage.database import StorageError
+from bot.storage.database import translated_errors
 from tests.support.database_faults import full, locked
 
 
@@ -82,11 +82,12 @@ async def test_a_move_that_was_saved_although_its_answer_was_lost_is_shown_and_n
 
     async def commit_and_fail(*arguments):
         await execute(*arguments)
-        raise StorageError("connection lost")
+        with translated_errors():
+            raise TimeoutError
 
     night.throws("snouter+dot")
     with patch.object(database, "execute_bare", commit_and_fail):
-        await night.press(night.ann, "Roll")
+        assert "can't tell yet" in (await night.press(night.ann, "Roll")).text
     await night.press(night.ann, "Roll", pad)
     assert night.pad().offers("Stay +10")
     assert (await night.table()).throws == 1

@@ -7,8 +7,8 @@ import pytest
 
 from bot.ui.limits import COMMANDS, WINDOW_SECONDS
 from bot.ui.publishing.pad import BURIED, COMEBACKS
-from bot.ui.publishing.publisher import RETRIES
-from tests.support.simulator import at_once, deny_the_bot, send_click, slow_discord
+from bot.ui.publishing.publisher import LONGEST_RETRY_SECONDS, RETRIES
+from tests.support.simulator import at_once, deny_the_bot, send_click, slow_discord, sluggish_discord
 
 DAY = 86_400
 
@@ -126,6 +126,41 @@ async def test_nobody_times_out_while_discord_will_not_show_their_turn(night):
     assert "timed out" not in night.pad().text
     await night.wait(10)
     assert night.in_turn() is night.bob
+
+
+async def test_time_given_back_does_not_earn_more_while_discord_is_slow(night):
+    await night.begin(timer=15)
+    with sluggish_discord(night.env, 2.5):
+        await night.wait(200)
+    assert await night.table() is None
+
+
+async def test_a_scorepad_comes_back_soon_after_a_long_failure_to_post_it(night):
+    await night.begin(timer=3600)
+    night.env.inject_error("POST", "/channels/*", status=503, times=None)
+    await night.wait(600)
+    assert "`/pigs status`" in night.messages()[-1].text
+    night.env.backend.faults.clear()
+    await night.wait(LONGEST_RETRY_SECONDS + 1)
+    assert [seen.labels for seen in night.messages()] == [["Roll"]]
+
+
+async def test_a_click_whose_answer_is_refused_is_drawn_with_the_bots_own_token(night):
+    await night.begin()
+    night.throws("dot+dot")
+    night.env.inject_error("POST", "/interactions/*", status=403)
+    await night.click(night.ann, "Roll")
+    assert night.pad().offers("Stay +1")
+
+
+async def test_a_command_is_not_left_thinking_when_its_scorepad_cannot_be_posted(night):
+    await night.begin()
+    with sluggish_discord(night.env, 2, only="PATCH"):
+        night.env.inject_error("PATCH", "/webhooks/*", status=503, times=2)
+        status = await night.bob.slash(night.channel, "pigs status")
+        await night.wait(15)
+    assert "on its way" in night.answer(status).text
+    assert night.pad().offers("Roll")
 
 
 async def test_a_deletion_that_keeps_failing_does_not_hold_up_the_new_scorepad(night):

@@ -68,22 +68,28 @@ async def at_once(env):
     await env.settle()
 
 
-@contextmanager
 def slow_discord(env, delay):
-    """Each request takes `delay()` seconds of real time before Discord acts on it."""
+    """Each request takes `delay()` seconds of real time, so that others can queue behind it."""
+    return _before_each_request(env, lambda _route: asyncio.to_thread(time.sleep, delay()))
 
-    def slowed(request):
-        async def slow_request(*args, **kwargs):
-            await asyncio.to_thread(time.sleep, delay())
-            return await request(*args, **kwargs)
 
-        return slow_request
+def sluggish_discord(env, seconds, only=None):
+    """Each request, or each with one method, takes so long on the virtual clock."""
+    return _before_each_request(env, lambda route: asyncio.sleep(seconds if only in (None, route.method) else 0))
 
-    webhooks, http = env._webhook_adapter, env.bot.http
-    with (
-        patch.object(webhooks, "request", slowed(webhooks.request)),
-        patch.object(http, "request", slowed(http.request)),
-    ):
+
+@contextmanager
+def _before_each_request(env, wait):
+    def slowed(transport):
+        request = transport.request
+
+        async def slow_request(route, *args, **kwargs):
+            await wait(route)
+            return await request(route, *args, **kwargs)
+
+        return patch.object(transport, "request", slow_request)
+
+    with slowed(env._webhook_adapter), slowed(env.bot.http):
         yield
 
 

@@ -2,7 +2,7 @@
 
 from bot.games.rules import Verb
 from bot.sessions.manager import Gone
-from bot.storage.database import StorageError
+from bot.storage.database import StorageError, Unanswered
 from bot.tables.levels import DEFAULT_LEVEL, Level
 from bot.tables.requests import (
     AddComputer,
@@ -22,6 +22,7 @@ from bot.ui.screens import analysis
 from bot.ui.services import Services
 
 NOT_SAVED = "Your move was not made: my database is not answering. Nothing is lost, so try again in a moment."
+IN_DOUBT = "My database went silent, so I can't tell yet whether your move counted. The scorepad will show it."
 STILL_SOLVING = "I'm still solving this game, which takes a minute the first time. Ask again shortly."
 
 
@@ -71,6 +72,8 @@ async def _submit(services: Services, reply: Reply, game_id: int, request: Reque
     # Nothing is awaited before this, so a selection and the Roll after it reach the table in that order.
     try:
         update = await services.sessions.submit(game_id, request, channel_id=reply.channel_id, show=False)
+    except Unanswered:
+        raise Refusal(IN_DOUBT) from None
     except StorageError:
         raise Refusal(NOT_SAVED) from None
     except Gone:

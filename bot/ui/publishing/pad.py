@@ -34,8 +34,8 @@ class Pad:
     """Hold `writer` around every coroutine. Each draws the latest update, so no frame comes out of order."""
 
     __slots__ = (
-        "_comebacks", "_cut_short", "_located", "_ping", "_saved", "_studio", "_token", "_token_ends", "behind",
-        "chatter", "drawn_at", "failures", "litter", "message_id", "moving", "stall", "update", "writer",
+        "_comebacks", "_cut_short", "_located", "_ping", "_saved", "_shown", "_studio", "_token", "_token_ends",
+        "behind", "chatter", "drawn_at", "failures", "litter", "message_id", "moving", "stall", "update", "writer",
     )  # fmt: skip
 
     def __init__(self, studio: Studio, update: Update) -> None:
@@ -50,6 +50,7 @@ class Pad:
         self.drawn_at = 0.0
         self.stall = Stall(studio.now)
         self.litter: tuple[int, ...] = ()  # earlier messages, to be deleted
+        self._shown = -1  # the length of the log that Discord shows
         self._cut_short = False  # the last process died while moving it
         self._located = False  # the stored message id has been read
         self._saved: tuple[int | None, bool] = (None, False)  # the stored message id, and whether it is final
@@ -57,6 +58,9 @@ class Pad:
         self._comebacks = 0
         self._token: Reply | None = None  # an interaction through which the message can be edited
         self._token_ends = 0.0
+
+    def __repr__(self) -> str:
+        return f"the scorepad of game {self.update.table.id}"
 
     def note(self, update: Update) -> None:
         old, new = self.update.table, update.table
@@ -78,6 +82,11 @@ class Pad:
     @property
     def settled(self) -> bool:
         return not (self.behind or self.moving or self.unsaved)
+
+    @property
+    def playable(self) -> bool:
+        """Whether Discord shows the decision at hand, even if with an old deadline."""
+        return self.message_id is not None and not self.moving and self._shown == self.update.table.length
 
     @property
     def unsaved(self) -> bool:
@@ -170,7 +179,7 @@ class Pad:
                 await self._token.edit(screen)
             except errors.FAILURES as error:
                 self._token = None
-                if not errors.token_is_dead(error):
+                if errors.will_pass(error) or errors.message_is_gone(error):
                     raise
             else:
                 return
@@ -196,8 +205,9 @@ class Pad:
         """Take the buttons off first, so that two scorepads are never live at once."""
         if self.message_id:
             self.behind = True
+            notice = f"The scorepad has moved down. If you can't see it, use `/{self.update.table.rules.key} status`."
             try:
-                await self._send_edit(self.message_id, Screen("The scorepad has moved down."))
+                await self._send_edit(self.message_id, Screen(notice))
             except discord.HTTPException as error:
                 if not errors.needs_a_new_message(error):
                     raise
@@ -234,6 +244,7 @@ class Pad:
 
     def _drawn(self, update: Update) -> None:
         self.behind, self.drawn_at = self.update is not update, self._studio.now()
+        self._shown = update.table.length
 
     def _discard(self, message_id: int) -> None:
         self.litter += (message_id,)

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 WAIT_FOR_WRITER = 0.25  # seconds, after which a click is deferred instead
 LAG_SECONDS = 3  # a stale click this long after a redraw suggests that the redraw was lost
-RETRIES, LONGEST_RETRY_SECONDS = 12, 300
+RETRIES, LONGEST_RETRY_SECONDS = 60, 20
 CLOSING_SECONDS = 3
 
 
@@ -48,7 +48,7 @@ class Publisher:
     def drop(self, game_id: int) -> None:
         if pad := self._pads.pop(game_id, None):
             self._due.discard(pad)
-            self._background.unschedule(game_id)
+            self._background.unschedule(pad)
             if self._by_channel.get(channel_id := pad.update.table.setup.channel_id) is pad:
                 del self._by_channel[channel_id]
 
@@ -111,7 +111,7 @@ class Publisher:
         if pad not in self._due:
             self._due.add(pad)
             wait = self._pacer.book(requests) if (requests := pad.requests_due) else 0
-            self._background.schedule(pad.update.table.id, wait, partial(self._catch_up, pad))
+            self._background.schedule(pad, wait, partial(self._catch_up, pad))
 
     async def _retry(self, pad: Pad) -> None:
         self._schedule(pad)
@@ -125,7 +125,8 @@ class Publisher:
 
     async def _write(self, pad: Pad, write: Callable[[], Awaitable[None]]) -> None:
         async with pad.writer:
-            pad.stall.begin()
+            if not pad.playable:
+                pad.stall.begin()
             try:
                 await write()
             except (*errors.FAILURES, StorageError) as error:
@@ -180,6 +181,6 @@ class Publisher:
         if pad in self._due:
             return
         if pad.failures <= RETRIES and not refused:
-            self._background.schedule(table.id, backoff(pad.failures, LONGEST_RETRY_SECONDS), partial(self._retry, pad))
+            self._background.schedule(pad, backoff(pad.failures, LONGEST_RETRY_SECONDS), partial(self._retry, pad))
         else:
             self._let_go(pad)
