@@ -43,13 +43,29 @@ class Demo:
             while not closed.done():
                 await asyncio.wait([closed], timeout=POLL_SECONDS)
                 _catch_up_with_real_time(self.env)
-                # Only when there is news, because a click that meets a refresh is lost.
                 if (requests := len(self.env.http_requests)) > shown:
                     with suppress(simcord.SetupError, TimeoutError):
                         await self.preview.refresh()
                         shown = requests
         finally:
             closed.cancel()
+
+
+def _lose_no_clicks(preview: Any) -> None:
+    """Left alone, the preview drops a click that meets a refresh, or comes from a page yet to show one."""
+    act, refresh, turn = preview._action, preview.refresh, asyncio.Lock()
+
+    async def act_in_turn(page_id: str | None, action: Any) -> Any:
+        async with turn:
+            if isinstance(action, dict) and "published_revision" in action:
+                action["published_revision"] = preview._get_page(page_id).revision
+            return await act(page_id, action)
+
+    async def refresh_in_turn() -> None:
+        async with turn:
+            await refresh()
+
+    preview._action, preview.refresh = act_in_turn, refresh_in_turn
 
 
 class _PictureMemory(MediaWorker):
@@ -90,6 +106,7 @@ async def open_demo(settings: Settings, port: int | None = None, names: Sequence
         env = await stack.enter_async_context(simcord.run(client, settle_timeout=STARTUP_SECONDS, check_errors=False))
         channel, people = await _furnish(env, names)
         preview = env.preview(channel, viewers=people, layout="channel", assets=_assets(client), port=port)
+        _lose_no_clicks(preview)
         preview._media_worker = memory = _PictureMemory()
         try:
             await stack.enter_async_context(preview)

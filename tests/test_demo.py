@@ -56,6 +56,20 @@ async def test_it_says_what_to_type_keeps_nothing_and_stops_cleanly(demo, tmp_pa
     assert not list(tmp_path.iterdir())
 
 
+async def test_a_click_counts_when_the_page_is_behind(page, demo):
+    async def from_long_ago(route):
+        await route.continue_(post_data=route.request.post_data_json | {"published_revision": 0})
+
+    await page.goto(demo.address)
+    await send(page, "/pigs start")
+    pad = page.locator("article.channel-message").last
+    await expect(pad).to_contain_text("Players · 1 of 8")
+    await page.route("**/action", from_long_ago)
+    async with page.expect_request("**/action"):
+        await pad.get_by_role("button", name="Add computer").click()
+    await expect(pad).to_contain_text("Players · 2 of 8")
+
+
 async def test_a_person_plays_a_computer_whose_moves_appear_by_themselves(page, demo):
     await page.goto(demo.address)
     await send(page, "/pigs start")
@@ -65,6 +79,7 @@ async def test_a_person_plays_a_computer_whose_moves_appear_by_themselves(page, 
     await pad.get_by_role("button", name="Start").click()
 
     roll = pad.get_by_role("button", name=re.compile("^Roll"))
+    await expect(roll).to_be_visible()
     while "is playing" not in (text := await pad.inner_text()) and "wins!" not in text:
         if "your turn" in text:
             await roll.click(timeout=PATIENCE * 1000)
