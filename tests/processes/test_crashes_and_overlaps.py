@@ -68,7 +68,7 @@ async def test_two_processes_playing_the_same_games_never_double_a_move_or_a_res
     for move in made:
         movers[move["game"]].add(move["pid"])
         assert games[move["game"]].entries[move["length"] - 1].cause is Cause.PLAYER
-    assert any(len(pids) == 2 for pids in movers.values())
+    assert all(len(movers[channel * ENDLESS]) == 2 for channel in CHANNELS)
 
 
 async def test_processes_that_start_together_migrate_once(database_url):

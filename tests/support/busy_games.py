@@ -76,9 +76,15 @@ def _next_request(table, chance):
     return table.in_turn.user_id and Play(table.in_turn.user_id, table.version, chance.choice(verbs))
 
 
-async def _play_channel(store, sessions, channel, games, chance):
+async def _let_a_rival_move(store, table):
+    while (await store.games.load(table.id)).table.length == table.length:  # noqa: ASYNC110 - another process
+        await asyncio.sleep(0.001)
+
+
+async def _play_channel(store, sessions, channel, games, chance, has_rival):
     kind, target = CHANNELS[channel]
     first = channel * ENDLESS
+    owes_a_move = has_rival  # or one process may win every race
     for game_id in range(await store.directory.last_finished(channel) or first, first + games):
         while await store.games.load(game_id) is None:
             with suppress(Conflict, StorageError):
@@ -90,6 +96,9 @@ async def _play_channel(store, sessions, channel, games, chance):
                 with suppress(Refusal, StorageError):
                     update = await sessions.submit(game_id, request)
                     _report("made", game=game_id, length=update.table.length)
+                    if owes_a_move:
+                        await _let_a_rival_move(store, update.table)
+                        owes_a_move = False
 
 
 async def _play(url, games, seed, together):
@@ -104,7 +113,9 @@ async def _play(url, games, seed, together):
         sessions = Sessions(store, strategies, _Reporter(), reviews, Timing(time.time, 0, lambda guild_id: 0))
         for game_id in await store.directory.to_review(Shards([0], 1)):
             reviews.queue(game_id)
-        await asyncio.gather(*(_play_channel(store, sessions, c, games, random.Random(seed + c)) for c in CHANNELS))
+        await asyncio.gather(
+            *(_play_channel(store, sessions, c, games, random.Random(seed + c), together.parties > 1) for c in CHANNELS)
+        )
         await asyncio.gather(sessions.close(), reviews.close())
 
 
