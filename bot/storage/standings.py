@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from bot.storage.database import Database
+from bot.storage.history import LATEST, Bookmark, Direction, game_ids
 from bot.storage.periods import DAY_SECONDS, Period, spans
 from bot.storage.ranking import Sort, ranking
-from bot.storage.schema import LIVE, careers, games, players, results, rivalries, tallies, throws
+from bot.storage.schema import careers, players, results, rivalries, tallies, throws
 from bot.tables.levels import Level
 from bot.tables.results import Rarity, ThrowCount
-from bot.tables.table import Phase, Player
+from bot.tables.table import Player
 
 BOARD_PAGE, HISTORY_PAGE = 10, 5
 TREND_GAMES = 10
@@ -82,8 +83,8 @@ class PastGame(NamedTuple):
 
 
 class History(NamedTuple):
-    page: Sequence[PastGame]
-    more: bool
+    page: Sequence[PastGame]  # the newest first
+    more: bool  # there are older games
 
 
 class Standings:
@@ -127,17 +128,10 @@ class Standings:
             rivalry=Rivalry(sides[asker].games, sides[user_id].ahead, sides[asker].ahead) if sides else None,
         )
 
-    async def history(self, guild_id: int, page: int, kind: str | None = None, user_id: int | None = None) -> History:
-        if user_id is None:
-            source, ids = games, sa.select(games.c.id).where(~LIVE, games.c.ending == Phase.FINISHED.value)
-        else:
-            source, ids = results, sa.select(results.c.game_id).where(results.c.user_id == user_id)
-        ids = ids.where(source.c.guild_id == guild_id, source.c.kind == kind if kind else sa.true())
-        ids = (
-            ids.order_by(source.c.ended_at.desc(), ids.selected_columns[0].desc())
-            .offset(page * HISTORY_PAGE)
-            .limit(HISTORY_PAGE + 1)
-        )
+    async def history(
+        self, guild_id: int, bookmark: Bookmark = LATEST, kind: str | None = None, user_id: int | None = None
+    ) -> History:
+        ids = game_ids(guild_id, bookmark, kind, user_id).limit(HISTORY_PAGE + 1)
         same_player = (players.c.game_id == results.c.game_id) & (players.c.number == results.c.player)
         finishers = sa.select(results, players.c.name, players.c.level).join(players, same_player)
         async with self._database.browse() as connection:
@@ -145,7 +139,10 @@ class Standings:
             finishers = finishers.where(results.c.game_id.in_(found[:HISTORY_PAGE]))
             rows = (await connection.execute(finishers.order_by(results.c.place, results.c.seat))).all()
         by_game = ([row for row in rows if row.game_id == game_id] for game_id in found[:HISTORY_PAGE])
-        return History([_past_game(game) for game in by_game if game], more=len(found) > HISTORY_PAGE)
+        page = [_past_game(game) for game in by_game if game]
+        if bookmark.direction is Direction.NEWER:
+            return History(page[::-1], more=bool(page))
+        return History(page, more=len(found) > HISTORY_PAGE)
 
     async def throws(self, guild_id: int, kind: str) -> Mapping[str, ThrowCount]:
         async with self._database.browse() as connection:

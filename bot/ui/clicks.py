@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import discord
 
 from bot.games.rules import Verb
+from bot.storage.history import Direction
 from bot.storage.periods import Period
 from bot.storage.ranking import Sort
 from bot.tables.levels import Level
@@ -43,7 +44,7 @@ ROUTES = {
     Control.CONFIRM_FORGET: Route(housekeeping.confirm_forget, (number,)),
     Control.CANCEL: Route(channel.cancel, ()),
     Control.BOARD: Route(standings.leaderboard, (number, str, Period, Sort, page_number)),
-    Control.HISTORY: Route(standings.history, (number, str, number, page_number)),
+    Control.HISTORY: Route(standings.history, (number, str, number, page_number, Direction, number)),
 }
 
 

@@ -9,6 +9,7 @@ import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Choice, Command, Group
 
+from bot.storage.history import LATEST
 from bot.storage.periods import Period
 from bot.storage.ranking import Sort
 from bot.tables.preferences import PINGS, THREADS
@@ -125,7 +126,7 @@ def _single_commands(services: Services) -> list[AnyCommand]:
         await serve(i, standings.stats, Person(user.id, user.display_name), game)
 
     async def history(i: Interaction, player: discord.User | None = None, game: str = "") -> None:
-        await serve(i, standings.history, i.user.id, game, player.id if player else 0, 0)
+        await serve(i, standings.history, i.user.id, game, player.id if player else 0, 0, *LATEST)
 
     whose_record, whose_games = Option(discord.User, "Someone other than you"), Option(discord.User, "Just their games")
     return [

@@ -28,7 +28,7 @@ class Control(StrEnum):
     CONFIRM_FORGET = "confirm-forget"  # user
     CANCEL = "cancel"
     BOARD = "board"  # asker, game or nothing, period, sort, page
-    HISTORY = "history"  # asker, game or nothing, player or 0, page
+    HISTORY = "history"  # asker, game or nothing, player or 0, page, direction, the game to go on from or 0
 
 
 def custom_id(control: Control, *arguments: object) -> str:

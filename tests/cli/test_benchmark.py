@@ -24,6 +24,7 @@ from bot.benchmark.seeding import seed
 from bot.benchmark.traffic import Traffic
 from bot.errors import Fatal
 from bot.storage import schema
+from bot.storage.history import Bookmark, Direction
 from bot.tables.log import replay
 from bot.tables.requests import Change
 from bot.tables.table import Player, Table
@@ -249,17 +250,22 @@ async def test_a_refusal_spoils_a_run_but_a_deferred_answer_does_not(sqlite_url,
 @pytest.mark.parametrize(
     ("player", "index"), [(None, "COVERING INDEX games_by_guild"), (7, "COVERING INDEX results_by_user")]
 )
-async def test_sqlite_pages_through_history_in_the_index_made_for_it(sqlite_url, solved_cache, player, index):
+@pytest.mark.parametrize("direction", Direction)
+async def test_sqlite_seeks_a_page_of_history_in_the_index_made_for_it(
+    sqlite_url, solved_cache, player, index, direction
+):
     async with open_bench(sqlite_url, solved_cache) as bench:
         store, sent = bench.services.store, []
         sa.event.listen(
             store.database.engine.sync_engine, "before_cursor_execute", lambda *call: sent.append(call[2:4])
         )
-        await store.standings.history(FIRST_ID, 0, "pigs", player)
+        await store.standings.history(FIRST_ID, Bookmark(direction, 1), "pigs", player)
         statement, values = sent[0]
         async with store.database.read() as connection:
             plan = await connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", values)
-    assert index in plan.first().detail
+    search = plan.first().detail
+    assert index in search
+    assert ("<" if direction is Direction.OLDER else ">") in search
 
 
 def test_a_percentile_is_a_value_that_was_measured():

@@ -278,6 +278,7 @@ async def test_when_discord_is_slow_the_scorepad_ends_on_the_latest_state(night)
         ("t1:confirm-forget:1", None),
         ("t1:board:1:chess:all:rating:0", None),
         ("t1:board:1::all:rating:99999999", None),
+        ("t1:history:1::0:1:sideways:1", None),
     ],
 )
 async def test_a_malformed_or_foreign_id_gets_a_private_answer(night, custom_id, values):

@@ -1,6 +1,7 @@
 import re
 
 from bot.storage.standings import BOARD_PAGE, HISTORY_PAGE
+from tests.support.simulator import send_click
 
 DAY = 86_400
 
@@ -110,6 +111,31 @@ async def test_history_is_paged_and_each_game_has_its_review(night):
     assert "**Cleo** 🏆" in (await night.press(night.bob, "Review", oldest)).text
     assert (await night.command(night.ann, "history", player=night.cleo)).labels == ["Review 1"]
     assert "No finished games" in (await night.command(night.ann, "history", game="chickens")).text
+
+
+async def test_a_game_that_ends_meanwhile_shifts_no_page_of_history(night):
+    def reviews(page):
+        return [control.custom_id for control in page.controls if control.label.startswith("Review")]
+
+    for _ in range(2 * HISTORY_PAGE + 1):
+        await night.quick_win(night.ann, night.bob)
+    first = await night.command(night.cleo, "history")
+    await night.quick_win(night.cleo, night.bob)
+    second = await night.press(night.cleo, "Older", first)
+    third = await night.press(night.cleo, "Older", second)
+    shown = reviews(first) + reviews(second) + reviews(third)
+    assert len(shown) == len(set(shown)) == 2 * HISTORY_PAGE + 1
+    back = await night.press(night.cleo, "‹ Newer", third)
+    assert (reviews(back), back.labels) == (reviews(second), second.labels)
+    assert "**Cleo** 60 beat Bob 0" in (await night.press(night.cleo, "‹ Newer", back)).text
+
+
+async def test_a_page_of_history_whose_game_is_gone_leads_back_to_the_latest(night):
+    await night.quick_win(night.ann, night.bob)
+    shown = await night.command(night.ann, "history")
+    empty = night.answer(await send_click(night.ann, shown.stored, f"t1:history:{night.ann.id}::0:3:older:1"))
+    assert "No finished games" in empty.text
+    assert (await night.press(night.ann, "‹ Newer", empty)).labels == ["Review 1"]
 
 
 async def test_a_rare_roll_of_dice_says_what_its_odds_are_of(night):

@@ -52,7 +52,7 @@ async def test_other_peoples_results_stay_whole(store, scribe, database_url):
     for period in Period:
         board = await store.standings.board(GUILD, "pigs", period, Sort.RATING, 0, ZED.user_id, NOW)
         assert ([row.name for row in board.page], board.own) == (["Ann", "Bob"], None)
-    [game] = (await store.standings.history(GUILD, 0, kind="pigs")).page
+    [game] = (await store.standings.history(GUILD, kind="pigs")).page
     assert game.finishers == [(FORGOTTEN, 5, False), ((*ANN, None), 0, True), ((*BOB, None), 0, True)]
     await audit(database_url)
 

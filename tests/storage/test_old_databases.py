@@ -91,7 +91,7 @@ async def test_the_standings_and_settings_of_version_1_are_kept(v1_url):
         ann = await store.standings.career(GUILD, "pigs", ANN, BOB)
         assert (ann.streak, ann.best_streak, ann.rarest.outcome, ann.rivalry) == (0, 1, "razorback+snouter", (1, 1, 0))
         assert [*ann.trend, ann.luck] == pytest.approx([1500, 1508, 1507.816, 0.338], abs=1e-3)
-        assert [game.id - GAME for game in (await store.standings.history(GUILD, 0)).page] == [3, 2, 1]
+        assert [game.id - GAME for game in (await store.standings.history(GUILD)).page] == [3, 2, 1]
         assert sum(count.seen for count in (await store.standings.throws(GUILD, "pigs")).values()) == 89
         assert await store.servers.removals(Shards([0], 1)) == {GUILD: None, REMOVED_GUILD: WRITTEN}
         assert (await store.servers.preferences(GUILD)).values == {

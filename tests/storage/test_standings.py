@@ -1,7 +1,9 @@
 from datetime import UTC, datetime
+from functools import partial
 
 import pytest
 
+from bot.storage.history import Bookmark, Direction
 from bot.storage.periods import DAY_SECONDS, Period, spans
 from bot.storage.ranking import SETTLED_CHOICES, Sort
 from bot.storage.results import Marks, record_review
@@ -52,7 +54,7 @@ def test_weeks_begin_on_monday_and_run_across_the_new_year(when, month, week):
 async def test_a_server_with_no_games_has_empty_standings(store):
     assert [await board(store, period) for period in Period] == [([], None, 0)] * len(Period)
     assert await career(store, ANN) is None
-    assert await store.standings.history(GUILD, 0) == ([], False)
+    assert await store.standings.history(GUILD) == ([], False)
     assert await store.standings.throws(GUILD, "pigs") == {}
 
 
@@ -155,17 +157,23 @@ async def test_a_rivalry_counts_who_placed_higher_from_either_side(store, scribe
 
 
 async def test_history_pages_through_finished_games_newest_first(store, scribe):
+    def ids(found):
+        return [game.id for game in found.page], found.more
+
     finished = [(await scribe.finished(ANN, BOB, at=NOW + n // 2)).id for n in range(2 * HISTORY_PAGE)][::-1]
     await scribe.write(await scribe.running(ANN, BOB), Abandon(), at=NOW + 60)
     await scribe.running(ANN, BOB)
     await scribe.finished(ANN, BOB, guild=OTHER_GUILD, at=NOW + 60)
     for user_id in (None, ANN.user_id):
-        pages = [await store.standings.history(GUILD, page, user_id=user_id) for page in range(3)]
-        assert [([game.id for game in page.page], page.more) for page in pages] == [
-            (finished[:HISTORY_PAGE], True),
-            (finished[HISTORY_PAGE:], False),
-            ([], False),
-        ]
+        history = partial(store.standings.history, GUILD, user_id=user_id)
+        assert ids(await history()) == (finished[:HISTORY_PAGE], True)
+        for at, game_id in enumerate(finished):
+            older, newer = finished[at + 1 :], finished[:at]
+            assert ids(await history(Bookmark(Direction.OLDER, game_id))) == (
+                older[:HISTORY_PAGE],
+                len(older) > HISTORY_PAGE,
+            )
+            assert ids(await history(Bookmark(Direction.NEWER, game_id))) == (newer[-HISTORY_PAGE:], bool(newer))
 
 
 async def test_history_can_be_narrowed_and_lists_the_winner_first(store, scribe):
@@ -173,9 +181,9 @@ async def test_history_can_be_narrowed_and_lists_the_winner_first(store, scribe)
     table = await scribe.running(CLEO, COMPUTER, target=50)
     pigs = await scribe.write(table, Move("roll", FIVE), Move("stay"), Move("roll", SIXTY), at=NOW + 1)
     history = store.standings.history
-    assert [game.id for game in (await history(GUILD, 0, kind="chickens")).page] == [chickens.id]
-    assert (await history(GUILD, 0, kind="chickens", user_id=CLEO.user_id)).page == []
-    assert (await history(GUILD, 0, user_id=CLEO.user_id)).page == [
+    assert [game.id for game in (await history(GUILD, kind="chickens")).page] == [chickens.id]
+    assert (await history(GUILD, kind="chickens", user_id=CLEO.user_id)).page == []
+    assert (await history(GUILD, user_id=CLEO.user_id)).page == [
         (pigs.id, "pigs", NOW + 1, [((None, "Barnaby", COMPUTER), 60, False), ((*CLEO, None), 5, False)])
     ]
 

@@ -16,6 +16,7 @@ from bot.benchmark.scratch import size_on_disk
 from bot.benchmark.scripts import people
 from bot.benchmark.seeding import seed_games, seed_logs
 from bot.benchmark.traffic import PACE, Traffic
+from bot.storage.history import LATEST, Bookmark, Direction, game_ids
 from bot.storage.ranking import Sort
 from bot.storage.standings import BOARD_PAGE, HISTORY_PAGE
 from bot.strategy.files import Progress
@@ -127,16 +128,24 @@ async def _commands(bench: Bench, games: int, members: Sequence[Person]) -> dict
     return commands | {
         "`/stats` of the keenest player": [command(standings.stats, members[0], "")],
         "`/stats` of a casual player": [command(standings.stats, casual, "")],
-        "`/history`, first page": [command(standings.history, asker, "", 0, 0)],
-        "`/history`, last page": [command(standings.history, asker, "", 0, (games - 1) // HISTORY_PAGE)],
+        "`/history`, first page": [command(standings.history, asker, "", 0, 0, *LATEST)],
+        "`/history`, last page": [command(standings.history, asker, "", 0, *await _last_page(bench, games))],
         "`/history` of a casual player": [
-            command(standings.history, asker, kind, casual.user_id, 0) for kind in ("", *catalog.RULES)
+            command(standings.history, asker, kind, casual.user_id, 0, *LATEST) for kind in ("", *catalog.RULES)
         ],
         "`/history` of the keenest player, last page": [
-            command(standings.history, asker, "", asker, max(own_games - 1, 0) // HISTORY_PAGE)
+            command(standings.history, asker, "", asker, *await _last_page(bench, own_games, asker))
         ],
         "`/odds`": [command(standings.odds, "")],
     }
+
+
+async def _last_page(bench: Bench, games: int, user_id: int | None = None) -> tuple[int, Direction, int]:
+    """What the Older button carries on the page before it."""
+    oldest_first = game_ids(GUILD_ID, Bookmark(Direction.NEWER, 0), None, user_id)
+    async with bench.services.store.database.read() as connection:
+        beyond = await connection.scalar(oldest_first.offset(HISTORY_PAGE).limit(1))
+    return max(games - 1, 0) // HISTORY_PAGE, Direction.OLDER, beyond or 0
 
 
 async def _games_played(bench: Bench, person: Person) -> int:

@@ -1,5 +1,6 @@
 """The leaderboard, statistics, history and odds."""
 
+from bot.storage.history import Bookmark, Direction
 from bot.storage.periods import Period
 from bot.storage.ranking import Sort
 from bot.tables.requests import Refusal
@@ -26,9 +27,12 @@ async def leaderboard(
     await _turn_page(reply, asker, boards.leaderboard(BoardQuery(reply.user_id, kind, period, sort, page), found))
 
 
-async def history(services: Services, reply: Reply, asker: int, kind: str, player: int, page: int) -> None:
+async def history(
+    services: Services, reply: Reply, asker: int, kind: str, player: int, page: int, direction: Direction, beyond: int
+) -> None:
     _games(services, kind)
-    found = await services.store.standings.history(reply.guild_id, page, kind or None, player or None)
+    read = services.store.standings.history
+    found = await read(reply.guild_id, Bookmark(direction, beyond), kind or None, player or None)
     await _turn_page(
         reply, asker, statistics.history(HistoryQuery(reply.user_id, kind, player, page), services.games, found)
     )

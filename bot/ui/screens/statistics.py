@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import discord
 
+from bot.storage.history import LATEST, Direction
 from bot.storage.standings import HISTORY_PAGE, Career, History, PastGame, Rivalry
 from bot.tables.results import ThrowCount
 from bot.ui.game import Game, Games
@@ -72,10 +73,21 @@ def history(query: HistoryQuery, games: Games, found: History) -> Screen:
     embed = discord.Embed(title="Recent games", description=text or "No finished games to show.", colour=PINK)
     controls = [button(f"Review {number}", Control.REVIEW, past.id) for number, past in numbered]
     if query.page or found.more:
-        newer, older = query._replace(page=max(query.page - 1, 0)), query._replace(page=query.page + 1)
+        newer, older = _newer_page(query, found), _older_page(query, found)
         controls.append(button("‹ Newer", Control.HISTORY, *newer, enabled=query.page > 0, row=1))
         controls.append(button("Older ›", Control.HISTORY, *older, enabled=found.more, row=1))
     return Screen(embeds=[embed], controls=controls)
+
+
+def _newer_page(query: HistoryQuery, found: History) -> tuple[object, ...]:
+    """The first page always has the latest games, however many have ended since."""
+    if query.page > 1 and found.page:
+        return *query._replace(page=query.page - 1), Direction.NEWER, found.page[0].id
+    return *query._replace(page=0), *LATEST
+
+
+def _older_page(query: HistoryQuery, found: History) -> tuple[object, ...]:
+    return *query._replace(page=query.page + 1), Direction.OLDER, found.page[-1].id if found.page else 0
 
 
 def _past_game(number: int, game: Game, past: PastGame) -> str:
