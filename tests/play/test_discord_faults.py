@@ -24,6 +24,13 @@ async def requests_in(night, seconds):
     return len(night.env.http_requests) - before
 
 
+async def game_requests_in(night, seconds):
+    """Without the routine check of the pictures."""
+    before = len(night.env.http_requests)
+    await night.wait(seconds)
+    return [request for request in night.env.http_requests[before:] if not request.path.endswith("/emojis")]
+
+
 async def test_a_deleted_scorepad_comes_back(night):
     await night.begin()
     old = night.pad()
@@ -51,6 +58,7 @@ async def test_a_deleted_channel_ends_its_game(night, noticed):
     assert await night.table() is None
     night.env.backend.faults.clear()
     assert await requests_in(night, 3600) == 0
+    assert not await game_requests_in(night, DAY)
     assert (len(night.services.sessions), len(night.services.publisher)) == (0, 0)
 
 
@@ -179,6 +187,7 @@ async def test_a_game_in_a_channel_the_bot_cannot_reach_runs_out_quietly(night):
     await night.begin()
     night.env.inject_error("*", "*", status=403, code=50001, times=None)
     assert await requests_in(night, 3600) < 20
+    assert not await game_requests_in(night, DAY)
     night.env.backend.faults.clear()
     assert await night.table() is None
     assert (await night.press(night.ann, "Roll")).text == "That game is over."
@@ -223,6 +232,7 @@ async def test_errors_without_end_do_not_loop(night):
     await night.click(night.ann, "Roll")
     assert await requests_in(night, 3600) <= 2 * RETRIES
     assert await requests_in(night, 3600) == 0
+    assert not await game_requests_in(night, DAY * 3 / 4)
 
 
 async def test_a_lobby_whose_answer_failed_is_posted_all_the_same(night):
