@@ -147,7 +147,7 @@ class GameStore:
             raise ValueError("it was set aside, or its rules version or its secret is not usable")
         options = Options.read(rules, json.loads(row.options))
         setup = Setup(row.id, row.guild_id, row.channel_id, rules, options, bytes(row.secret), row.parent_id)
-        seated = tuple(Player(p.user_id, p.name, Level(p.level) if p.level else None) for p in player_rows)
+        seated = tuple(map(as_player, player_rows))
         entries = _as_entries(log_rows)
         table = replay(Table(setup, seated), entries)
         if not entries or (table.live and row.ended_at is not None):
@@ -176,6 +176,10 @@ class GameStore:
 
 async def _entries(connection: AsyncConnection, game_id: int) -> list[Entry]:
     return _as_entries((await connection.execute(_ENTRIES, {"game": game_id})).all())
+
+
+def as_player(row: Any) -> Player:
+    return Player(row.user_id, row.name, Level(row.level) if row.level else None)
 
 
 def _as_entries(rows: Sequence[Any]) -> list[Entry]:

@@ -10,7 +10,8 @@ from bot.storage.schema import careers, members, results, tallies
 
 SETTLED_CHOICES = 20  # an accuracy from fewer decisions ranks after the others
 
-_GUILD, _KIND = sa.bindparam("guild_id", type_=sa.BigInteger), sa.bindparam("kind", type_=sa.Text)
+GUILD, KIND = sa.bindparam("guild_id", type_=sa.BigInteger), sa.bindparam("kind", type_=sa.Text)
+USER, SPAN = sa.bindparam("user_id", type_=sa.BigInteger), sa.bindparam("span", type_=tallies.c.span.type)
 
 
 class Sort(StrEnum):
@@ -27,17 +28,17 @@ def ranking(sort: Sort, *, recent: bool) -> sa.Select[Any]:
     It also takes `guild_id`, `kind`, and either `since` if `recent` or else the `span` of a running total.
     """
     ranked = _ranked(_recent_totals() if recent else _running_totals(), sort)
-    name = sa.select(members.c.name).where(members.c.guild_id == _GUILD, members.c.user_id == ranked.c.user_id)
+    name = sa.select(members.c.name).where(members.c.guild_id == GUILD, members.c.user_id == ranked.c.user_id)
     on_page = ranked.c.position.between(sa.bindparam("first"), sa.bindparam("last"))
     return (
         sa.select(ranked, sa.func.coalesce(name.scalar_subquery(), "").label("name"))
-        .where(on_page | (ranked.c.user_id == sa.bindparam("user_id")) | (ranked.c.position == 1))
+        .where(on_page | (ranked.c.user_id == USER) | (ranked.c.position == 1))
         .order_by(ranked.c.position)
     )
 
 
 def _running_totals() -> sa.Subquery:
-    return sa.select(tallies).filter_by(guild_id=_GUILD, kind=_KIND, span=sa.bindparam("span")).subquery()
+    return sa.select(tallies).filter_by(guild_id=GUILD, kind=KIND, span=SPAN).subquery()
 
 
 def _recent_totals() -> sa.Subquery:
@@ -51,7 +52,7 @@ def _recent_totals() -> sa.Subquery:
         "accuracy_sum": total(results.c.accuracy * results.c.choices),
     }
     query = sa.select(results.c.user_id, *(column.label(name) for name, column in columns.items()))
-    query = query.filter_by(guild_id=_GUILD, kind=_KIND).where(results.c.ended_at > sa.bindparam("since"))
+    query = query.filter_by(guild_id=GUILD, kind=KIND).where(results.c.ended_at > sa.bindparam("since"))
     return query.group_by(results.c.user_id).subquery()
 
 
@@ -64,7 +65,7 @@ def _ranked(totals: sa.Subquery, sort: Sort) -> sa.Subquery:
         Sort.BEST_TURN: [totals.c.best_turn.desc(), rating],
         Sort.ACCURACY: [(totals.c.choices >= SETTLED_CHOICES).desc(), accuracy.desc().nulls_last(), rating],
     }
-    own_career = (careers.c.guild_id == _GUILD) & (careers.c.kind == _KIND) & (careers.c.user_id == totals.c.user_id)
+    own_career = (careers.c.guild_id == GUILD) & (careers.c.kind == KIND) & (careers.c.user_id == totals.c.user_id)
     return (
         sa.select(
             sa.func.row_number().over(order_by=[*orders[sort], totals.c.user_id]).label("position"),

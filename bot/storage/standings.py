@@ -6,27 +6,28 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from bot.storage.database import Database
+from bot.storage.games import as_player
 from bot.storage.history import LATEST, Bookmark, Direction, game_ids
 from bot.storage.periods import DAY_SECONDS, Period, spans
-from bot.storage.ranking import Sort, ranking
+from bot.storage.ranking import GUILD, KIND, SPAN, USER, Sort, ranking
 from bot.storage.schema import careers, players, results, rivalries, tallies, throws
-from bot.tables.levels import Level
 from bot.tables.results import Rarity, ThrowCount
 from bot.tables.table import Player
 
 BOARD_PAGE, HISTORY_PAGE = 10, 5
 TREND_GAMES = 10
 
-_SCOPE: dict[str, Any] = {"guild_id": sa.bindparam("guild_id"), "kind": sa.bindparam("kind")}
-_BOTH: list[Any] = [sa.bindparam("user_id", type_=sa.BigInteger), sa.bindparam("asker", type_=sa.BigInteger)]
-_CAREER = sa.select(careers).filter_by(**_SCOPE, user_id=_BOTH[0])
-_TALLY = sa.select(tallies).filter_by(**_SCOPE, user_id=_BOTH[0], span=sa.bindparam("span"))
+_PAIR = [USER, sa.bindparam("asker", type_=sa.BigInteger)]
+_CAREER = sa.select(careers).filter_by(guild_id=GUILD, kind=KIND, user_id=USER)
+_TALLY = sa.select(tallies).filter_by(guild_id=GUILD, kind=KIND, user_id=USER, span=SPAN)
 _MEETINGS = (
-    sa.select(rivalries).filter_by(**_SCOPE).where(rivalries.c.user_id.in_(_BOTH), rivalries.c.rival_id.in_(_BOTH))
+    sa.select(rivalries)
+    .filter_by(guild_id=GUILD, kind=KIND)
+    .where(rivalries.c.user_id.in_(_PAIR), rivalries.c.rival_id.in_(_PAIR))
 )
 _LATEST_RATED = (
     sa.select(results.c.rating_before, results.c.rating_after)
-    .filter_by(**_SCOPE, user_id=_BOTH[0])
+    .filter_by(guild_id=GUILD, kind=KIND, user_id=USER)
     .where(results.c.rating_after.is_not(None))
     .order_by(results.c.ended_at.desc(), results.c.game_id.desc())
     .limit(TREND_GAMES)
@@ -155,8 +156,5 @@ def _standing(row: Any) -> Standing:
 
 
 def _past_game(rows: Sequence[Any]) -> PastGame:
-    finishers = [
-        Finisher(Player(row.user_id, row.name, Level(row.level) if row.level else None), row.score, row.went_out)
-        for row in rows
-    ]
+    finishers = [Finisher(as_player(row), row.score, row.went_out) for row in rows]
     return PastGame(rows[0].game_id, rows[0].kind, rows[0].ended_at, finishers)

@@ -110,7 +110,7 @@ async def _play(url, games, seed, together):
         together.wait(PATIENCE)
         strategies = catalog.strategies(TableCache(Path("cache"), build=False))
         reviews = Reviews(store, strategies)
-        sessions = Sessions(store, strategies, _Reporter(), reviews, Timing(time.time, 0, lambda guild_id: 0))
+        sessions = Sessions(store, strategies, _Reporter(), reviews, Timing(time.time, 0, lambda table: 0))
         for game_id in await store.directory.to_review(Shards([0], 1)):
             reviews.queue(game_id)
         await asyncio.gather(

@@ -16,6 +16,8 @@ _ROLLS_AHEAD = 4  # few turns last longer, and a decision has 2 ms
 _USUAL_OVERSHOOT = 10
 _CHASERS_OVERSHOOT = 3
 _TOPS = 80
+_HIGHER = np.triu(np.ones((_TOPS, _TOPS)), 1)  # at [the best score, a goal]
+_OVERSHOT = np.minimum(np.arange(_TOPS) + _CHASERS_OVERSHOOT, _TOPS - 1)
 _TINY = 1e-12  # so that a hopeless chase still has a goal above the best score
 
 
@@ -36,8 +38,6 @@ def standings(state: ChickensState) -> field.Chances:
     chase = chase_chances(HOT_DICE.key in state.house)
     leader = _leader(state)
     tops = state.scores[leader] // STEP + np.arange(_TOPS)  # what the best score may come to
-    higher = np.triu(np.ones((_TOPS, _TOPS)), 1)  # at [the best score, a goal]
-    overshot = np.minimum(np.arange(_TOPS) + _CHASERS_OVERSHOOT, _TOPS - 1)
 
     plans, surviving = [], np.ones(_TOPS)
     for seat in reversed([seat for seat in _yet_to_play(state) if seat != leader]):
@@ -45,9 +45,9 @@ def standings(state: ChickensState) -> field.Chances:
         reaching = chase[gaps.clip(0, _LONGEST_CHASE), DICE]
         if seat == state.seat and state.pot:
             reaching = np.maximum(reaching, chase[(gaps - state.pot // STEP).clip(1, _LONGEST_CHASE), state.pot_dice])
-        goals = (higher * (reaching * surviving[overshot] + _TINY)).argmax(axis=1)
-        passing = np.where(higher.any(axis=1), reaching[goals], 0)
-        plans.append((seat, overshot[goals], passing))
+        goals = (_HIGHER * (reaching * surviving[_OVERSHOT] + _TINY)).argmax(axis=1)
+        passing = np.where(_HIGHER.any(axis=1), reaching[goals], 0)
+        plans.append((seat, _OVERSHOT[goals], passing))
         surviving = surviving * (1 - passing)
 
     leading = {leader: np.eye(_TOPS)[0]}  # each seat's chance to lead, by the best score

@@ -67,7 +67,9 @@ async def _open(
         raise Refusal(f"This server has {TABLES_PER_SERVER} tables open, which is the limit. Finish or stop one first.")
 
     channel_id = await _open_thread(reply, parent, game) if parent else reply.channel_id
-    parent_id = parent.id if parent else getattr(channel, "parent_id", None) if preferences.threads else None
+    parent_id = parent.id if parent else None
+    if preferences.threads and isinstance(channel, discord.Thread):  # such as a rematch in a game's thread
+        parent_id = channel.parent_id
     setup = Setup(reply.interaction.id, reply.guild_id, channel_id, game.rules, options, new_secret(), parent_id)
     seating = (AddComputer(reply.user_id, level) for level in computers)
     try:

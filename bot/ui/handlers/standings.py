@@ -33,9 +33,8 @@ async def history(
     _games(services, kind)
     read = services.store.standings.history
     found = await read(reply.guild_id, Bookmark(direction, beyond), kind or None, player or None)
-    await _turn_page(
-        reply, asker, statistics.history(HistoryQuery(reply.user_id, kind, player, page), services.games, found)
-    )
+    query = HistoryQuery(reply.user_id, kind, player, page, direction, beyond)
+    await _turn_page(reply, asker, statistics.history(query, services.games, found))
 
 
 async def stats(services: Services, reply: Reply, person: Person, kind: str) -> None:

@@ -23,6 +23,8 @@ class HistoryQuery(NamedTuple):
     kind: str  # empty for every game
     player: int  # 0 for everyone
     page: int
+    direction: Direction
+    beyond: int  # the game to go on from, or 0
 
 
 def stats(name: str, careers: Sequence[tuple[Game, Career]], *, own: bool) -> Screen:
@@ -79,15 +81,15 @@ def history(query: HistoryQuery, games: Games, found: History) -> Screen:
     return Screen(embeds=[embed], controls=controls)
 
 
-def _newer_page(query: HistoryQuery, found: History) -> tuple[object, ...]:
+def _newer_page(query: HistoryQuery, found: History) -> HistoryQuery:
     """The first page always has the latest games, however many have ended since."""
     if query.page > 1 and found.page:
-        return *query._replace(page=query.page - 1), Direction.NEWER, found.page[0].id
-    return *query._replace(page=0), *LATEST
+        return query._replace(page=query.page - 1, direction=Direction.NEWER, beyond=found.page[0].id)
+    return query._replace(page=0, direction=LATEST.direction, beyond=LATEST.game_id)
 
 
-def _older_page(query: HistoryQuery, found: History) -> tuple[object, ...]:
-    return *query._replace(page=query.page + 1), Direction.OLDER, found.page[-1].id if found.page else 0
+def _older_page(query: HistoryQuery, found: History) -> HistoryQuery:
+    return query._replace(page=query.page + 1, direction=Direction.OLDER, beyond=found.page[-1].id if found.page else 0)
 
 
 def _past_game(number: int, game: Game, past: PastGame) -> str:
