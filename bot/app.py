@@ -14,19 +14,19 @@ from bot.sessions.manager import Sessions
 from bot.sessions.outages import Outages
 from bot.sessions.retention import Retention
 from bot.sessions.reviews import Reviews
-from bot.storage.address import parse_address
-from bot.storage.opening import open_database
+from bot.storage.engines.address import parse_address
+from bot.storage.engines.connections import open_database
 from bot.storage.store import Store
-from bot.strategy.cache import TableCache
+from bot.strategy.cache import SolutionCache
 from bot.tables.table import Table
 from bot.ui.client import Client
-from bot.ui.emojis import Gallery
-from bot.ui.game import Games
-from bot.ui.limits import Throttle
+from bot.ui.game_kind import GameKinds
+from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.limits import Throttle
 from bot.ui.publishing.pacer import Pacer
 from bot.ui.publishing.pad import Studio
 from bot.ui.publishing.publisher import Publisher
-from bot.ui.screens.scorepad import scorepad
+from bot.ui.scorepad.drawing import scorepad
 from bot.ui.services import Services
 
 
@@ -36,7 +36,7 @@ def now() -> float:
 
 
 @asynccontextmanager
-async def open_bot(settings: Settings, cache: TableCache) -> AsyncIterator[Client]:
+async def open_bot(settings: Settings, cache: SolutionCache) -> AsyncIterator[Client]:
     """The whole bot, with its database ready, not yet connected to Discord. Raises Fatal."""
     database = await open_database(parse_address(settings.database_url))
     try:
@@ -51,11 +51,11 @@ async def open_bot(settings: Settings, cache: TableCache) -> AsyncIterator[Clien
         await database.close()
 
 
-def _wire(settings: Settings, store: Store, games: Games, outages: Outages, client: Client) -> Services:
+def _wire(settings: Settings, store: Store, games: GameKinds, outages: Outages, client: Client) -> Services:
     strategies = {key: game.strategy for key, game in games.items()}
     share = len(settings.shard_ids) / settings.shard_count if settings.shard_ids and settings.shard_count else 1
     gallery = Gallery()
-    studio = Studio(client, store.directory, partial(scorepad, games, gallery), now)
+    studio = Studio(client, store.placements, partial(scorepad, games, gallery), now)
 
     async def abandon(game_id: int) -> None:
         await retention.abandon(game_id)

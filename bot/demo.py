@@ -17,7 +17,7 @@ from simcord.preview._media import MediaError, MediaInfo, MediaWorker
 from bot.app import open_bot
 from bot.config import Settings
 from bot.errors import Fatal
-from bot.strategy.cache import TableCache
+from bot.strategy.cache import SolutionCache
 from bot.ui.art import pictures
 from bot.ui.client import Client
 
@@ -99,7 +99,7 @@ async def open_demo(settings: Settings, port: int | None = None, names: Sequence
     """Takes only the pace and the cache from `settings`: never the real database or token."""
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="trotter-demo-"))
-        cache = stack.enter_context(closing(TableCache(settings.cache_folder)))
+        cache = stack.enter_context(closing(SolutionCache(settings.cache_folder)))
         database = f"sqlite:///{Path(folder, 'demo.db')}"
         own = replace(settings, token="", database_url=database, shard_count=1, shard_ids=None)
         client = await stack.enter_async_context(open_bot(own, cache))

@@ -15,10 +15,10 @@ from bot.app import open_bot
 from bot.config import TOKEN_REJECTED, Settings
 from bot.errors import Fatal
 from bot.sessions.background import backoff
-from bot.storage.address import disk_warning, parse_address
-from bot.strategy.cache import TableCache
-from bot.ui import errors
+from bot.storage.engines.address import disk_warning, parse_address
+from bot.strategy.cache import SolutionCache
 from bot.ui.client import Client
+from bot.ui.kit import discord_errors
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ async def serve(settings: Settings) -> None:
     """Until cancelled. Raises Fatal."""
     if warning := disk_warning(parse_address(settings.database_url), os.environ):
         log.warning(warning)
-    with closing(TableCache(settings.cache_folder)) as cache:
+    with closing(SolutionCache(settings.cache_folder)) as cache:
         connection = client = None
         try:
             async with open_bot(settings, cache) as client:
@@ -56,7 +56,7 @@ async def _stay_connected(client: Client, token: str) -> None:
             raise Fatal(TOKEN_REJECTED) from None
         except discord.ConnectionClosed as error:
             raise Fatal(_why_closed(error.code)) from None
-        except (*errors.FAILURES, discord.GatewayNotFound) as error:
+        except (*discord_errors.FAILURES, discord.GatewayNotFound) as error:
             if client.application is None:
                 await client.http.close()  # each login opens a session of its own, and closing one ends its connector
                 client.http.connector = discord.utils.MISSING
@@ -87,7 +87,7 @@ def _back_off_at_the_gateway(client: Client) -> None:
 
 async def _wait_after(error: Exception, failures: int) -> None:
     wait = backoff(failures, LONGEST_RETRY_SECONDS)
-    log.warning("Cannot reach Discord (%s). Trying again in %g s", errors.describe(error), wait)
+    log.warning("Cannot reach Discord (%s). Trying again in %g s", discord_errors.describe(error), wait)
     await asyncio.sleep(wait)
 
 

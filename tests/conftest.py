@@ -2,8 +2,8 @@ import pytest
 from hypothesis import settings
 
 from bot import catalog, config
-from bot.storage.address import parse_address
-from bot.storage.opening import open_database
+from bot.storage.engines.address import parse_address
+from bot.storage.engines.connections import open_database
 from bot.storage.store import Store
 from tests.support.optional import require
 from tests.support.postgres import find_programs, running_cluster

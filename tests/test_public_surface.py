@@ -9,9 +9,9 @@ import pytest
 from bot import config
 from bot.__main__ import build_parser
 from bot.app import open_bot
-from bot.strategy.cache import TableCache
+from bot.strategy.cache import SolutionCache
 from bot.ui.clicks import ROUTES
-from bot.ui.ids import custom_id
+from bot.ui.kit.ids import custom_id
 
 PINNED = Path(__file__).with_name("fixtures") / "public_surface.txt"
 
@@ -42,7 +42,7 @@ def command_line(parser):
 
 @pytest.fixture
 async def surface(sqlite_url, tmp_path):
-    with closing(TableCache(tmp_path, build=False)) as cache:
+    with closing(SolutionCache(tmp_path, build=False)) as cache:
         async with open_bot(config.Settings(database_url=sqlite_url), cache) as client:
             commands = [command.to_dict(client.tree) for command in client.tree.get_commands()]
     return {

@@ -22,7 +22,7 @@ from bot import catalog
 from bot.config import Settings, cache_folder
 from bot.demo import Demo, open_demo
 from bot.games.rules import default_house
-from bot.strategy.cache import TableCache, wait_until_ready
+from bot.strategy.cache import SolutionCache, wait_until_ready
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
 WIDTHS = {"phone": 390, "desktop": 1100}
@@ -132,7 +132,7 @@ async def photograph() -> dict[tuple[str, str], Image.Image]:
             pages[name] = await browser.new_page(viewport={"width": width, "height": 1800}, device_scale_factor=2)
             await pages[name].goto(demo.preview.url)
         shoot = Shoot(demo, pages)
-        with patch("bot.ui.handlers.opening.new_secret", secrets.__next__):
+        with patch("bot.ui.features.play.starting.new_secret", secrets.__next__):
             await tour(shoot)
     return shoot.taken
 
@@ -141,7 +141,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every-screen", type=Path, metavar="FOLDER", help="also save each screen, at both widths")
     folder = parser.parse_args().every_screen
-    with closing(TableCache(cache_folder())) as cache:
+    with closing(SolutionCache(cache_folder())) as cache:
         for strategy in catalog.strategies(cache).values():
             wait_until_ready(strategy, strategy.rules.default_target, default_house(strategy.rules.house_rules))
     taken = asyncio.run(photograph())

@@ -17,15 +17,15 @@ from bot.config import Settings
 from bot.errors import Fatal
 from bot.games.dice import SECRET_BYTES
 from bot.games.rules import Rules
-from bot.storage.directory import Shards
-from bot.strategy.cache import TableCache, wait_until_ready
+from bot.storage.shards import Shards
+from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.tables.requests import Join, Pick
 from bot.tables.table import Options, Person, Setup, Table
 from bot.ui.art import pictures
 from bot.ui.clicks import route_click
 from bot.ui.client import Client
-from bot.ui.ids import Control, custom_id
-from bot.ui.reply import Reply
+from bot.ui.kit.ids import Control, custom_id
+from bot.ui.kit.reply import Reply
 
 EVERY_SERVER = Shards([0], 1)
 POLL_SECONDS = 0.02
@@ -117,7 +117,7 @@ class Bench:
 
 @asynccontextmanager
 async def open_bench(database_url: str, cache_folder: Path) -> AsyncIterator[Bench]:
-    with closing(TableCache(cache_folder)) as cache:
+    with closing(SolutionCache(cache_folder)) as cache:
         async with open_bot(Settings(database_url=database_url, computer_delay=0), cache) as client:
             bench = Bench(client)
             gc.freeze()  # as `serve` does

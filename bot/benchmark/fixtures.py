@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from discord.utils import time_snowflake
 
 from bot.benchmark.scripts import Script, people, write_script
-from bot.storage.periods import DAY_SECONDS
+from bot.storage.standings.periods import DAY_SECONDS
 from bot.strategy.protocol import Strategy
 from bot.tables.table import Person
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.benchmark.fixtures import Fixture
 from bot.benchmark.scripts import Script
-from bot.storage.periods import spans
+from bot.storage.standings.periods import spans
 from bot.strategy.protocol import Strategy
 from bot.strategy.review import Review, review
 from bot.tables.log import steps
@@ -33,7 +33,7 @@ class Ledger:
     def enter(self, fixture: Fixture) -> list[Row]:
         """Add a game to the totals. Returns its rows of `results`."""
         table, (summary, reviewed) = fixture.script.table, self._study(fixture.script)
-        scope, place_of = (fixture.guild_id, table.rules.key), places(table.game)
+        scope, place_of = (fixture.guild_id, table.rules.key), places(table.current)
         user_ids = [person.user_id for person in fixture.cast]
         careers = [self.careers[*scope, user_id] for user_id in user_ids]
         ratings = rate({seat: career["rating"] or START_RATING for seat, career in enumerate(careers)}, place_of)
@@ -47,14 +47,14 @@ class Ledger:
                 "user_id": user_ids[seat],
                 "ended_at": fixture.at,
                 "place": place_of[seat],
-                "score": table.game.scores[seat],
+                "score": table.current.scores[seat],
                 "best_turn": summary.best_turns.get(seat, 0),
                 "rating_before": ratings[seat].before,
                 "rating_after": ratings[seat].after,
                 "accuracy": marks.accuracy,
                 "choices": marks.choices,
                 "luck": marks.luck,
-                "went_out": seat in table.game.out,
+                "went_out": seat in table.current.out,
             }
             for seat, marks in enumerate(reviewed.players)
         ]

@@ -8,10 +8,10 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 
 from bot.errors import Fatal
-from bot.storage.address import Address, PostgresAddress, parse_address
-from bot.storage.database import Database, StorageError
-from bot.storage.opening import database_at
-from bot.storage.sqlite import Sqlite
+from bot.storage.engines.address import Address, PostgresAddress, parse_address
+from bot.storage.engines.connections import database_at
+from bot.storage.engines.database import Database, StorageError
+from bot.storage.engines.sqlite import Sqlite
 
 PREFIX = "trotter_benchmark_"
 

@@ -11,8 +11,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.benchmark.fixtures import Fixture
 from bot.benchmark.ledger import Ledger, Row
 from bot.storage import schema
-from bot.storage.database import Database
-from bot.storage.sqlite import Sqlite
+from bot.storage.engines.database import Database
+from bot.storage.engines.sqlite import Sqlite
 from bot.strategy.files import Progress, no_progress
 from bot.strategy.protocol import Strategy
 

@@ -8,7 +8,7 @@ from bot import catalog, config
 from bot.cli.console import add_game_options, game_options, progress_line, whole_number
 from bot.errors import Fatal
 from bot.strategy.advice import Advice, ImpossiblePosition, Position
-from bot.strategy.cache import TableCache, wait_until_ready
+from bot.strategy.cache import SolutionCache, wait_until_ready
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     target, house = game_options(args, catalog.RULES[args.game])
     position = Position(target, house, args.me, args.opponent, args.turn or 0, args.dice, args.pot or 0)
-    with closing(TableCache(config.cache_folder())) as cache:
+    with closing(SolutionCache(config.cache_folder())) as cache:
         strategy = catalog.strategies(cache)[args.game]
         try:
             strategy.check(position)

@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from bot.storage.address import parse_address
+    from bot.storage.engines.address import parse_address
     from bot.storage.transfer import back_up
 
     source = parse_address(load_settings().database_url)

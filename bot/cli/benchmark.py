@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     from bot.benchmark import scratch
     from bot.benchmark.plan import Plan
     from bot.benchmark.resident import STATUS
-    from bot.storage.address import PostgresAddress, parse_address
+    from bot.storage.engines.address import PostgresAddress, parse_address
 
     postgres = None if args.postgres is None else parse_address(args.postgres, "--postgres")
     if not isinstance(postgres, PostgresAddress | None):
@@ -71,9 +71,9 @@ def run(args: argparse.Namespace) -> int:
 def _solve_games(*, house_rules: bool) -> Path:
     """Now, so that no solver runs during a measurement. Returns the cache's folder."""
     from bot.benchmark.scripts import every_house, usual_options
-    from bot.strategy.cache import TableCache, wait_until_ready
+    from bot.strategy.cache import SolutionCache, wait_until_ready
 
-    with closing(TableCache(config.cache_folder())) as cache:
+    with closing(SolutionCache(config.cache_folder())) as cache:
         for key, strategy in catalog.strategies(cache).items():
             rules = strategy.rules
             for house in every_house(rules) if house_rules else [usual_options(rules).house]:

@@ -12,7 +12,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from bot.storage.address import parse_address
+    from bot.storage.engines.address import parse_address
     from bot.storage.transfer import copy_database
 
     source, target = parse_address(args.source, "FROM"), parse_address(args.target, "TO")

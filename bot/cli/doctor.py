@@ -44,7 +44,7 @@ def _report(verdict: str, subject: str, finding: object) -> None:
 
 
 def _database(settings: Settings) -> str:
-    from bot.storage.address import disk_warning, parse_address
+    from bot.storage.engines.address import disk_warning, parse_address
     from bot.storage.health import examine
 
     address = parse_address(settings.database_url)
@@ -54,7 +54,7 @@ def _database(settings: Settings) -> str:
 
 
 def _token(settings: Settings) -> str:
-    from bot.ui.account import application_of
+    from bot.ui.token_check import application_of
 
     application = asyncio.run(application_of(settings.require_token()))
     if application.interactions_endpoint_url:

@@ -14,8 +14,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     token = load_settings().require_token()
     start_logging("ERROR", token)
-    from bot.ui.account import application_of, id_in
-    from bot.ui.permissions import invite_link
+    from bot.ui.kit.permissions import invite_link
+    from bot.ui.token_check import application_of, id_in
 
     print(invite_link(id_in(token) or asyncio.run(application_of(token)).id))
     return 0

@@ -11,7 +11,7 @@ from bot import catalog, config
 from bot.cli.console import progress_line
 from bot.errors import Fatal
 from bot.strategy import files
-from bot.strategy.cache import TableCache, wait_until_ready
+from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.protocol import Strategy
 
 
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with closing(TableCache(config.cache_folder())) as cache:
+    with closing(SolutionCache(config.cache_folder())) as cache:
         strategies = [strategy for key, strategy in catalog.strategies(cache).items() if args.game in (None, key)]
         folder = cache.folder if args.cache else args.into or files.SHIPPED
         try:

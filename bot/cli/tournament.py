@@ -7,7 +7,7 @@ from itertools import combinations
 from bot import catalog, config
 from bot.cli.console import add_game_options, game_options, progress_line, whole_number
 from bot.games.rules import MAX_SEATS, MIN_SEATS
-from bot.strategy.cache import TableCache, wait_until_ready
+from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.tournament import match
 from bot.tables.levels import Level
 
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     target, house = game_options(args, catalog.RULES[args.game])
-    with closing(TableCache(config.cache_folder())) as cache:
+    with closing(SolutionCache(config.cache_folder())) as cache:
         strategy = catalog.strategies(cache)[args.game]
         with progress_line("Solving the game") as progress:
             wait_until_ready(strategy, target, house, progress)

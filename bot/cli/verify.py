@@ -7,7 +7,7 @@ from bot import catalog
 from bot.errors import Fatal
 from bot.games.dice import fingerprint
 from bot.tables import record
-from bot.ui.text import plain_name
+from bot.ui.kit.text import plain_name
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,8 +24,8 @@ def run(args: argparse.Namespace) -> int:
         raise Fatal(f"{args.file} is not a game record: {error}.") from None
     except record.Mismatch as error:
         raise Fatal(f"{args.file} does not match: {error}.") from None
-    winner, names = table.game.winner, [plain_name(player) for player in table.seated]
-    scores = (f"{name} {score:,}" for name, score in zip(names, table.game.scores, strict=True))
+    winner, names = table.current.winner, [plain_name(player) for player in table.seated]
+    scores = (f"{name} {score:,}" for name, score in zip(names, table.current.scores, strict=True))
     print(f"Verified: the first player, every throw ({table.throws:,}) and every score follow from the secret.")
     print(f"Final scores (names are not checked): {', '.join(scores)}")
     print("The game was stopped, with no result." if winner is None else f"{names[winner]} won.")

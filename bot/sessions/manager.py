@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from bot.sessions.background import Background, backoff
 from bot.sessions.clocks import Clocks, Timing
-from bot.storage.database import Conflict, StorageError
+from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.games import Unreadable
 from bot.storage.store import Store
 from bot.strategy.protocol import Strategy

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from bot.sessions.manager import Audience, Sessions
-from bot.storage.directory import Shards
-from bot.storage.periods import DAY_SECONDS
+from bot.storage.shards import Shards
+from bot.storage.standings.periods import DAY_SECONDS
 from bot.storage.store import Store
 from bot.tables.requests import Abandon, Forget, Leave, Refusal
 
@@ -43,7 +43,7 @@ class Retention:
         with suppress(Refusal):
             await self._sessions.submit(game_id, Abandon(), show=False)
         self._audience.drop(game_id)
-        await self._store.directory.save_pad(game_id, None, final=True)
+        await self._store.placements.save_pad(game_id, None, final=True)
 
     async def sweep(self, shards: Shards, present: Collection[int], now: float) -> None:
         """Note which servers have removed the bot or invited it back, and erase those that are long gone."""

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.sessions.background import Background
-from bot.storage.database import StorageError
+from bot.storage.engines.database import StorageError
 from bot.storage.games import StoredGame, Unreadable
-from bot.storage.results import Marks, record_review
+from bot.storage.standings.totals import Marks, record_review
 from bot.storage.store import Store
 from bot.strategy.protocol import Strategy
 from bot.strategy.review import Review, review

@@ -1,28 +1,14 @@
-"""Finding games, and remembering where their scorepads are."""
+"""Finding games."""
 
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import sqlalchemy as sa
 
-from bot.storage.database import Database
+from bot.storage.engines.database import Database
 from bot.storage.schema import AWAITS_PAD, AWAITS_REVIEW, LIVE, games, moves, players
+from bot.storage.shards import Shards
 from bot.tables.table import Phase
-
-_SHARD_SHIFT = 2**22  # Discord's rule: a server's shard is (id >> 22) % count
-
-
-class Shards(NamedTuple):
-    ids: Collection[int]
-    total: int
-
-    def own(self, guild_id: sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
-        return (guild_id // _SHARD_SHIFT % self.total).in_(self.ids)
-
-
-class PadPlace(NamedTuple):
-    message_id: int | None
-    moving: bool
 
 
 class Directory:
@@ -55,24 +41,6 @@ class Directory:
 
     async def to_review(self, shards: Shards) -> list[int]:
         return await self._ids(AWAITS_REVIEW, shards.own(games.c.guild_id), order=[games.c.id])
-
-    async def pad_of(self, game_id: int) -> int | None:
-        return (await self.locate_pad(game_id)).message_id
-
-    async def locate_pad(self, game_id: int) -> PadPlace:
-        query = sa.select(games.c.message_id, games.c.pad_moving).where(games.c.id == game_id)
-        async with self._database.read() as connection:
-            return PadPlace(*(await connection.execute(query)).first() or (None, False))
-
-    async def mark_pad_moving(self, game_id: int) -> None:
-        """Until the next `save_pad`, so that a restart finishes the move."""
-        async with self._database.write() as connection:
-            await connection.execute(games.update().where(games.c.id == game_id).values(pad_moving=True))
-
-    async def save_pad(self, game_id: int, message_id: int | None, *, final: bool) -> None:
-        values = {"message_id": message_id, "pad_moving": False} | ({"awaits_pad": False} if final else {})
-        async with self._database.write() as connection:
-            await connection.execute(games.update().where(games.c.id == game_id), values)
 
     async def _ids(
         self, *conditions: sa.ColumnElement[bool], order: Sequence[Any] = (), limit: int | None = None

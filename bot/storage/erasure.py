@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from bot.storage.database import Database
+from bot.storage.engines.database import Database
 from bot.storage.schema import careers, games, members, players, results, rivalries, servers, settings, tallies, throws
 
 GAMES_PER_BATCH = 20  # so that moves elsewhere get their turn in between

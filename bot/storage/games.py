@@ -9,10 +9,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.games.dice import SECRET_BYTES
 from bot.games.rules import Rules
-from bot.storage.database import Database
+from bot.storage.engines.database import Database
 from bot.storage.move_log import MoveLog
-from bot.storage.results import count_throws, record_result, stored_ratings
 from bot.storage.schema import LIVE, games, members, moves, players, servers
+from bot.storage.standings.totals import count_throws, record_result, stored_ratings
 from bot.tables.levels import Level
 from bot.tables.log import Cause, Entry, replay
 from bot.tables.requests import Change
@@ -137,9 +137,9 @@ class GameStore:
     async def claim_nudge(self, table: Table) -> bool:
         """True at most once per turn, across restarts and processes, and only while the table is up to date."""
         later = sa.exists().where(moves.c.game_id == table.id, moves.c.sequence >= table.length)
-        claim = games.update().where(games.c.id == table.id, games.c.nudged_turn < table.game.turn, ~later)
+        claim = games.update().where(games.c.id == table.id, games.c.nudged_turn < table.current.turn, ~later)
         async with self._database.write() as connection:
-            return bool((await connection.execute(claim.values(nudged_turn=table.game.turn))).rowcount)
+            return bool((await connection.execute(claim.values(nudged_turn=table.current.turn))).rowcount)
 
     def _replay(self, row: Any, player_rows: Sequence[Any], log_rows: Sequence[Any]) -> tuple[Table, list[Entry]]:
         rules = self._rules[row.kind]

@@ -2,10 +2,10 @@
 
 import sqlalchemy as sa
 
-from bot.storage.address import Address, SqliteAddress
-from bot.storage.database import Database, StorageError
+from bot.storage.engines.address import Address, SqliteAddress
+from bot.storage.engines.connections import database_at, is_current, require_writable, try_writing, unusable
+from bot.storage.engines.database import Database, StorageError
 from bot.storage.games import SET_ASIDE
-from bot.storage.opening import database_at, is_current, require_writable, try_writing, unusable
 from bot.storage.schema import LIVE, games
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bot.storage.database import Conflict, Database, StorageError
+from bot.storage.engines.database import Conflict, Database, StorageError
 from bot.storage.schema import moves
 from bot.tables.log import Entry
 

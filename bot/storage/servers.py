@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping
 
 import sqlalchemy as sa
 
-from bot.storage.database import Database
-from bot.storage.directory import Shards
+from bot.storage.engines.database import Database
 from bot.storage.schema import servers, settings
+from bot.storage.shards import Shards
 from bot.tables.preferences import Preferences
 
 

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.games.rules import Rules
-from bot.storage.database import Database
 from bot.storage.directory import Directory
+from bot.storage.engines.database import Database
 from bot.storage.erasure import Erasure
 from bot.storage.games import GameStore
+from bot.storage.placements import Placements
 from bot.storage.servers import Servers
-from bot.storage.standings import Standings
+from bot.storage.standings.boards import Standings
 
 
 class Store:
@@ -17,6 +18,7 @@ class Store:
         self.database = database
         self.games = GameStore(database, rules)
         self.directory = Directory(database)
+        self.placements = Placements(database)
         self.standings = Standings(database)
         self.servers = Servers(database)
         self.erasure = Erasure(database)

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from typing import Generic
 
 from bot.games.rules import ROLL, Action, Rules, S
-from bot.strategy import field
-from bot.strategy.cache import TableCache
+from bot.strategy import many_seats
+from bot.strategy.cache import SolutionCache
 from bot.strategy.fetch import Fetch
-from bot.strategy.field import Chances
 from bot.strategy.files import Recipe, Solution
+from bot.strategy.many_seats import Chances
 from bot.tables.levels import Level
 
 _TIE = 1e-7
@@ -20,7 +20,7 @@ class SolvedStrategy(ABC, Generic[S]):
 
     rules: Rules[S]
 
-    def __init__(self, cache: TableCache) -> None:
+    def __init__(self, cache: SolutionCache) -> None:
         self._cache = cache
 
     def fetch(self, target: int, house: frozenset[str]) -> Fetch:
@@ -33,11 +33,11 @@ class SolvedStrategy(ABC, Generic[S]):
         if (table := self.fetch(state.target, state.house).table) is None:
             return None
         if state.winner is not None:
-            return field.normalised(state, {state.winner: 1})
+            return many_seats.normalised(state, {state.winner: 1})
         standings = self._standings(table, state)
         if self._standings_suffice(state):
             return standings
-        return field.with_chance(state, standings, max(self._values(table, state, standings).values()))
+        return many_seats.with_chance(state, standings, max(self._values(table, state, standings).values()))
 
     def values(self, state: S) -> Mapping[Action, float] | None:
         if (table := self.fetch(state.target, state.house).table) is None:

@@ -29,7 +29,7 @@ _CLOSE_SECONDS = 0.5
 log = logging.getLogger(__name__)
 
 
-class TableCache:
+class SolutionCache:
     """`folder` None is the user's cache folder. With `build` off, only tables that already exist are loaded."""
 
     def __init__(self, folder: Path | None, *, build: bool = True) -> None:

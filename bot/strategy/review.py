@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from bot.games.rules import Action, State, Step
-from bot.strategy.field import Chances
+from bot.strategy.many_seats import Chances
 from bot.strategy.protocol import Strategy
 
 HALVING_COST = 0.005  # a decision's mark halves with each such loss of win chance

@@ -65,10 +65,10 @@ def steps(table: Table, entries: Iterable[Entry]) -> Iterator[tuple[Step, Table]
     """Each change of the game's state, with the table after it."""
     for entry in entries:
         before, table = table.state, apply(table, entry)
-        if before is not None and table.game is not before:
+        if before is not None and table.current is not before:
             action = None if entry.action in (Op.PASS, Op.LEAVE) else Action.parse(entry.action)
             chosen = action is not None and entry.cause is not Cause.TIMEOUT
-            yield Step(before, table.game, action, entry.outcome, chosen), table
+            yield Step(before, table.current, action, entry.outcome, chosen), table
 
 
 def _in_lobby(table: Table, entry: Entry) -> Table:
@@ -94,7 +94,7 @@ def _seat_tokens(table: Table) -> list[str]:
 
 
 def _in_game(table: Table, entry: Entry) -> Table:
-    state, timed_out = table.game, entry.cause is Cause.TIMEOUT
+    state, timed_out = table.current, entry.cause is Cause.TIMEOUT
     if entry.action == Op.LEAVE and entry.player in [table.seats[seat] for seat in state.playing]:
         seat = table.seats.index(entry.player)
         event = Event(Happened.REMOVED if timed_out else Happened.LEFT, seat)

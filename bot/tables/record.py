@@ -37,7 +37,7 @@ def export(empty: Table, entries: Iterable[Entry]) -> bytes:
     for entry in entries:
         before, table = table.state, apply(table, entry)
         if entry.action == Op.START:
-            first = table.game.seat
+            first = table.current.seat
         elif table.state is not before and entry.player is not None:
             move = {"seat": table.seats.index(entry.player), "cause": entry.cause, "action": entry.action}
             moves.append(move | {"outcome": entry.outcome} | _standing(table))
@@ -82,11 +82,11 @@ def verify(raw: bytes, games: Mapping[str, Rules[Any]]) -> Table:
 
 
 def _standing(table: Table) -> dict[str, object]:
-    return {"scores": list(table.game.scores), "total": table.game.total}
+    return {"scores": list(table.current.scores), "total": table.current.total}
 
 
 def _result(table: Table) -> dict[str, object]:
-    state = table.game
+    state = table.current
     ranked = None if state.winner is None else list(places(state))
     return {"ending": table.phase.value, "scores": list(state.scores), "winner": state.winner, "places": ranked}
 
@@ -155,10 +155,10 @@ def _check_move(table: Table, move: Any) -> Table:
         raise Malformed("its cause is unknown")
     if not table.live:
         raise Mismatch("the game was already over")
-    if seat not in table.game.playing:
+    if seat not in table.current.playing:
         raise Mismatch(f"seat {seat} is not in the game")
     if (action, cause) != (Op.LEAVE, Cause.PLAYER):
-        _expect("the seat", seat, table.game.seat)
+        _expect("the seat", seat, table.current.seat)
     if action not in _allowed(table, seat, Cause(cause)):
         raise Mismatch(f'{_quoted(action)} with the cause "{cause}" is not allowed here')
     _expect("the throw", outcome, "" if action in (Op.PASS, Op.LEAVE) else outcome_of(table, Action.parse(action)))

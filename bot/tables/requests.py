@@ -20,7 +20,7 @@ class Stale(Refusal):
     """The request was made for an earlier state of the table."""
 
 
-class Deed(NamedTuple):
+class DraftEntry(NamedTuple):
     """An entry that has no place in the log yet."""
 
     player: int | None
@@ -31,7 +31,7 @@ class Deed(NamedTuple):
 
 
 class Request(Protocol):
-    def decide(self, table: Table) -> Deed: ...
+    def decide(self, table: Table) -> DraftEntry: ...
 
 
 class Change(NamedTuple):
@@ -45,11 +45,11 @@ def carry_out(table: Table, now: float, *requests: Request) -> Change:
     for request in requests:
         if not (table.live or isinstance(request, Forget)):
             raise Stale("That game is over.")
-        deed = request.decide(table)
-        if deed.newcomer and (number := deed.player) is not None:
-            table = table._replace(players=(*table.players[:number], deed.newcomer, *table.players[number + 1 :]))
+        draft = request.decide(table)
+        if draft.newcomer and (number := draft.player) is not None:
+            table = table._replace(players=(*table.players[:number], draft.newcomer, *table.players[number + 1 :]))
             newcomers.append(number)
-        entries.append(Entry(table.length, deed.player, deed.cause, deed.action, deed.outcome, now))
+        entries.append(Entry(table.length, draft.player, draft.cause, draft.action, draft.outcome, now))
         table = apply(table, entries[-1])
     return Change(table, tuple(entries), tuple(newcomers))
 
@@ -58,7 +58,7 @@ def carry_out(table: Table, now: float, *requests: Request) -> Change:
 class Join:
     person: Person
 
-    def decide(self, table: Table) -> Deed:
+    def decide(self, table: Table) -> DraftEntry:
         _require_lobby(table)
         if table.seat_of(self.person.user_id) is not None:
             raise Refusal("You already have a seat.")
@@ -72,7 +72,7 @@ class AddComputer:
     level: Level
     version: int | None = None
 
-    def decide(self, table: Table) -> Deed:
+    def decide(self, table: Table) -> DraftEntry:
         _require_lobby(table)
         _seat_of(table, self.user_id)
         if self.version not in (None, table.version):
@@ -88,24 +88,24 @@ class RemoveComputer:
     user_id: int
     player: int
 
-    def decide(self, table: Table) -> Deed:
+    def decide(self, table: Table) -> DraftEntry:
         _require_lobby(table)
         _seat_of(table, self.user_id)
         if self.player not in table.seats or not table.players[self.player].level:
             raise Refusal("That computer has already gone.")
-        return Deed(self.player, Cause.PLAYER, Op.LEAVE)
+        return DraftEntry(self.player, Cause.PLAYER, Op.LEAVE)
 
 
 @dataclass(frozen=True, slots=True)
 class Start:
     user_id: int
 
-    def decide(self, table: Table) -> Deed:
+    def decide(self, table: Table) -> DraftEntry:
         _require_lobby(table)
         seat = _seat_of(table, self.user_id)
         if len(table.seats) < MIN_SEATS:
             raise Refusal("It takes two. Wait for a friend, or add a computer.")
-        return Deed(table.seats[seat], Cause.PLAYER, Op.START, str(first_seat(table)))
+        return DraftEntry(table.seats[seat], Cause.PLAYER, Op.START, str(first_seat(table)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,11 +113,11 @@ class Leave:
     user_id: int
     confirmed: bool = False  # giving up a running game needs this
 
-    def decide(self, table: Table) -> Deed:
+    def decide(self, table: Table) -> DraftEntry:
         seat = _seat_of(table, self.user_id)
         if table.phase is Phase.PLAYING and not self.confirmed:
             raise Refusal(f"The game has begun. To give it up, use `/{table.rules.key} leave`.")
-        return Deed(table.seats[seat], Cause.PLAYER, Op.LEAVE)
+        return DraftEntry(table.seats[seat], Cause.PLAYER, Op.LEAVE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +126,7 @@ class Stop:
     moderator: bool
     confirmed: bool = False
 
-    def decide(self, table: Table) -> Deed:
+    def decide(self, table: Table) -> DraftEntry:
         alone = [player.user_id for player in table.people] == [self.user_id]
         starter = table.phase is Phase.LOBBY and table.players[0].user_id == self.user_id
         if not (self.moderator or alone or starter):
@@ -136,7 +136,7 @@ class Stop:
             )
         if table.phase is Phase.PLAYING and not self.confirmed:
             raise Refusal(f"The game has just begun. Use `/{table.rules.key} stop` again to end it.")
-        return Deed(None, Cause.PLAYER, Op.STOP)
+        return DraftEntry(None, Cause.PLAYER, Op.STOP)
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,11 +145,11 @@ class Pick:
     version: int
     keep: str
 
-    def decide(self, table: Table) -> Deed:
+    def decide(self, table: Table) -> DraftEntry:
         require_turn(table, self.user_id, self.version)
         if not self.keep or all(action.keep != self.keep for action in table.actions):
             raise Refusal("Those dice cannot be kept.")
-        return Deed(table.seats[table.game.seat], Cause.PLAYER, Op.PICK, self.keep)
+        return DraftEntry(table.seats[table.current.seat], Cause.PLAYER, Op.PICK, self.keep)
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,7 +158,7 @@ class Play:
     version: int
     verb: Verb
 
-    def decide(self, table: Table) -> Deed:
+    def decide(self, table: Table) -> DraftEntry:
         require_turn(table, self.user_id, self.version)
         action = Action(self.verb, table.keep)
         if action in table.actions:
@@ -173,7 +173,7 @@ class ComputerMove:
     version: int
     action: Action
 
-    def decide(self, table: Table) -> Deed:
+    def decide(self, table: Table) -> DraftEntry:
         _require_version(table, self.version)
         return _move(table, self.action, Cause.COMPUTER)
 
@@ -182,24 +182,24 @@ class ComputerMove:
 class TimeUp:
     moment: int
 
-    def decide(self, table: Table) -> Deed:
+    def decide(self, table: Table) -> DraftEntry:
         if self.moment != moment_of(table):
             raise Refusal("Someone was in time.")
         if table.phase is Phase.LOBBY:
-            return Deed(None, Cause.TIMEOUT, Op.STOP)
-        seat = table.game.seat
+            return DraftEntry(None, Cause.TIMEOUT, Op.STOP)
+        seat = table.current.seat
         if seat in table.warned:
-            return Deed(table.seats[seat], Cause.TIMEOUT, Op.LEAVE)
+            return DraftEntry(table.seats[seat], Cause.TIMEOUT, Op.LEAVE)
         stay = Action(Verb.STAY, table.keep)
-        return Deed(table.seats[seat], Cause.TIMEOUT, stay.token if stay in table.actions else Op.PASS)
+        return DraftEntry(table.seats[seat], Cause.TIMEOUT, stay.token if stay in table.actions else Op.PASS)
 
 
 @dataclass(frozen=True, slots=True)
 class Abandon:
     """The channel is gone."""
 
-    def decide(self, table: Table) -> Deed:
-        return Deed(None, Cause.SYSTEM, Op.STOP)
+    def decide(self, table: Table) -> DraftEntry:
+        return DraftEntry(None, Cause.SYSTEM, Op.STOP)
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,10 +208,10 @@ class Forget:
 
     user_id: int
 
-    def decide(self, table: Table) -> Deed:
+    def decide(self, table: Table) -> DraftEntry:
         for number, player in enumerate(table.players):
             if player.user_id == self.user_id:
-                return Deed(number, Cause.PLAYER, Op.FORGET)
+                return DraftEntry(number, Cause.PLAYER, Op.FORGET)
         raise Refusal("You are not in this game.")
 
 
@@ -225,7 +225,7 @@ def require_turn(table: Table, user_id: int, version: int) -> None:
         raise Refusal("The game has not begun." if table.live else "That game is over.")
     seat = _seat_of(table, user_id)
     _require_version(table, version)
-    if seat != table.game.seat:
+    if seat != table.current.seat:
         raise Refusal("It's not your turn yet.")
 
 
@@ -238,14 +238,14 @@ def outcome_of(table: Table, action: Action) -> str:
     return table.rules.draw(table.state, action, dice) if action.throws else ""
 
 
-def _move(table: Table, action: Action, cause: Cause) -> Deed:
-    return Deed(table.seats[table.game.seat], cause, action.token, outcome_of(table, action))
+def _move(table: Table, action: Action, cause: Cause) -> DraftEntry:
+    return DraftEntry(table.seats[table.current.seat], cause, action.token, outcome_of(table, action))
 
 
-def _seat(table: Table, player: Player, earlier_numbers: Iterator[int]) -> Deed:
+def _seat(table: Table, player: Player, earlier_numbers: Iterator[int]) -> DraftEntry:
     if len(table.seats) >= MAX_SEATS:
         raise Refusal(f"All {MAX_SEATS} seats are taken.")
-    return Deed(next(earlier_numbers, len(table.players)), Cause.PLAYER, Op.JOIN, newcomer=player)
+    return DraftEntry(next(earlier_numbers, len(table.players)), Cause.PLAYER, Op.JOIN, newcomer=player)
 
 
 def _seat_of(table: Table, user_id: int) -> int:

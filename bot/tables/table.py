@@ -111,7 +111,7 @@ class Table(NamedTuple):
         return self.phase in (Phase.LOBBY, Phase.PLAYING)
 
     @property
-    def game(self) -> State:
+    def current(self) -> State:
         """The state of a game that has begun."""
         if self.state is None:
             raise ValueError("the game has not begun")
@@ -127,7 +127,7 @@ class Table(NamedTuple):
 
     @property
     def in_turn(self) -> Player:
-        return self.player_at(self.game.seat)
+        return self.player_at(self.current.seat)
 
     @property
     def active_seats(self) -> tuple[int, ...]:

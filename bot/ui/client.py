@@ -9,12 +9,12 @@ import discord
 from bot.config import Settings
 from bot.sessions.background import Background, Job, backoff
 from bot.sessions.outages import Outages
-from bot.storage.database import StorageError
-from bot.storage.directory import Shards
-from bot.ui import errors
+from bot.storage.engines.database import StorageError
+from bot.storage.shards import Shards
 from bot.ui.clicks import route_click
 from bot.ui.commands import Tree
-from bot.ui.permissions import invite_link
+from bot.ui.kit import discord_errors
+from bot.ui.kit.permissions import invite_link
 from bot.ui.services import Services
 
 log = logging.getLogger(__name__)
@@ -115,9 +115,9 @@ class Client(discord.AutoShardedClient):
         async def attempt() -> None:
             try:
                 await job()
-            except (*errors.FAILURES, StorageError) as error:
-                log.warning("Could not %s: %s", name, errors.describe(error))
-                if errors.will_pass(error):
+            except (*discord_errors.FAILURES, StorageError) as error:
+                log.warning("Could not %s: %s", name, discord_errors.describe(error))
+                if discord_errors.will_pass(error):
                     pause = backoff(failures + 1, LONGEST_RETRY_SECONDS)
                     self._chore(name, job, every=every, wait=pause, failures=failures + 1)
                     return

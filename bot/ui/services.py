@@ -1,28 +1,30 @@
 """What handlers work with, and the one way into a handler."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec
 
 import discord
 
-from bot.sessions.manager import Sessions
+from bot.sessions.manager import Gone, Sessions
 from bot.sessions.retention import Retention
 from bot.sessions.reviews import Reviews
 from bot.storage.store import Store
 from bot.tables.requests import Refusal
-from bot.ui.emojis import Gallery
-from bot.ui.game import Games
-from bot.ui.limits import Throttle
+from bot.tables.update import Update
+from bot.ui.game_kind import GameKinds
+from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.limits import Throttle
+from bot.ui.kit.reply import Reply
 from bot.ui.publishing.publisher import Publisher
-from bot.ui.reply import Reply
 
 P = ParamSpec("P")
 
 
 @dataclass(frozen=True, slots=True)
 class Services:
-    games: Games
+    games: GameKinds
     store: Store
     sessions: Sessions
     reviews: Reviews
@@ -47,3 +49,10 @@ class Services:
         if not reply.guild_id:
             raise Refusal("I only play in servers.")
         self.throttle.admit(reply.user_id)
+
+
+async def live_game(services: Services, channel_id: int) -> Update | None:
+    if game_id := await services.store.directory.live_in_channel(channel_id):
+        with suppress(Gone):
+            return await services.sessions.look(game_id)
+    return None

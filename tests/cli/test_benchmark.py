@@ -24,12 +24,12 @@ from bot.benchmark.seeding import seed
 from bot.benchmark.traffic import Traffic
 from bot.errors import Fatal
 from bot.storage import schema
-from bot.storage.history import Bookmark, Direction
+from bot.storage.standings.history import Bookmark, Direction
 from bot.tables.log import replay
 from bot.tables.requests import Change
 from bot.tables.table import Player, Table
-from bot.ui.ids import Control
-from bot.ui.screens.screen import Screen
+from bot.ui.kit.ids import Control
+from bot.ui.kit.screen import Screen
 
 on_linux = pytest.mark.skipif(not resident.STATUS.exists(), reason="memory is only measured on Linux")
 
@@ -215,7 +215,7 @@ async def store_as_played(bench, fixture):
     before = replay(Table(setup, players), earlier)
     await store.games.create(Change(before, tuple(earlier), tuple(range(len(players)))))
     await store.games.append(before, Change(replay(before, [last]), (last,), ()))
-    await store.directory.save_pad(fixture.id, fixture.channel_id, final=True)
+    await store.placements.save_pad(fixture.id, fixture.channel_id, final=True)
     bench.services.reviews.queue(fixture.id)
     await bench.reviews_done()
 

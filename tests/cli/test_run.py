@@ -5,7 +5,7 @@ from contextlib import suppress
 import discord as discord_py
 import pytest
 
-from bot.ui.permissions import invite_link
+from bot.ui.kit.permissions import invite_link
 from tests.support.database_contents import opened, run_sql
 from tests.support.launcher import stay_on_loopback
 from tests.support.postgres import PASSWORD

@@ -6,7 +6,7 @@ import pytest
 from bot.__main__ import main
 from bot.games.pigs import Pigs
 from bot.strategy import files
-from bot.strategy.cache import TableCache, wait_until_ready
+from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.chickens import ChickensStrategy
 from bot.strategy.pigs.solver import recipe
 
@@ -24,7 +24,7 @@ def test_solving_makes_the_tables_that_ship(tmp_path, monkeypatch, capsys):
 def test_a_filled_cache_needs_no_build(solved_cache, monkeypatch):
     monkeypatch.setenv("CACHE_DIR", str(solved_cache))
     assert main(["solve", "--cache"]) == 0
-    with closing(TableCache(solved_cache, build=False)) as cache:
+    with closing(SolutionCache(solved_cache, build=False)) as cache:
         strategy = ChickensStrategy(cache)
         for house in (frozenset(), frozenset({"hot_dice"})):
             wait_until_ready(strategy, 10_000, house)

@@ -6,14 +6,14 @@ import pytest
 from bot import catalog
 from bot.config import Settings
 from bot.games.rules import default_house
-from bot.strategy.cache import TableCache, wait_until_ready
+from bot.strategy.cache import SolutionCache, wait_until_ready
 from tests.support.night import Night
 
 
 @pytest.fixture(scope="session")
 def tables(solved_cache):
     """The tables of the standard rules, loaded. No others are built."""
-    with closing(TableCache(solved_cache)) as builder, closing(TableCache(solved_cache, build=False)) as cache:
+    with closing(SolutionCache(solved_cache)) as builder, closing(SolutionCache(solved_cache, build=False)) as cache:
         for source in (builder, cache):
             for strategy in catalog.strategies(source).values():
                 wait_until_ready(strategy, strategy.rules.default_target, default_house(strategy.rules.house_rules))

@@ -7,7 +7,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from bot.strategy.cache import TableCache
+from bot.strategy.cache import SolutionCache
 from tests.support.night import Night
 from tests.support.simulator import attached
 
@@ -30,7 +30,7 @@ async def test_everything_else_is_called_an_estimate(night, game, guests, option
 
 
 async def test_a_game_does_not_wait_for_a_table_that_is_not_solved(settings, tmp_path):
-    with closing(TableCache(tmp_path / "empty", build=False)) as tables:
+    with closing(SolutionCache(tmp_path / "empty", build=False)) as tables:
         async with Night(settings, tables).running() as night:
             await night.command(night.ann, "chickens start", target=1500, coach=True)
             await night.choose(night.ann, "Add a computer", "perfect")

@@ -6,14 +6,14 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.storage.database import translated_errors
+from bot.storage.engines.database import translated_errors
 from tests.support.database_faults import full, locked
 
 
 @pytest.fixture(params=["locked", "full", "restarted"])
 def outage(request, database_url, monkeypatch):
-    monkeypatch.setattr("bot.storage.sqlite.BUSY_SECONDS", 0.05)
-    monkeypatch.setattr("bot.storage.postgres.LOCK_SECONDS", 0.05)
+    monkeypatch.setattr("bot.storage.engines.sqlite.BUSY_SECONDS", 0.05)
+    monkeypatch.setattr("bot.storage.engines.postgres.LOCK_SECONDS", 0.05)
     if request.param != "restarted":
         return {"locked": locked, "full": full}[request.param]
     cluster = request.getfixturevalue("postgres")

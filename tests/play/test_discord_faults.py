@@ -5,7 +5,7 @@ import random
 import discord
 import pytest
 
-from bot.ui.limits import COMMANDS, WINDOW_SECONDS
+from bot.ui.kit.limits import COMMANDS, WINDOW_SECONDS
 from bot.ui.publishing.pad import BURIED, COMEBACKS
 from bot.ui.publishing.publisher import LONGEST_RETRY_SECONDS, RETRIES
 from tests.support.simulator import at_once, deny_the_bot, send_click, slow_discord, sluggish_discord
@@ -319,7 +319,7 @@ async def test_too_many_commands_are_refused_but_moves_and_other_people_are_not(
 
 
 async def test_a_server_at_its_limit_of_tables_is_refused_another(night, monkeypatch):
-    monkeypatch.setattr("bot.ui.handlers.opening.TABLES_PER_SERVER", 2)
+    monkeypatch.setattr("bot.ui.features.play.starting.TABLES_PER_SERVER", 2)
     channels = [night.guild.create_text_channel(f"table-{number}") for number in range(3)]
     answers = [await night.command(night.ann, "pigs start", channel) for channel in channels]
     assert "2 tables open, which is the limit" in answers[2].text

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from bot.ui import emojis
 from bot.ui.art import pictures
+from bot.ui.kit import emojis
 
 EMOJI = r"<:(\w+)_[0-9a-f]{6}:\d+>"
 

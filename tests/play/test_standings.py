@@ -1,6 +1,6 @@
 import re
 
-from bot.storage.standings import BOARD_PAGE, HISTORY_PAGE
+from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE
 from tests.support.simulator import send_click
 
 DAY = 86_400

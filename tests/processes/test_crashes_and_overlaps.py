@@ -5,7 +5,7 @@ import signal
 from collections import defaultdict
 from itertools import accumulate
 
-from bot.storage.opening import MIGRATIONS
+from bot.storage.engines.connections import MIGRATIONS
 from bot.tables.log import Cause, apply
 from bot.tables.table import Phase
 from tests.support.busy_games import CHANNELS, ENDLESS, busy_players, outline

@@ -11,12 +11,12 @@ from bot import catalog
 from bot.games.rules import Verb
 from bot.sessions.clocks import Timing
 from bot.sessions.manager import Sessions
-from bot.storage.database import Conflict
-from bot.storage.opening import open_database
-from bot.storage.periods import Period
-from bot.storage.ranking import Sort
+from bot.storage.engines.connections import open_database
+from bot.storage.engines.database import Conflict
+from bot.storage.standings.periods import Period
+from bot.storage.standings.ranking import Sort
 from bot.storage.store import Store
-from bot.strategy.cache import TableCache
+from bot.strategy.cache import SolutionCache
 from bot.tables.requests import Join, Leave, Play, Refusal, Start
 from bot.tables.table import Options, Person, Setup
 from tests.support.night import secret
@@ -37,7 +37,7 @@ def audience():
 @pytest.fixture
 async def both(store, audience, tmp_path):
     async with AsyncExitStack() as stack:
-        strategies = catalog.strategies(stack.enter_context(closing(TableCache(tmp_path, build=False))))
+        strategies = catalog.strategies(stack.enter_context(closing(SolutionCache(tmp_path, build=False))))
         second = await open_database(store.database.address)
         stack.push_async_callback(second.close)
         timing = Timing(time.time, computer_delay=60, downtime=lambda _: 0)

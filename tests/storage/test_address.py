@@ -8,8 +8,8 @@ import pytest
 import sqlalchemy as sa
 
 from bot.errors import Fatal
-from bot.storage.address import SqliteAddress, disk_warning, parse_address
-from bot.storage.opening import open_database
+from bot.storage.engines.address import SqliteAddress, disk_warning, parse_address
+from bot.storage.engines.connections import open_database
 from tests.support.database_contents import opened, run_sql, unmigrated
 from tests.support.optional import require
 from tests.support.postgres import PASSWORD, USER, find_programs, running_cluster

@@ -1,10 +1,10 @@
 import random
 
 from bot.storage.erasure import GAMES_PER_BATCH
-from bot.storage.periods import Period
-from bot.storage.ranking import Sort
-from bot.storage.results import Marks, record_review
 from bot.storage.schema import members
+from bot.storage.standings.periods import Period
+from bot.storage.standings.ranking import Sort
+from bot.storage.standings.totals import Marks, record_review
 from bot.tables.requests import Abandon, Leave
 from bot.tables.table import FORGOTTEN, Person
 from tests.support.database_contents import all_rows, audit, opened

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.storage.database import Conflict, StorageError
+from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.games import Unreadable
 from bot.storage.move_log import LARGEST_BATCH
 from bot.tables.requests import Abandon, Join, Leave, Play, carry_out

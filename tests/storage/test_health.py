@@ -1,7 +1,7 @@
 import pytest
 
 from bot.errors import Fatal
-from bot.storage.address import parse_address
+from bot.storage.engines.address import parse_address
 from bot.storage.health import examine
 from tests.support.database_contents import all_rows, run_sql, table_names
 from tests.support.stored_games import ANN, BOB, NOW

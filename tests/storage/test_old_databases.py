@@ -8,10 +8,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from bot.games.dice import fingerprint
-from bot.storage.directory import Shards
-from bot.storage.periods import Period
-from bot.storage.ranking import Sort
 from bot.storage.schema import metadata
+from bot.storage.shards import Shards
+from bot.storage.standings.periods import Period
+from bot.storage.standings.ranking import Sort
 from bot.tables.requests import Play, Start
 from bot.tables.table import Options
 from tests.support.database_contents import audit, opened
@@ -65,7 +65,7 @@ async def test_the_games_of_version_1_replay_and_play_on(v1_url):
     assert tables[3].options == Options(3000, frozenset({"hot_dice", "final_round"}), timer=90)
     assert tables[6].options == Options(100, frozenset({"piggyback"}), timer=90, coach=True)
     assert tables[7].options == Options(10_000, frozenset(), timer=86_400)
-    assert (tables[6].warned, tables[7].game.roll, tables[7].picked) == ({1}, "1123334", "1")
+    assert (tables[6].warned, tables[7].current.roll, tables[7].picked) == ({1}, "1123334", "1")
     assert games[1].ratings == {0: (1500, 1508), 1: (1500, 1492)}
     assert fingerprint(tables[1].setup.secret).startswith("bc18fda4487fade5")
 
@@ -73,7 +73,7 @@ async def test_the_games_of_version_1_replay_and_play_on(v1_url):
         assert sorted(await store.directory.to_resume(Shards([0], 1))) == [GAME + n for n in (6, 7, 8, 9)]
         assert await store.directory.to_review(Shards([0], 1)) == [GAME + 3]
         assert await store.directory.live_in_channel(CHANNEL + 7) == GAME + 7
-        assert await store.directory.pad_of(GAME + 7) == MESSAGE + 7
+        assert await store.placements.pad_of(GAME + 7) == MESSAGE + 7
         scribe = Scribe(store)
         await scribe.write(tables[9], Start(ANN))
         await scribe.write(tables[7], Play(BOB, tables[7].version, tables[7].actions[0].verb))

@@ -9,9 +9,9 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from bot.errors import Fatal
-from bot.storage import opening
-from bot.storage.address import parse_address
-from bot.storage.opening import is_current, open_database
+from bot.storage.engines import connections as opening
+from bot.storage.engines.address import parse_address
+from bot.storage.engines.connections import is_current, open_database
 from bot.storage.schema import metadata
 from tests.support.database_contents import all_rows, opened, run_sql, table_names, unmigrated
 from tests.support.postgres import free_port

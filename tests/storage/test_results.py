@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from bot.storage.database import Conflict, StorageError
-from bot.storage.results import Marks, record_review
+from bot.storage.engines.database import Conflict, StorageError
+from bot.storage.standings.totals import Marks, record_review
 from bot.tables.requests import Abandon, Forget, Leave, carry_out
 from tests.support.database_contents import all_rows, audit, opened, run_sql
 from tests.support.stored_games import ANN, BOB, CLEO, COMPUTER, FIVE, GUILD, NOW, SIXTY, Move, Scribe

@@ -1,4 +1,4 @@
-from bot.storage.directory import Shards
+from bot.storage.shards import Shards
 from tests.support.stored_games import ANN, GUILD, NOW, OTHER_GUILD
 
 

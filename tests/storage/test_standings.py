@@ -3,11 +3,11 @@ from functools import partial
 
 import pytest
 
-from bot.storage.history import Bookmark, Direction
-from bot.storage.periods import DAY_SECONDS, Period, spans
-from bot.storage.ranking import SETTLED_CHOICES, Sort
-from bot.storage.results import Marks, record_review
-from bot.storage.standings import BOARD_PAGE, HISTORY_PAGE, TREND_GAMES
+from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE, TREND_GAMES
+from bot.storage.standings.history import Bookmark, Direction
+from bot.storage.standings.periods import DAY_SECONDS, Period, spans
+from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
+from bot.storage.standings.totals import Marks, record_review
 from bot.tables.requests import Abandon
 from bot.tables.table import Person
 from tests.support.stored_games import (

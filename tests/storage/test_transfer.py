@@ -2,7 +2,7 @@ import pytest
 
 from bot.errors import Fatal
 from bot.storage import transfer
-from bot.storage.address import parse_address
+from bot.storage.engines.address import parse_address
 from bot.storage.transfer import back_up, copy_database
 from bot.strategy.files import no_progress
 from tests.support.database_contents import all_rows, opened, run_sql, table_names

@@ -3,13 +3,13 @@ from contextlib import closing
 import pytest
 
 from bot import catalog
-from bot.strategy.cache import TableCache, wait_until_ready
+from bot.strategy.cache import SolutionCache, wait_until_ready
 
 
 @pytest.fixture(scope="session")
 def solved(solved_cache):
     """Gives a game's strategy with the table for these options loaded."""
-    with closing(TableCache(solved_cache)) as cache:
+    with closing(SolutionCache(solved_cache)) as cache:
         strategies = catalog.strategies(cache)
 
         def ready_strategy(game, house=(), target=None):
@@ -23,5 +23,5 @@ def solved(solved_cache):
 @pytest.fixture
 def unsolved(tmp_path):
     """The strategies with only the tables that ship."""
-    with closing(TableCache(tmp_path, build=False)) as cache:
+    with closing(SolutionCache(tmp_path, build=False)) as cache:
         yield catalog.strategies(cache)

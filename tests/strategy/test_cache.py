@@ -11,7 +11,7 @@ import pytest
 from bot.errors import Fatal
 from bot.strategy import cache as cache_module
 from bot.strategy import files
-from bot.strategy.cache import TableCache, wait_until_ready
+from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.pigs import PigsStrategy
 from tests.strategy import recipes
 
@@ -32,7 +32,7 @@ def journal(tmp_path):
 @pytest.fixture
 def open_cache(folder):
     with ExitStack() as stack:
-        yield lambda where=folder, **options: stack.enter_context(closing(TableCache(where, **options)))
+        yield lambda where=folder, **options: stack.enter_context(closing(SolutionCache(where, **options)))
 
 
 def finished(fetch):
@@ -178,9 +178,9 @@ def test_closing_ends_a_low_priority_build_and_a_wait_for_it(open_cache, folder,
 
 def test_the_build_does_not_outlive_a_killed_bot(folder, journal):
     script = (
-        "import sys; from pathlib import Path; from bot.strategy.cache import TableCache;"
+        "import sys; from pathlib import Path; from bot.strategy.cache import SolutionCache;"
         "from tests.strategy.recipes import endless;"
-        "TableCache(Path(sys.argv[1])).fetch(endless(Path(sys.argv[2]))).done.wait()"
+        "SolutionCache(Path(sys.argv[1])).fetch(endless(Path(sys.argv[2]))).done.wait()"
     )
     command = [sys.executable, "-c", script, folder, journal]
     with subprocess.Popen(command, cwd=Path(__file__).parents[2], stderr=subprocess.PIPE) as bot:

@@ -23,9 +23,9 @@ from bot import catalog
 from bot.sessions.clocks import Timing
 from bot.sessions.manager import Sessions
 from bot.sessions.reviews import Reviews
-from bot.storage.database import Conflict, StorageError
-from bot.storage.directory import Shards
-from bot.strategy.cache import TableCache
+from bot.storage.engines.database import Conflict, StorageError
+from bot.storage.shards import Shards
+from bot.strategy.cache import SolutionCache
 from bot.tables.requests import AddComputer, Join, Play, Refusal, Start
 from bot.tables.table import Phase
 from tests.support.database_contents import opened
@@ -108,7 +108,7 @@ async def _play(url, games, seed, together):
     together.wait(PATIENCE)
     async with opened(url) as store:
         together.wait(PATIENCE)
-        strategies = catalog.strategies(TableCache(Path("cache"), build=False))
+        strategies = catalog.strategies(SolutionCache(Path("cache"), build=False))
         reviews = Reviews(store, strategies)
         sessions = Sessions(store, strategies, _Reporter(), reviews, Timing(time.time, 0, lambda table: 0))
         for game_id in await store.directory.to_review(Shards([0], 1)):

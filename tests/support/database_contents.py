@@ -8,8 +8,8 @@ import pytest
 import sqlalchemy as sa
 
 from bot.catalog import RULES
-from bot.storage.address import parse_address
-from bot.storage.opening import database_at, open_database
+from bot.storage.engines.address import parse_address
+from bot.storage.engines.connections import database_at, open_database
 from bot.storage.schema import metadata
 from bot.storage.store import Store
 from bot.tables.results import START_RATING, places, summarize
@@ -64,7 +64,7 @@ async def audit(url):
     }
     finished = [game.table for game in games.values() if game.table.phase is Phase.FINISHED]
     assert {(row.game_id, row.seat): row.place for row in rows["results"]} == {
-        (table.id, seat): place for table in finished for seat, place in enumerate(places(table.game))
+        (table.id, seat): place for table in finished for seat, place in enumerate(places(table.current))
     }
     _check_tallies(rows)
     _check_rivalries(rows, finished)

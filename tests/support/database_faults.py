@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, closing
 import asyncpg
 import sqlalchemy as sa
 
-from bot.storage.sqlite import Sqlite
+from bot.storage.engines.sqlite import Sqlite
 
 _NO_SPACE = """
 CREATE FUNCTION no_space() RETURNS trigger LANGUAGE plpgsql AS

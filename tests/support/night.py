@@ -76,7 +76,7 @@ class Night:
     async def running(self):
         secrets = map(secret, itertools.count())
         with (
-            patch("bot.ui.handlers.opening.new_secret", secrets.__next__),
+            patch("bot.ui.features.play.starting.new_secret", secrets.__next__),
             patch.object(requests, "outcome_of", self._scripted(requests.outcome_of)),
         ):
             try:

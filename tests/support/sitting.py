@@ -46,7 +46,7 @@ class Sitting:
 
     @property
     def state(self):
-        return self.table.game
+        return self.table.current
 
     def do(self, *requests):
         change = carry_out(self.table, len(self.entries), *requests)

@@ -9,7 +9,7 @@ from bot.catalog import RULES
 from bot.games.rules import default_house
 from bot.tables.levels import Level
 from bot.tables.log import Cause, Op
-from bot.tables.requests import AddComputer, Deed, Join, Leave, carry_out
+from bot.tables.requests import AddComputer, DraftEntry, Join, Leave, carry_out
 from bot.tables.table import Options, Person, Setup, Table
 
 GUILD, OTHER_GUILD = 1_100_000_000_000_000_001, 1_100_000_000_000_000_002
@@ -28,12 +28,12 @@ class Move(NamedTuple):
     outcome: str = ""
 
     def decide(self, table):
-        return Deed(table.seats[table.game.seat], Cause.PLAYER, self.action, self.outcome)
+        return DraftEntry(table.seats[table.current.seat], Cause.PLAYER, self.action, self.outcome)
 
 
 class StartInSeatOrder:
     def decide(self, table):
-        return Deed(table.seats[0], Cause.PLAYER, Op.START, "0")
+        return DraftEntry(table.seats[0], Cause.PLAYER, Op.START, "0")
 
 
 def new_setup(game_id, *, kind="pigs", guild=GUILD, channel=None, target=None, coach=False):

@@ -94,7 +94,7 @@ def test_the_vectors_of_whole_throws(checker, row):
         Sitting("chickens").script("roll 1234445"),  # the best keep leaves two dice
     ]
     assert throws == [
-        table.rules.draw(table.game, ROLL._replace(keep=table.keep), KeyedDice(SECRET, int(counter)))
+        table.rules.draw(table.current, ROLL._replace(keep=table.keep), KeyedDice(SECRET, int(counter)))
         for table in (sitting.table for sitting in positions)
     ]
     ways = [("throw_pigs", True), ("throw_pigs", False), ("throw_dice", 7), ("throw_dice", 2)]
@@ -103,7 +103,7 @@ def test_the_vectors_of_whole_throws(checker, row):
 
 def test_the_example_record_verifies_and_has_the_fields_that_are_written_today():
     example, written = json.loads(block("json")), json.loads(Sitting().start().play_at_random().record())
-    assert verify(block("json").encode(), RULES).game.scores == (0, 6)
+    assert verify(block("json").encode(), RULES).current.scores == (0, 6)
     assert (list(example), list(example["moves"][0])) == (list(written), list(written["moves"][0]))
 
 

@@ -77,7 +77,7 @@ class TestExport:
         raw = Sitting(people=3).do(Leave(ANN), Leave(BOB), Join(PEOPLE[0])).start().play_at_random().record()
         assert [player["name"] for player in json.loads(raw)["players"]] == ["Cat", "Ann"]
         assert str(ANN).encode() not in raw
-        assert verify(raw, RULES).game.winner is not None
+        assert verify(raw, RULES).current.winner is not None
 
     def test_a_forgotten_person_has_no_name_in_it(self):
         raw = Sitting().start().play_at_random().do(Forget(BOB)).record()
@@ -95,7 +95,7 @@ class TestExport:
 class TestKeptRecords:
     @pytest.mark.parametrize("file", KEPT_RECORDS, ids=lambda file: file.stem)
     def test_every_later_version_verifies_them(self, file):
-        state = verify(file.read_bytes(), RULES).game
+        state = verify(file.read_bytes(), RULES).current
         assert (state.scores, state.winner) == ENDINGS[f"{file.parent.name}/{file.stem}"]
 
     def test_none_has_gone_missing(self):
@@ -104,7 +104,7 @@ class TestKeptRecords:
     @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
     def test_saving_one_from_an_editor_does_no_harm(self, encoding):
         text = json.dumps(kept("pigs") | {"note": "my best game"}, indent=4, sort_keys=True).replace("\n", "\r\n")
-        assert verify(text.encode(encoding), RULES).game.winner == 0
+        assert verify(text.encode(encoding), RULES).current.winner == 0
 
 
 class TestTampering:
@@ -244,4 +244,4 @@ class TestMalformedRecords:
     def test_any_value_anywhere_is_refused_or_leaves_the_game_as_it_was(self, path, value):
         record = kept("pigs-stopped")
         with suppress(Malformed, Mismatch):
-            assert check(changed(record, path, value)).game.scores == (30, 0)
+            assert check(changed(record, path, value)).current.scores == (30, 0)

@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from PIL import Image, ImageChops
 
-from bot.ui.chart import HEIGHT, WIDTH, draw_chart, legible_name
+from bot.ui.features.review.chart import HEIGHT, WIDTH, draw_chart, legible_name
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
 

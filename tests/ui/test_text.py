@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 
 from bot.tables.levels import Level
 from bot.tables.table import FORGOTTEN, Player
-from bot.ui import text
-from bot.ui.text import NAME_WIDTH, escape, name_of, plain_name, trim
+from bot.ui.kit import text
+from bot.ui.kit.text import NAME_WIDTH, escape, name_of, plain_name, trim
 
 PIECES = (
     *"\\*_~|`>#-[]()<:@./ \n\t1aW豚א",

@@ -15,7 +15,7 @@ from bot.benchmark.scripts import every_house, people, usual_options
 from bot.strategy.cache import wait_until_ready
 from bot.strategy.files import Progress
 from bot.strategy.protocol import Strategy
-from bot.ui.handlers.aftermath import review_last
+from bot.ui.features.review.handlers import review_last
 
 TABLES, MOVES_AT_EACH = 1_000, 3
 SERVERS, CHANNELS, ROLES = 1_000, 40, 25

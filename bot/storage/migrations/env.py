@@ -1,4 +1,4 @@
-"""Alembic's entry point. bot.storage.opening passes it a connection that is already in a transaction."""
+"""Alembic's entry point. bot.storage.engines.connections passes it a connection that is already in a transaction."""
 
 from alembic import context
 

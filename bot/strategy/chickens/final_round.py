@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from bot.games.chickens import DICE, HOT_DICE, STEP, ChickensState
-from bot.strategy import field
+from bot.strategy import many_seats
 from bot.strategy.chickens.race import steps_to
 from bot.strategy.chickens.throws import throws
 from bot.strategy.files import Solution
@@ -33,7 +33,7 @@ def chase_chances(hot_dice: bool) -> Solution:
     return chances
 
 
-def standings(state: ChickensState) -> field.Chances:
+def standings(state: ChickensState) -> many_seats.Chances:
     """At the start of a last turn. Each chaser aims for the score that is likeliest to be both reached and kept."""
     chase = chase_chances(HOT_DICE.key in state.house)
     leader = _leader(state)
@@ -54,7 +54,7 @@ def standings(state: ChickensState) -> field.Chances:
     for seat, landings, passing in reversed(plans):
         taken = np.bincount(landings, sum(leading.values()) * passing, _TOPS).astype(float)
         leading = {ahead: chances * (1 - passing) for ahead, chances in leading.items()} | {seat: taken}
-    return field.normalised(state, {seat: float(chances.sum()) for seat, chances in leading.items()})
+    return many_seats.normalised(state, {seat: float(chances.sum()) for seat, chances in leading.items()})
 
 
 class LastTurn:
@@ -76,7 +76,7 @@ class LastTurn:
             after_bust = race_after_bust * self._unbeaten(state.target // STEP + _USUAL_OVERSHOOT)
             self._staying[:, (banked + totals) * STEP < state.target] = after_bust
         # A chase can be longer than the search sees, so the search starts from aiming just past the leader.
-        goal = max(field.best_rival_score(state) // STEP + 1, 0 if state.last_turns else steps_to(state.target, 0))
+        goal = max(many_seats.best_rival_score(state) // STEP + 1, 0 if state.last_turns else steps_to(state.target, 0))
         arriving = self._chase[(goal - banked - totals).clip(1, _LONGEST_CHASE)].T
         self._rolling = self._search(after_bust + arriving * (self._unbeaten(goal) - after_bust), after_bust)
 
@@ -118,7 +118,7 @@ class LastTurn:
 
 
 def _yet_to_play(state: ChickensState) -> list[int]:
-    return [seat for seat in field.turn_order(state) if state.last_turns is None or seat in state.last_turns]
+    return [seat for seat in many_seats.turn_order(state) if state.last_turns is None or seat in state.last_turns]
 
 
 def _leader(state: ChickensState) -> int:

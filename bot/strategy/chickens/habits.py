@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.games.chickens import BUST, DICE, ChickensState, dice_left, dice_thrown, kind_chances, points
 from bot.games.rules import CONTINUE, ROLL, Action
-from bot.strategy.field import best_rival_score
+from bot.strategy.many_seats import best_rival_score
 
 BEGINNER_STAYS_AT = 250
 # By dice thrown: roughly what the rest of a turn adds if this throw scores.

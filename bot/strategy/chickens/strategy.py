@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from bot.games.chickens import DICE, FINAL_ROUND, HOT_DICE, STEP, Chickens, ChickensState, dice_left, keeps, points
 from bot.games.rules import CONTINUE, Action, Rules
-from bot.strategy import field
+from bot.strategy import many_seats
 from bot.strategy.advice import Advice, Position
 from bot.strategy.base import SolvedStrategy
-from bot.strategy.cache import TableCache
+from bot.strategy.cache import SolutionCache
 from bot.strategy.chickens import final_round, habits, positions, solver
 from bot.strategy.chickens.race import Race, opening_chance, steps_to
 from bot.strategy.files import Recipe, Solution
@@ -21,7 +21,7 @@ _Worth = Callable[[int, int], float]  # of a turn total and the dice left
 class ChickensStrategy(SolvedStrategy[ChickensState]):
     rules: Rules[ChickensState] = Chickens()
 
-    def __init__(self, cache: TableCache) -> None:
+    def __init__(self, cache: SolutionCache) -> None:
         super().__init__(cache)
         for hot_dice in (False, True):
             final_round.chase_chances(hot_dice)  # worked out now, so that no move has to wait for it
@@ -53,15 +53,15 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
     def _recipe(self, target: int, house: frozenset[str]) -> Recipe:
         return solver.recipe(HOT_DICE.key in house)
 
-    def _standings(self, table: Solution, state: ChickensState) -> field.Chances:
+    def _standings(self, table: Solution, state: ChickensState) -> many_seats.Chances:
         if state.last_turns is not None:
             return final_round.standings(state)
-        return field.standings(state, _duel(table, state))
+        return many_seats.standings(state, _duel(table, state))
 
     def _standings_suffice(self, state: ChickensState) -> bool:
         return not (state.roll or state.pot or state.last_turns)
 
-    def _values(self, table: Solution, state: ChickensState, standings: field.Chances) -> Mapping[Action, float]:
+    def _values(self, table: Solution, state: ChickensState, standings: many_seats.Chances) -> Mapping[Action, float]:
         roll, stay = self._outlook(table, state, standings)
 
         def value(action: Action) -> float:
@@ -72,7 +72,7 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
 
         return {action: value(action) for action in self.rules.actions(state)}
 
-    def _outlook(self, table: Solution, state: ChickensState, standings: field.Chances) -> tuple[_Worth, _Worth]:
+    def _outlook(self, table: Solution, state: ChickensState, standings: many_seats.Chances) -> tuple[_Worth, _Worth]:
         """What rolling and staying are worth in this turn."""
         if state.last_turns is not None:
             last = final_round.LastTurn(state)
@@ -81,8 +81,10 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
             last = final_round.LastTurn(state, self._standings(table, self.rules.skip(state))[state.seat])
             return last.roll, last.stay
         finish = _finish(state)
-        race = Race(table, steps_to(finish, state.scores[state.seat]), steps_to(finish, field.best_rival_score(state)))
-        widen = field.widening(state, standings, _duel(table, state))
+        race = Race(
+            table, steps_to(finish, state.scores[state.seat]), steps_to(finish, many_seats.best_rival_score(state))
+        )
+        widen = many_seats.widening(state, standings, _duel(table, state))
         return lambda total, dice: widen(race.roll(total, dice)), lambda total, dice: widen(race.stay(total, dice))
 
     def _beginner(self, state: ChickensState) -> Action:
@@ -101,6 +103,6 @@ def _finish(state: ChickensState) -> int:
     return state.target + (_FINAL_ROUND_POINTS if FINAL_ROUND.key in state.house else 0)
 
 
-def _duel(table: Solution, state: ChickensState) -> field.Duel:
+def _duel(table: Solution, state: ChickensState) -> many_seats.Duel:
     finish = _finish(state)
     return lambda score, rival_score: opening_chance(table, steps_to(finish, score), steps_to(finish, rival_score))

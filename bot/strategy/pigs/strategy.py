@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.games.pigs import PIGGYBACK_RULE, Pigs
 from bot.games.rules import ROLL, STAY, Action, Rules, State
-from bot.strategy import field
+from bot.strategy import many_seats
 from bot.strategy.advice import Advice, ImpossiblePosition, Position, require_unfinished
 from bot.strategy.base import SolvedStrategy
 from bot.strategy.files import Recipe, Solution
@@ -42,19 +42,19 @@ class PigsStrategy(SolvedStrategy[State]):
     def _recipe(self, target: int, house: frozenset[str]) -> Recipe:
         return solver.recipe(target, PIGGYBACK_RULE.key in house)
 
-    def _standings(self, table: Solution, state: State) -> field.Chances:
-        return field.standings(state, table.item)
+    def _standings(self, table: Solution, state: State) -> many_seats.Chances:
+        return many_seats.standings(state, table.item)
 
-    def _values(self, table: Solution, state: State, standings: field.Chances) -> Mapping[Action, float]:
+    def _values(self, table: Solution, state: State, standings: many_seats.Chances) -> Mapping[Action, float]:
         throw = solver.pig_throw(PIGGYBACK_RULE.key in state.house)
-        mine, theirs = state.scores[state.seat], field.best_rival_score(state)
+        mine, theirs = state.scores[state.seat], many_seats.best_rival_score(state)
         rolling, staying = solver.roll_or_stay(throw, table, mine, theirs, state.total)
-        widen = field.widening(state, standings, table.item)
+        widen = many_seats.widening(state, standings, table.item)
         return {action: widen(rolling if action.throws else staying) for action in self.rules.actions(state)}
 
     def _beginner(self, state: State) -> Action:
         return STAY if state.total >= BEGINNER_STAYS_AT else ROLL
 
     def _steady(self, state: State) -> Action:
-        racing = state.target - field.best_rival_score(state) <= STEADY_RACES_WITHIN
+        racing = state.target - many_seats.best_rival_score(state) <= STEADY_RACES_WITHIN
         return STAY if state.total >= STEADY_STAYS_AT and not racing else ROLL

@@ -20,8 +20,8 @@ from bot.games.chickens import (
     points,
 )
 from bot.games.rules import CONTINUE, Action, Event
+from bot.ui.kit.text import count, odds
 from bot.ui.presenters.protocol import Emojis, Section, Throw
-from bot.ui.text import count, odds
 
 
 class ChickensPresenter:

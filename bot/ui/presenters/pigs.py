@@ -15,8 +15,8 @@ from bot.games.pigs import (
     positions,
 )
 from bot.games.rules import Action, Event, State
+from bot.ui.kit.text import odds
 from bot.ui.presenters.protocol import Emojis, Section, Throw
-from bot.ui.text import odds
 
 _STANDING = {
     "razorback": ("Razorback", "on its back"),

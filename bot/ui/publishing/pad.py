@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import discord
 
-from bot.storage.directory import Directory
+from bot.storage.placements import Placements
 from bot.tables.table import Phase
 from bot.tables.update import Update
-from bot.ui import errors
+from bot.ui.kit import discord_errors
+from bot.ui.kit.reply import Reply
+from bot.ui.kit.screen import Screen
 from bot.ui.publishing.stall import Stall
-from bot.ui.reply import Reply
-from bot.ui.screens.screen import Screen
 
 BURIED = 5  # messages under a scorepad
 COMEBACKS = 2  # for one decision, so as not to fight a moderator or a cleaning bot
@@ -25,7 +25,7 @@ class Studio(NamedTuple):
     """What all pads share."""
 
     client: discord.Client
-    directory: Directory
+    directory: Placements
     render: Callable[[Update], Screen]
     now: Callable[[], float]
 
@@ -115,7 +115,7 @@ class Pad:
         """Post the scorepad in answer to a command, in place of any earlier one."""
         self._located |= new
         await self._locate()
-        with suppress(*errors.FAILURES):
+        with suppress(*discord_errors.FAILURES):
             await self._retire()
         self.moving = True  # what is left to do if the answer fails
         update = self.update
@@ -164,9 +164,9 @@ class Pad:
         try:
             await self._send_edit(message_id, self._studio.render(update))
         except discord.HTTPException as error:
-            if errors.message_is_gone(error):
+            if discord_errors.message_is_gone(error):
                 self.was_deleted()
-            elif errors.needs_a_new_message(error):
+            elif discord_errors.needs_a_new_message(error):
                 self.moving = True
             else:
                 raise
@@ -177,9 +177,9 @@ class Pad:
         if self._token and self._has_token():
             try:
                 await self._token.edit(screen)
-            except errors.FAILURES as error:
+            except discord_errors.FAILURES as error:
                 self._token = None
-                if errors.will_pass(error) or errors.message_is_gone(error):
+                if discord_errors.will_pass(error) or discord_errors.message_is_gone(error):
                     raise
             else:
                 return
@@ -192,7 +192,7 @@ class Pad:
         try:
             await self._post()
         except discord.HTTPException as error:
-            if errors.will_pass(error) or errors.channel_is_gone(error):
+            if discord_errors.will_pass(error) or discord_errors.channel_is_gone(error):
                 raise
             self.moving, self.chatter = False, 0  # it may not post, so the old message is brought back to life
             if self.message_id:
@@ -209,7 +209,7 @@ class Pad:
             try:
                 await self._send_edit(self.message_id, Screen(notice))
             except discord.HTTPException as error:
-                if not errors.needs_a_new_message(error):
+                if not discord_errors.needs_a_new_message(error):
                     raise
 
     async def _post(self) -> None:

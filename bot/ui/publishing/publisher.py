@@ -8,12 +8,12 @@ from functools import partial
 import discord
 
 from bot.sessions.background import Background, backoff
-from bot.storage.database import StorageError
+from bot.storage.engines.database import StorageError
 from bot.tables.update import Update
-from bot.ui import errors
+from bot.ui.kit import discord_errors
+from bot.ui.kit.reply import Reply
 from bot.ui.publishing.pacer import Pacer
 from bot.ui.publishing.pad import Pad, Studio
-from bot.ui.reply import Reply
 
 log = logging.getLogger(__name__)
 
@@ -129,7 +129,7 @@ class Publisher:
                 pad.stall.begin()
             try:
                 await write()
-            except (*errors.FAILURES, StorageError) as error:
+            except (*discord_errors.FAILURES, StorageError) as error:
                 await self._failed(pad, error)
                 return
             pad.stall.end()
@@ -151,8 +151,8 @@ class Publisher:
         async def delete() -> None:
             try:
                 await message.delete()
-            except errors.FAILURES as error:
-                if errors.will_pass(error) and failures < RETRIES:
+            except discord_errors.FAILURES as error:
+                if discord_errors.will_pass(error) and failures < RETRIES:
                     self._delete_later(message, failures + 1)
 
         wait = max(self._pacer.book(1), backoff(failures, LONGEST_RETRY_SECONDS) if failures else 0)
@@ -165,11 +165,13 @@ class Publisher:
 
     async def _failed(self, pad: Pad, error: Exception) -> None:
         table = pad.update.table
-        log.warning("Game %d in channel %d: not drawn: %s", table.id, table.setup.channel_id, errors.describe(error))
+        log.warning(
+            "Game %d in channel %d: not drawn: %s", table.id, table.setup.channel_id, discord_errors.describe(error)
+        )
         pad.failures += 1
-        refused = not (errors.will_pass(error) or errors.token_is_dead(error))
+        refused = not (discord_errors.will_pass(error) or discord_errors.token_is_dead(error))
         try:
-            if errors.channel_is_gone(error):
+            if discord_errors.channel_is_gone(error):
                 await self._abandon(table.id)
                 return
             if refused:

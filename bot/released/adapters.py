@@ -1,0 +1,1 @@
+"""Released classes and functions whose successors take other arguments."""

@@ -1,0 +1,1 @@
+"""Reaching a database: its address, SQLite and PostgreSQL."""

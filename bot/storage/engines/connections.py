@@ -1,0 +1,114 @@
+"""Opening a database: creating it, refusing one from a newer version, and bringing an older one up to date."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.errors import Fatal
+from bot.storage.engines.address import Address, SqliteAddress
+from bot.storage.engines.database import Database, StorageError
+from bot.storage.engines.postgres import Postgres
+from bot.storage.engines.sqlite import Sqlite
+from bot.storage.schema import games
+
+log = logging.getLogger(__name__)
+
+MIGRATIONS = Path(__file__).parents[1] / "migrations"
+RETRY_SECONDS = (0.2, 1, 2, 4, 8)
+
+
+def database_at(address: Address) -> Database:
+    """Touches nothing."""
+    return Sqlite(address) if isinstance(address, SqliteAddress) else Postgres(address)
+
+
+async def open_database(address: Address, retry_seconds: Sequence[float] = RETRY_SECONDS) -> Database:
+    """A database that is ready for use. Raises Fatal."""
+    if isinstance(address, SqliteAddress):
+        require_writable(address)
+        _create_file(address)
+    database = database_at(address)
+    try:
+        await _prepare(database, retry_seconds)
+    except BaseException:
+        await database.close()
+        raise
+    return database
+
+
+async def is_current(database: Database) -> bool:
+    """Whether it needs no migration. Writes nothing. Raises Fatal if a newer version wrote it."""
+    async with database.read() as connection:
+        stored = await connection.run_sync(lambda bound: MigrationContext.configure(bound).get_current_heads())
+    known = [script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()]  # newest first
+    if not set(stored) <= set(known):
+        raise Fatal(
+            f"A newer version of Trotter, or another program, wrote {database.address}. It was left untouched. "
+            "Upgrade Trotter, or point DATABASE_URL at another database."
+        )
+    return known[0] in stored
+
+
+def require_writable(address: SqliteAddress) -> None:
+    """Raises Fatal. SQLite would open a read-only file without complaint, and leave read-only files beside it."""
+    file = address.file.absolute()
+    folder = next(parent for parent in file.parents if os.access(parent, os.F_OK))
+    if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
+        raise unusable(address, f"{folder} is not a folder that this user can write to")
+    if os.access(file, os.F_OK) and not os.access(file, os.R_OK | os.W_OK):
+        raise unusable(address, "this user cannot write to it")
+
+
+async def try_writing(connection: AsyncConnection) -> None:
+    """Changes nothing, and fails wherever a move would be denied."""
+    await connection.execute(games.update().where(sa.false()).values(nudged_turn=0))
+
+
+def unusable(address: Address, reason: object) -> Fatal:
+    cure = (
+        "Let this user write to the file and its folder, with disk space to spare, or point DATABASE_URL elsewhere."
+        if isinstance(address, SqliteAddress)
+        else "Check that the server is running, the host, user, password and sslmode in its URL, "
+        "and that the user may create and change tables."
+    )
+    return Fatal(f"Cannot use {address}: {str(reason).rstrip('.')}. {cure}")
+
+
+def _create_file(address: SqliteAddress) -> None:
+    try:
+        if not address.file.exists():
+            address.file.parent.mkdir(parents=True, exist_ok=True)
+            address.file.touch(mode=0o600)  # it will hold the secrets of live games
+    except OSError as error:
+        raise unusable(address, error.strerror) from None
+
+
+async def _prepare(database: Database, retry_seconds: Sequence[float]) -> None:
+    for wait in (*retry_seconds, None):
+        try:
+            await is_current(database)
+            async with database.migration() as connection:
+                await connection.run_sync(_upgrade)
+                await try_writing(connection)
+        except StorageError as error:
+            if wait is None or not error.passing:
+                raise unusable(database.address, error) from None
+            log.warning("Waiting %g s for %s: %s", wait, database.address, error)
+            await asyncio.sleep(wait)
+        else:
+            return
+
+
+def _upgrade(connection: sa.Connection) -> None:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")

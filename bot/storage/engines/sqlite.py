@@ -1,0 +1,121 @@
+"""SQLite: WAL, full syncs, one writing connection, and readers apart from it."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from bot.storage.engines.address import SqliteAddress
+from bot.storage.engines.database import CONNECTIONS, PATIENCE, Database, StorageError, Upsert, translated_errors
+
+log = logging.getLogger(__name__)
+
+BUSY_SECONDS = 1.5  # short enough that a player hears of a locked database at once
+LARGEST_TO_REWRITE = 16 * 2**20  # bytes; rewriting a larger file would hold up moves
+PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "journal_size_limit=16777216")
+_SIZE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+
+
+class Sqlite(Database):
+    def __init__(self, address: SqliteAddress) -> None:
+        engine = create_async_engine(
+            sa.URL.create("sqlite+aiosqlite", database=str(address.file)),
+            isolation_level="AUTOCOMMIT",  # the driver's own transactions cannot BEGIN IMMEDIATE
+            connect_args={"timeout": BUSY_SECONDS},
+            pool_size=CONNECTIONS,
+            max_overflow=0,
+            pool_timeout=PATIENCE,
+            hide_parameters=True,
+        )
+        sa.event.listen(engine.sync_engine, "connect", _configure)
+        super().__init__(address, engine)
+        self.file = address.file
+        self._turn = asyncio.Lock()  # tasks that share a connection would interleave their transactions
+        self._writer: AsyncConnection | None = None
+        self._driver: Any = None
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[AsyncConnection]:
+        async with self._writing() as connection:
+            await self._driver.execute_fetchall("BEGIN IMMEDIATE")
+            yield connection
+            await self._driver.commit()
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[AsyncConnection]:
+        async with self.read() as connection:
+            await connection.exec_driver_sql("BEGIN")
+            try:
+                yield connection
+            finally:
+                await connection.exec_driver_sql("ROLLBACK")
+
+    @asynccontextmanager
+    async def migration(self) -> AsyncIterator[AsyncConnection]:
+        async with self._writing() as connection:
+            # With foreign keys on, Alembic's way of altering a table would cascade and empty its children.
+            for statement in ("PRAGMA journal_mode=WAL", "PRAGMA foreign_keys=OFF", "BEGIN IMMEDIATE"):
+                # Through SQLAlchemy, or Alembic would see no transaction and commit after each revision.
+                await connection.exec_driver_sql(statement)
+            yield connection
+            await self._driver.commit()
+            await self._driver.execute_fetchall("PRAGMA foreign_keys=ON")
+
+    async def execute_bare(self, sql: str, values: Sequence[object]) -> None:
+        async with self._writing():
+            await self._driver.execute_fetchall(sql, values)
+
+    def upsert(self, table: sa.Table) -> Upsert:
+        return sqlite.insert(table)
+
+    async def scrub(self) -> None:
+        """secure_delete zeroes a deleted row, but not the copies that it left as it moved between pages."""
+        try:
+            async with self._writing():
+                [(size,)] = await self._driver.execute_fetchall(_SIZE)
+                if size <= LARGEST_TO_REWRITE:
+                    await self._driver.execute_fetchall("VACUUM")
+                await self._driver.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+        except StorageError as error:
+            log.warning("Erased rows may linger in the unused space of %s: %s", self.address, error)
+
+    async def close(self) -> None:
+        async with self._turn:
+            await self._drop_writer()
+        await super().close()
+
+    @asynccontextmanager
+    async def _writing(self) -> AsyncIterator[AsyncConnection]:
+        try:
+            async with asyncio.timeout(PATIENCE if self._turn.locked() else None):
+                await self._turn.acquire()
+        except TimeoutError:
+            raise StorageError("the writer is busy", passing=True) from None
+        try:
+            with translated_errors():
+                if self._writer is None:
+                    self._writer = await self.engine.connect()
+                    self._driver = (await self._writer.get_raw_connection()).driver_connection
+                yield self._writer
+        except BaseException:
+            await self._drop_writer()  # closing rolls back, whatever state the connection was left in
+            raise
+        finally:
+            self._turn.release()
+
+    async def _drop_writer(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer is not None:
+            with suppress(StorageError), translated_errors():
+                await writer.invalidate()
+                await writer.close()
+
+
+def _configure(connection: Any, _record: object) -> None:
+    for pragma in PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}").close()

@@ -1,0 +1,1 @@
+"""Results, running totals, and the boards and history that are read from them."""

@@ -1,0 +1,64 @@
+"""What a feature declares: its slash commands, and where its buttons lead."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import discord
+from discord import app_commands
+
+from bot.ui.game_kind import GameKind, GameKinds
+
+Handler = Callable[..., Awaitable[None]]  # takes the Services and the Reply first
+
+
+class Option(NamedTuple):
+    """Every option is optional."""
+
+    kind: Any
+    description: str
+    choices: Mapping[Any, str] | None = None  # names by value
+
+
+class Group(NamedTuple):
+    name: str
+    description: str
+    permissions: discord.Permissions | None = None  # of those who are offered it
+
+
+class Command(NamedTuple):
+    name: str
+    description: str
+    handler: Handler  # also gets, by name, the options that were given
+    options: Mapping[str, Option] = MappingProxyType({})
+    group: Group | None = None
+
+
+class Route(NamedTuple):
+    handler: Handler
+    parsers: tuple[Callable[[str], object], ...]  # for the id's arguments, then for what a select chose
+    throttled: bool = True  # moves are not: only the player in turn can make one
+
+
+class Feature(NamedTuple):
+    commands: Callable[[GameKinds], Iterable[Command]] = lambda _games: ()
+    routes: Mapping[str, Route] = MappingProxyType({})  # by control
+
+
+def game_command(
+    game: GameKind, name: str, description: str, handler: Handler, options: Mapping[str, Option] | None = None
+) -> Command:
+    """Such as `/pigs status`. `handler` gets the game and, if the command has options, a mapping of those given."""
+    group = Group(game.key, f"Play {game.presenter.title}")
+    return Command(name, description, for_game(game, handler, takes_options=bool(options)), options or {}, group)
+
+
+def for_game(game: GameKind, handler: Handler, *, takes_options: bool) -> Handler:
+    if takes_options:
+        return lambda services, reply, **chosen: handler(services, reply, game, chosen)
+    return lambda services, reply: handler(services, reply, game)
+
+
+def between(values: range) -> Any:
+    """The kind of an option that takes a whole number."""
+    return app_commands.Range.__class_getitem__((int, values[0], values[-1]))  # type: ignore[attr-defined]

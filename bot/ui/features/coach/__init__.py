@@ -1,0 +1,1 @@
+"""Hints during a coached game."""

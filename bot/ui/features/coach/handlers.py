@@ -1,0 +1,22 @@
+"""The Hint button."""
+
+from bot.tables.requests import (
+    Refusal,
+    require_turn,
+)
+from bot.ui.features.coach import screens
+from bot.ui.game_kind import STILL_SOLVING
+from bot.ui.kit.reply import Reply
+from bot.ui.services import Services
+
+
+async def hint(services: Services, reply: Reply, game_id: int, version: int) -> None:
+    table = (await services.sessions.look(game_id, reply.channel_id)).table
+    if not table.options.coach:
+        raise Refusal("This game has no coach.")
+    require_turn(table, reply.user_id, version)
+    game = services.games[table.rules.key]
+    values = game.strategy.values(table.state)
+    if values is None:
+        raise Refusal(STILL_SOLVING)
+    await reply.tell(screens.hint(table, game, values, exact=game.strategy.exact(table.state)))

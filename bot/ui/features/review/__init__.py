@@ -1,0 +1,1 @@
+"""Looking back at a game that has ended."""

@@ -1,0 +1,28 @@
+"""A kind of game, such as Pigs, as the screens and handlers know it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from bot.games.rules import Rules
+from bot.strategy.protocol import Strategy
+from bot.ui.presenters.protocol import Presenter
+
+
+class GameKind(NamedTuple):
+    rules: Rules[Any]
+    strategy: Strategy[Any]
+    presenter: Presenter[Any]
+
+    @property
+    def key(self) -> str:
+        return self.rules.key
+
+    @property
+    def heading(self) -> str:
+        return f"{self.presenter.icon} {self.presenter.title}"
+
+
+GameKinds = Mapping[str, GameKind]
+
+
+STILL_SOLVING = "I'm still solving this game, which takes a minute the first time. Ask again shortly."

@@ -1,1 +1,0 @@
-"""Commands and clicks: who wants what, and the answer."""

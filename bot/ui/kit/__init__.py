@@ -1,0 +1,1 @@
+"""What every screen and handler is built from."""

@@ -1,0 +1,59 @@
+"""The ids of buttons and selects. Old messages carry them for ever, so a published form never changes.
+
+An id is the prefix, a control and its arguments, joined by colons: `t1:roll:<game>:<version>`.
+"""
+
+from enum import StrEnum
+
+PREFIX = "t1"
+
+
+class Control(StrEnum):
+    """A feature may list further controls in its own folder."""
+
+    JOIN = "join"  # game
+    LEAVE = "leave"  # game
+    ADD = "add"  # game, version
+    LEVEL = "level"  # game, version; selects a level
+    REMOVE = "remove"  # game; selects a player
+    START = "start"  # game
+    ROLL = "roll"  # game, version
+    STAY = "stay"  # game, version
+    CONTINUE = "continue"  # game, version
+    KEEP = "keep"  # game, version; selects a keep
+    HINT = "hint"  # game, version
+    REMATCH = "rematch"  # game
+    REVIEW = "review"  # game
+    RECORD = "record"  # game
+    CONFIRM_LEAVE = "confirm-leave"  # game
+    CONFIRM_STOP = "confirm-stop"  # game
+    CONFIRM_FORGET = "confirm-forget"  # user
+    CANCEL = "cancel"
+    BOARD = "board"  # asker, game or nothing, period, sort, page
+    HISTORY = "history"  # asker, game or nothing, player or 0, page, direction, the game to go on from or 0
+
+
+def custom_id(control: str, *arguments: object) -> str:
+    return ":".join((PREFIX, control, *map(str, arguments)))
+
+
+def split_id(text: str) -> tuple[str, list[str]]:
+    """Raises ValueError."""
+    prefix, control, *arguments = text.split(":")
+    if prefix != PREFIX:
+        raise ValueError("a foreign id")
+    return control, arguments
+
+
+def number(text: str) -> int:
+    """An id or a version, small enough for the database. Raises ValueError."""
+    if not (text.isascii() and text.isdigit() and int(text) < 2**63):
+        raise ValueError("not a number")
+    return int(text)
+
+
+def page_number(text: str) -> int:
+    """Raises ValueError."""
+    if (page := number(text)) > 10**6:
+        raise ValueError("no such page")
+    return page

@@ -1,0 +1,126 @@
+"""The answer to one interaction. Whatever its handler does, it is acknowledged in time and never left hanging."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from types import TracebackType
+from typing import Self
+
+import discord
+
+from bot.storage.engines.database import StorageError
+from bot.tables.requests import Refusal
+from bot.tables.table import Person
+from bot.ui.kit import discord_errors
+from bot.ui.kit.screen import Screen
+
+log = logging.getLogger(__name__)
+
+PATIENCE = 1.8  # seconds before deferring; Discord allows 3, and the network needs some of them
+DATABASE_DOWN = "That didn't go through: my database is not answering. Nothing is lost, so try again in a moment."
+BROKEN = "Something went wrong on my side. Your game is safe, so please try again."
+
+
+class Reply:
+    """Use as `async with Reply(interaction) as reply`. An exception in the block becomes a private answer."""
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self.interaction = interaction
+        self.user_id = interaction.user.id
+        self.guild_id = interaction.guild_id or 0
+        self.channel_id = interaction.channel_id or 0
+        self._turn = asyncio.Lock()  # the watchdog and the handler must not both answer first
+        self._watchdog: asyncio.TimerHandle | None = None
+        self._deferring: asyncio.Task[None] | None = None
+        self._thinking = False  # a private placeholder is showing
+
+    async def __aenter__(self) -> Self:
+        self.defer_after(PATIENCE)
+        return self
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> bool:
+        try:
+            if isinstance(error, Exception):
+                await self.tell(self._explain(error))
+            elif error is None and not self.interaction.response.is_done():
+                await self.defer()
+            elif error is None and self._thinking:
+                await self.tell("Sorry for the wait. The scorepad is on its way.")
+        except discord_errors.FAILURES as failure:
+            log.warning("Could not answer in channel %d: %s", self.channel_id, discord_errors.describe(failure))
+        finally:
+            if self._watchdog:
+                self._watchdog.cancel()
+        return isinstance(error, Exception)
+
+    @property
+    def person(self) -> Person:
+        return Person(self.user_id, self.interaction.user.display_name)
+
+    @property
+    def clicked(self) -> int | None:
+        """The message whose button or select this is."""
+        return self.interaction.message.id if self.interaction.message else None
+
+    def may(self, permission: str) -> bool:
+        granted = self.interaction.permissions
+        return granted.administrator or bool(getattr(granted, permission))
+
+    def defer_after(self, seconds: float) -> None:
+        if self._watchdog:
+            self._watchdog.cancel()
+        self._watchdog = asyncio.get_running_loop().call_later(seconds, self._bark)
+
+    async def defer(self) -> None:
+        async with self._turn:
+            if not self.interaction.response.is_done():
+                # For a command this fixes the placeholder as private, which suits a refusal; `post` works round it.
+                with suppress(*discord_errors.FAILURES):
+                    await self.interaction.response.defer(ephemeral=True)
+                    self._thinking = self.clicked is None
+
+    async def tell(self, screen: Screen | str) -> None:
+        """Answer privately."""
+        message = (Screen(screen) if isinstance(screen, str) else screen).as_message()
+        async with self._turn:
+            if self.interaction.response.is_done():
+                await self.interaction.followup.send(**message, ephemeral=True)
+                self._thinking = False
+            else:
+                await self.interaction.response.send_message(**message, ephemeral=True)
+
+    async def post(self, screen: Screen) -> int:
+        """Answer in the channel. Returns the new message's id."""
+        async with self._turn:
+            if not self.interaction.response.is_done():
+                return (await self.interaction.response.send_message(**screen.as_message())).message_id or 0
+            if self._thinking:
+                await self.interaction.edit_original_response(content="Sorry for the wait. Here it comes.")
+                self._thinking = False
+            message: discord.WebhookMessage = await self.interaction.followup.send(**screen.as_message(), wait=True)
+            return message.id
+
+    async def edit(self, screen: Screen) -> None:
+        """Change the message that was clicked, or the one that `post` answered with."""
+        async with self._turn:
+            if self.interaction.response.is_done():
+                await self.interaction.edit_original_response(**screen.as_edit())
+            else:
+                await self.interaction.response.edit_message(**screen.as_edit())
+
+    def _bark(self) -> None:
+        self._deferring = asyncio.create_task(self.defer())
+
+    def _explain(self, error: Exception) -> str:
+        if isinstance(error, Refusal):
+            return str(error)
+        if isinstance(error, StorageError):
+            log.warning("The database failed a request from channel %d: %s", self.channel_id, error)
+            return DATABASE_DOWN
+        if isinstance(error, discord_errors.FAILURES):
+            log.warning("Discord failed a request from channel %d: %s", self.channel_id, discord_errors.describe(error))
+            return "Discord would not take my answer. Please try again."
+        log.error("A request from channel %d failed", self.channel_id, exc_info=error)
+        return BROKEN

@@ -1,0 +1,68 @@
+"""A message that is ready to send, and its controls."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Any, NamedTuple
+
+import discord
+
+from bot.ui.kit.ids import Control, custom_id
+
+PINK, GOLD, RED, GREY = 0xF48FB1, 0xFFC83D, 0xE5484D, 0x80848E
+
+Item = discord.ui.Item[discord.ui.View]
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+    description: str
+
+
+class Screen(NamedTuple):
+    content: str = ""
+    embeds: Sequence[discord.Embed] = ()
+    controls: Sequence[Item] = ()
+    uploads: Sequence[Upload] = ()
+
+    def as_edit(self) -> dict[str, Any]:
+        view = discord.ui.View(timeout=None)
+        for control in self.controls:
+            view.add_item(control)
+        view.stop()  # so that discord.py stores nothing; clicks are routed by their ids
+        return {"content": self.content, "embeds": list(self.embeds), "view": view}
+
+    def as_message(self) -> dict[str, Any]:
+        files = [discord.File(BytesIO(u.data), u.name, description=u.description) for u in self.uploads]
+        return self.as_edit() | ({"files": files} if files else {})
+
+
+def button(
+    label: str,
+    control: str,
+    *arguments: object,
+    style: discord.ButtonStyle = discord.ButtonStyle.secondary,
+    enabled: bool = True,
+    row: int = 0,
+) -> Item:
+    identity = custom_id(control, *arguments)
+    return discord.ui.Button(label=label, custom_id=identity, style=style, disabled=not enabled, row=row)
+
+
+def select(
+    placeholder: str,
+    options: Sequence[discord.SelectOption],
+    control: str,
+    *arguments: object,
+    enabled: bool = True,
+    row: int,
+) -> Item:
+    identity = custom_id(control, *arguments)
+    return discord.ui.Select(
+        custom_id=identity, placeholder=placeholder, options=list(options), disabled=not enabled, row=row
+    )
+
+
+def confirmation(question: str, control: str, subject: int) -> Screen:
+    confirm = button("Confirm", control, subject, style=discord.ButtonStyle.danger)
+    return Screen(question, controls=(confirm, button("Cancel", Control.CANCEL)))

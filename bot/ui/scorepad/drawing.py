@@ -1,0 +1,22 @@
+"""A table's one message, whatever its phase."""
+
+from bot.tables.table import Phase
+from bot.tables.update import Update
+from bot.ui.game_kind import GameKinds
+from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.screen import Screen
+from bot.ui.scorepad.final import finished, stopped
+from bot.ui.scorepad.lobby import closed_lobby, lobby
+from bot.ui.scorepad.playing import playing
+
+_BY_PHASE = {
+    Phase.LOBBY: lobby,
+    Phase.PLAYING: playing,
+    Phase.FINISHED: finished,
+    Phase.STOPPED: stopped,
+    Phase.CLOSED: closed_lobby,
+}
+
+
+def scorepad(games: GameKinds, gallery: Gallery, update: Update) -> Screen:
+    return _BY_PHASE[update.table.phase](update, games[update.table.rules.key], gallery)

@@ -1,1 +1,0 @@
-"""Messages, built from what they are given. Nothing here queries or sends."""

@@ -1,0 +1,107 @@
+"""Text for players, in their language. docs/architecture.md says how to write a message."""
+
+import gettext
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, lru_cache
+from io import BytesIO
+from pathlib import Path
+from typing import Any, Self
+
+from babel import Locale
+from babel.numbers import format_decimal
+
+ENGLISH = "en"  # of the messages in the code
+CATALOGUES = Path(__file__).with_name("locales")
+
+_language = ContextVar("language", default=ENGLISH)
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Wrap each drawing in this, since a background task inherits the language of whoever started it."""
+    earlier = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(earlier)
+
+
+def current_language() -> str:
+    return _language.get()
+
+
+def current_locale() -> Locale:
+    return _locale(_language.get())
+
+
+def _(message: str, /, **values: object) -> str:
+    """The message translated, with its `{places}` filled. Whole numbers are written as the language writes them."""
+    return _filled(catalogue(_language.get()).gettext(message), values)
+
+
+def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
+    """Like `_`, in the form that suits `count`, which also fills `{count}`."""
+    return _filled(catalogue(_language.get()).ngettext(singular, plural, count), {"count": count, **values})
+
+
+def pgettext(context: str, message: str, /, **values: object) -> str:
+    """Like `_`, for English that could mean two things. Only translators see `context`."""
+    return _filled(catalogue(_language.get()).pgettext(context, message), values)
+
+
+class Message(str):
+    """Marked where it is written, and translated when `str` or an f-string shows it. It equals its English."""
+
+    _template: str
+    _values: Mapping[str, object]
+
+    def __new__(cls, template: str, /, **values: object) -> Self:
+        with speaking(ENGLISH):
+            message = super().__new__(cls, _filled(template, values))
+        message._template, message._values = template, values
+        return message
+
+    def __str__(self) -> str:
+        return _(self._template, **self._values)
+
+    def __format__(self, specification: str) -> str:
+        return format(str(self), specification)
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
+        return (self._template,), dict(self._values)
+
+
+def number(value: float, pattern: str = "#,##0") -> str:
+    """`pattern` is a CLDR number pattern, such as "0.0"."""
+    return _number(value, pattern, _language.get())
+
+
+@cache
+def catalogue(language: str) -> gettext.NullTranslations:
+    """Compiled when first used, so that a language is its one .po file, however the bot was installed."""
+    if language == ENGLISH:
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile  # noqa: PLC0415 - slow to import, and English needs neither
+
+    compiled = BytesIO()
+    with (CATALOGUES / f"{language}.po").open("rb") as file:
+        mofile.write_mo(compiled, pofile.read_po(file))
+    return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
+
+
+def _filled(template: str, values: Mapping[str, object]) -> str:
+    if not values:
+        return template
+    return template.format_map({name: number(v) if type(v) is int else v for name, v in values.items()})
+
+
+@lru_cache(maxsize=4096)
+def _number(value: float, pattern: str, language: str) -> str:
+    return format_decimal(value, pattern, _locale(language))
+
+
+@cache
+def _locale(language: str) -> Locale:
+    return Locale.parse(language)
