@@ -1,4 +1,4 @@
-"""A game night: the real bot in a simulated server, played through its commands and labels."""
+"""A game night: the real bot in a simulated server, played through its commands and controls."""
 
 import hashlib
 import itertools
@@ -12,8 +12,12 @@ import discord
 
 from bot.app import open_bot
 from bot.games.dice import KeyedDice
+from bot.games.rules import Action, Verb
 from bot.tables import requests
+from bot.ui.kit.ids import Control, split_id
 from tests.support import simulator
+
+ENOUGH = {"pigs": 20, "chickens": 350}  # to stay on; in any other game, anything is
 
 
 @cache
@@ -21,6 +25,19 @@ def secret(number):
     """One that lets the first seat begin, whatever the number of seats: 840 is a multiple of 2 to 8."""
     candidates = (hashlib.sha256(f"{number}:{attempt}".encode()).digest() for attempt in itertools.count())
     return next(candidate for candidate in candidates if KeyedDice(candidate, 0).below(840) == 0)
+
+
+def held(table):
+    """What the player in turn would bank by staying."""
+    stay, state = Action(Verb.STAY, table.keep), table.current
+    if stay not in table.actions:
+        return 0
+    return table.rules.apply(state, stay, "")[0].scores[state.seat] - state.scores[state.seat]
+
+
+def control_of(item):
+    """None for a link."""
+    return item.custom_id and split_id(item.custom_id)[0]
 
 
 class Seen:
@@ -53,14 +70,33 @@ class Seen:
         """Of the buttons that can be pressed."""
         return [button.label for button in self.buttons if not button.disabled]
 
-    def button(self, label):
-        return next((button for button in self.buttons if button.label.startswith(label)), None)
+    @property
+    def offered(self):
+        """The controls that can be used."""
+        return {control_of(item) for item in self.controls if not item.disabled}
 
-    def offers(self, label):
-        return any(offered.startswith(label) for offered in self.labels)
+    def offers(self, control):
+        return control in self.offered or any(label.startswith(control) for label in self.labels)
 
-    def select(self, placeholder=""):
-        return next(c for c in self.controls if hasattr(c, "options") and c.placeholder.startswith(placeholder))
+    def each(self, control):
+        """The buttons or selects of one control, usable or not."""
+        return [
+            i
+            for i in self.controls
+            if control_of(i) == control
+            or (getattr(i, "label", None) or getattr(i, "placeholder", "")).startswith(control)
+        ]
+
+    def button(self, control):
+        return next((item for item in self.each(control) if isinstance(item, discord.Button)), None)
+
+    def select(self, control=""):
+        return next(item for item in self.each(control) if hasattr(item, "options"))
+
+    @property
+    def live(self):
+        """Whether this is the scorepad of a lobby or of a running game."""
+        return bool(self.each(Control.ROLL) or self.each(Control.JOIN))
 
 
 class Night:
@@ -70,6 +106,7 @@ class Night:
         self._settings, self._tables = settings, tables
         self._process = AsyncExitStack()
         self._throws = deque()
+        self._pad_ids = set()  # since a closed lobby has no control to know it by
         self.people = []
 
     @asynccontextmanager
@@ -115,18 +152,17 @@ class Night:
         await old.aclose()
 
     def messages(self, channel=None):
-        return [
-            Seen(self.env, message) for message in (channel or self.channel).history() if not message.flags.ephemeral
-        ]
+        return [self._see(message) for message in (channel or self.channel).history() if not message.flags.ephemeral]
 
     def live_pads(self, channel=None):
-        return [seen for seen in self.messages(channel) if seen.button("Roll") or seen.button("Join")]
+        return [seen for seen in self.messages(channel) if seen.live]
 
     def pad(self, channel=None):
         """The channel's one live scorepad, or else its last one."""
-        live = self.live_pads(channel)
+        pads = [seen for seen in self.messages(channel) if seen.id in self._pad_ids]
+        live = [pad for pad in pads if pad.live]
         assert len(live) <= 1, "two scorepads are live"
-        return (live or [s for s in self.messages(channel) if s.embeds and " to " in s.embeds[0].title])[-1]
+        return (live or pads)[-1]
 
     def in_turn(self, channel=None):
         content = self.pad(channel).content
@@ -137,47 +173,52 @@ class Night:
         game_id = await self.services.store.directory.live_in_channel((channel or self.channel).id)
         return game_id and (await self.services.store.games.load(game_id)).table
 
+    async def stored(self, game_id):
+        """A game's table and log, whether or not it has ended."""
+        return await self.services.store.games.load(game_id)
+
     async def command(self, person, name, channel=None, **options):
         return self.answer(await person.slash(channel or self.channel, name, **options))
 
-    async def click(self, person, label, on=None):
-        """The raw result, which fills in as the bot answers."""
+    async def click(self, person, control, on=None):
+        """The raw result, which fills in as the bot answers. Where a control has several buttons, pass the button."""
         on = on or self.pad()
-        return await simulator.send_click(person, on.stored, on.button(label).custom_id)
+        button = control if isinstance(control, discord.Button) else on.button(control)
+        return await simulator.send_click(person, on.stored, button.custom_id)
 
-    async def press(self, person, label, on=None):
-        return self.answer(await self.click(person, label, on))
+    async def press(self, person, control, on=None):
+        return self.answer(await self.click(person, control, on))
 
-    async def choose(self, person, placeholder, value, on=None):
+    async def choose(self, person, control, value, on=None):
         on = on or self.pad()
-        return self.answer(await simulator.send_click(person, on.stored, on.select(placeholder).custom_id, [value]))
+        return self.answer(await simulator.send_click(person, on.stored, on.select(control).custom_id, [value]))
 
     async def keep(self, person, dice):
-        return await self.choose(person, "", dice)
+        return await self.choose(person, Control.KEEP, dice)
 
     def answer(self, result):
         """The last message that an interaction brought or changed."""
         assert result.acknowledged
         last = result.followups[-1] if result.followups else result.response
-        return last and Seen(self.env, last.message)
+        return last and self._see(last.message)
 
     async def begin(self, game="pigs", guests=None, computers=0, channel=None, **options):
         await self.command(self.ann, f"{game} start", channel, **options)
         for guest in [self.bob] if guests is None else guests:
-            await self.press(guest, "Join", self.pad(channel))
+            await self.press(guest, Control.JOIN, self.pad(channel))
         for _ in range(computers):
-            await self.press(self.ann, "Add computer", self.pad(channel))
-        await self.press(self.ann, "Start", self.pad(channel))
+            await self.press(self.ann, Control.ADD, self.pad(channel))
+        await self.press(self.ann, Control.START, self.pad(channel))
 
     async def move(self, channel=None):
-        """Whoever is in turn stays on a fifth of the usual target, and otherwise rolls."""
-        pad, person = self.pad(channel), self.in_turn(channel)
+        """Whoever is in turn stays on enough, and otherwise rolls."""
+        table = await self.table(channel)
+        person = next((person for person in self.people if person.id == table.in_turn.user_id), None)
         if person is None:
             await self.wait(self._settings.computer_delay)
             return
-        enough = 20 if "Pass the Pigs" in pad.text else 350
-        held = int(pad.button("Stay").label.partition("+")[2].replace(",", "")) if pad.offers("Stay") else 0
-        answer = await self.press(person, "Roll" if held < enough and pad.offers("Roll") else "Stay", pad)
+        rolls = Action(Verb.ROLL, table.keep) in table.actions and held(table) < ENOUGH.get(table.rules.key, 1)
+        answer = await self.press(person, Control.ROLL if rolls else Control.STAY, self.pad(channel))
         assert not (answer and answer.private), answer.text
 
     async def finish(self, channel=None):
@@ -188,12 +229,18 @@ class Night:
     async def quick_win(self, winner, loser, channel=None, **options):
         """A game of Pigs won with the first throw."""
         await self.command(winner, "pigs start", channel, target=50, **options)
-        await self.press(loser, "Join", self.pad(channel))
-        await self.press(winner, "Start", self.pad(channel))
+        await self.press(loser, Control.JOIN, self.pad(channel))
+        await self.press(winner, Control.START, self.pad(channel))
         self.throws("jowler+jowler")
-        await self.press(winner, "Roll", self.pad(channel))
+        await self.press(winner, Control.ROLL, self.pad(channel))
         await self.wait(1)  # so that games end in order, and nobody meets the limit on commands
         return self.pad(channel)
+
+    def _see(self, message):
+        seen = Seen(self.env, message)
+        if seen.live or seen.each(Control.REMATCH):
+            self._pad_ids.add(seen.id)
+        return seen
 
     async def _launch(self):
         return await self._process.enter_async_context(open_bot(self._settings, self._tables))
