@@ -1,33 +1,36 @@
 """The only list of games."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from bot.games.chickens import Chickens
 from bot.games.pigs import Pigs
 from bot.games.rules import Rules
+from bot.games.versions import Versioned
 from bot.strategy.cache import SolutionCache
 from bot.strategy.chickens import ChickensStrategy
 from bot.strategy.pigs import PigsStrategy
 from bot.strategy.protocol import Strategy
-from bot.ui.game_kind import GameKind, GameKinds
+from bot.ui.game_kind import GameKind
 from bot.ui.presenters.chickens import ChickensPresenter
 from bot.ui.presenters.pigs import PigsPresenter
 from bot.ui.presenters.protocol import Presenter
 
 _Entry = tuple[Rules[Any], Callable[[SolutionCache], Strategy[Any]], Presenter[Any]]
 
+# A line for each version of a game's rules. Stored games and records need theirs for good, so none is ever removed.
 _CATALOG: tuple[_Entry, ...] = (
     (Pigs(), PigsStrategy, PigsPresenter()),
     (Chickens(), ChickensStrategy, ChickensPresenter()),
 )
 
-RULES: Mapping[str, Rules[Any]] = {rules.key: rules for rules, _, _ in _CATALOG}
+RULES = Versioned({(rules.key, rules.version): rules for rules, _, _ in _CATALOG})
 
 
-def games(cache: SolutionCache) -> GameKinds:
-    return {rules.key: GameKind(rules, strategy(cache), presenter) for rules, strategy, presenter in _CATALOG}
+def games(cache: SolutionCache) -> Versioned[GameKind]:
+    kinds = (GameKind(rules, strategy(cache), presenter) for rules, strategy, presenter in _CATALOG)
+    return Versioned({(kind.key, kind.rules.version): kind for kind in kinds})
 
 
-def strategies(cache: SolutionCache) -> Mapping[str, Strategy[Any]]:
-    return {key: game.strategy for key, game in games(cache).items()}
+def strategies(cache: SolutionCache) -> Versioned[Strategy[Any]]:
+    return games(cache).map(lambda game: game.strategy)

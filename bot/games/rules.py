@@ -111,7 +111,7 @@ class Rules(Protocol[S]):
     """A game. Chance (`draw`) is split from consequence (`apply`), so play and replay share one path."""
 
     key: str
-    version: int  # stored with each game; raise it when a change would replay old logs differently
+    version: int  # stored with each game; rules that would replay old logs differently are a new class beside this
     default_target: int
     targets: Sequence[int]  # a range, or the few that are offered
     house_rules: tuple[HouseRule, ...]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -9,15 +10,17 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.games.dice import SECRET_BYTES
 from bot.games.rules import Rules
-from bot.storage.engines.database import Database
+from bot.games.versions import find_rules
+from bot.storage.engines.database import Conflict, Database
 from bot.storage.move_log import MoveLog
-from bot.storage.schema import LIVE, games, members, moves, players, servers
+from bot.storage.schema import AWAITS_REVIEW, LIVE, games, members, moves, players, results, servers
+from bot.storage.shards import Shards
 from bot.storage.standings.totals import count_throws, record_result, stored_ratings
 from bot.tables.levels import Level
 from bot.tables.log import Cause, Entry, replay
-from bot.tables.requests import Change
+from bot.tables.requests import Abandon, Change, Request, UnseatForgotten, carry_out
 from bot.tables.results import RatingChange, summarize
-from bot.tables.table import Options, Phase, Player, Setup, Table
+from bot.tables.table import FORGOTTEN, Options, Phase, Player, Setup, Table
 
 SET_ASIDE = "set aside"
 
@@ -26,6 +29,10 @@ _GAME = sa.select(games).where(games.c.id == sa.bindparam("game"))
 _PLAYERS = sa.select(players).where(players.c.game_id == sa.bindparam("game")).order_by(players.c.number)
 _ENTRIES = sa.select(*moves.c[1:]).where(moves.c.game_id == sa.bindparam("game")).order_by(moves.c.sequence)
 _LAST_ENTRY = sa.select(sa.func.max(moves.c.sequence)).where(moves.c.game_id == sa.bindparam("game"))
+
+_IS_SET_ASIDE = games.c.ending == SET_ASIDE
+# The first release stopped awaiting the review and the scorepad of a finished game that did not replay.
+_REVIEW_DROPPED = ~AWAITS_REVIEW & games.c.id.in_(sa.select(results.c.game_id).where(results.c.luck.is_(None)))
 
 
 class Unreadable(Exception):
@@ -49,6 +56,22 @@ def before_the_log(table: Table) -> Table:
     return Table(table.setup, table.players)
 
 
+def new_game_row(setup: Setup) -> dict[str, Any]:
+    return {
+        "id": setup.id,
+        "guild_id": setup.guild_id,
+        "channel_id": setup.channel_id,
+        "parent_id": setup.parent_id,
+        "kind": setup.rules.key,
+        "rules_version": setup.rules.version,
+        "options": json.dumps(setup.options.written_out(setup.rules)),
+        "secret": setup.secret,
+        "nudged_turn": -1,
+        "awaits_pad": True,
+        "awaits_review": False,
+    }
+
+
 class GameStore:
     def __init__(self, database: Database, rules: Mapping[str, Rules[Any]]) -> None:
         self._database = database
@@ -58,23 +81,10 @@ class GameStore:
     async def create(self, change: Change) -> None:
         """Raises Conflict if the channel has a live game."""
         setup = change.table.setup
-        row = {
-            "id": setup.id,
-            "guild_id": setup.guild_id,
-            "channel_id": setup.channel_id,
-            "parent_id": setup.parent_id,
-            "kind": setup.rules.key,
-            "rules_version": setup.rules.version,
-            "options": json.dumps(setup.options.written_out(setup.rules)),
-            "secret": setup.secret,
-            "nudged_turn": -1,
-            "awaits_pad": True,
-            "awaits_review": False,
-        }
         async with self._database.write() as connection:
             server = self._database.upsert(servers).on_conflict_do_nothing()
             await connection.execute(server, {"guild_id": setup.guild_id})
-            await connection.execute(games.insert(), row)
+            await connection.execute(games.insert(), new_game_row(setup))
             await self._add(connection, change)
 
     async def append(self, before: Table, change: Change) -> Mapping[int, RatingChange] | None:
@@ -96,7 +106,7 @@ class GameStore:
             if not ends:
                 return None
             ended_at, finished = change.entries[-1].at, table.phase is Phase.FINISHED
-            ending = {"ended_at": ended_at, "ending": table.phase.value, "awaits_review": finished}
+            ending = {"ended_at": ended_at, "ending": table.phase.value, "awaits_pad": True, "awaits_review": finished}
             await connection.execute(games.update().where(games.c.id == table.id), ending)
             if summary is None:
                 return None
@@ -105,7 +115,7 @@ class GameStore:
             return ratings
 
     async def load(self, game_id: int) -> StoredGame | None:
-        """None if there is no such game. Raises Unreadable."""
+        """None if there is no such game. One that was set aside is restored if it replays again. Raises Unreadable."""
         async with self._database.read() as connection:
             row = (await connection.execute(_GAME, {"game": game_id})).first()
             if row is None:
@@ -118,6 +128,10 @@ class GameStore:
             except (ValueError, TypeError, LookupError, AttributeError) as error:
                 raise Unreadable(game_id, row.channel_id, repr(error)) from None
             ratings = await stored_ratings(connection, game_id) if table.phase is Phase.FINISHED else {}
+        if row.ending == SET_ASIDE and table.live:
+            with suppress(Conflict):  # another process is restoring it too
+                await self._restore(table, row.ended_at)
+            return await self.load(game_id)
         return StoredGame(table, entries, ratings)
 
     async def has_moved_on(self, table: Table) -> bool:
@@ -127,30 +141,66 @@ class GameStore:
 
     async def set_aside(self, game_id: int, now: float) -> bool:
         """Free an unreadable game's channel, and keep its rows. False if it was not live."""
-        statement = games.update().where(games.c.id == game_id)
-        async with self._database.write() as connection:
-            await connection.execute(statement.values(awaits_pad=False, awaits_review=False))
-            return bool(
-                (await connection.execute(statement.where(LIVE).values(ended_at=now, ending=SET_ASIDE))).rowcount
-            )
+        ending = {"ended_at": now, "ending": SET_ASIDE, "awaits_pad": False}
+        return await self._update(game_id, LIVE, ending)
+
+    async def restore_set_aside(self, shards: Shards) -> list[int]:
+        """The games that replay again, which now await their scorepads and reviews. The newest gets its channel."""
+        restored = [game_id for game_id in await self._ids(shards, _IS_SET_ASIDE) if await self._replays(game_id)]
+        for game_id in await self._ids(shards, _REVIEW_DROPPED):
+            awaited = {"awaits_pad": True, "awaits_review": True}
+            if await self._replays(game_id) and await self._update(game_id, _REVIEW_DROPPED, awaited):
+                restored.append(game_id)
+        return restored
 
     async def claim_nudge(self, table: Table) -> bool:
         """True at most once per turn, across restarts and processes, and only while the table is up to date."""
         later = sa.exists().where(moves.c.game_id == table.id, moves.c.sequence >= table.length)
-        claim = games.update().where(games.c.id == table.id, games.c.nudged_turn < table.current.turn, ~later)
+        unclaimed = (games.c.nudged_turn < table.current.turn) & ~later
+        return await self._update(table.id, unclaimed, {"nudged_turn": table.current.turn})
+
+    async def _restore(self, table: Table, set_aside_at: float) -> None:
+        """It resumes if its channel is free. If not it is stopped, so that its record can be had."""
+        while table.live and (seats := [seat for seat in table.active_seats if table.player_at(seat) == FORGOTTEN]):
+            table = await self._carry_out(table, UnseatForgotten(seats[0]), set_aside_at)
+        try:
+            await self._update(table.id, _IS_SET_ASIDE, {"ended_at": None, "ending": None, "awaits_pad": True})
+        except Conflict:
+            await self._carry_out(table, Abandon(), set_aside_at)
+
+    async def _carry_out(self, table: Table, request: Request, at: float) -> Table:
+        change = carry_out(table, at, request)
+        await self.append(table, change)
+        return change.table
+
+    async def _replays(self, game_id: int) -> bool:
+        try:
+            return await self.load(game_id) is not None
+        except Unreadable:
+            return False
+
+    async def _ids(self, shards: Shards, condition: sa.ColumnElement[bool]) -> list[int]:
+        query = sa.select(games.c.id).where(condition, shards.own(games.c.guild_id))
+        async with self._database.read() as connection:
+            return sorted(await connection.scalars(query), reverse=True)
+
+    async def _update(self, game_id: int, condition: sa.ColumnElement[bool], values: Mapping[str, object]) -> bool:
+        statement = games.update().where(games.c.id == game_id, condition).values(values)
         async with self._database.write() as connection:
-            return bool((await connection.execute(claim.values(nudged_turn=table.current.turn))).rowcount)
+            return bool((await connection.execute(statement)).rowcount)
 
     def _replay(self, row: Any, player_rows: Sequence[Any], log_rows: Sequence[Any]) -> tuple[Table, list[Entry]]:
-        rules = self._rules[row.kind]
-        if row.ending == SET_ASIDE or row.rules_version != rules.version or len(row.secret) != SECRET_BYTES:
-            raise ValueError("it was set aside, or its rules version or its secret is not usable")
-        options = Options.read(rules, json.loads(row.options))
+        rules = find_rules(self._rules, row.kind, row.rules_version)
+        if rules is None:
+            raise ValueError(f"version {row.rules_version} of the rules of {row.kind} is not in the catalog")
+        if len(row.secret) != SECRET_BYTES:
+            raise ValueError("its secret is not usable")
+        options = _stored_options(rules, json.loads(row.options))
         setup = Setup(row.id, row.guild_id, row.channel_id, rules, options, bytes(row.secret), row.parent_id)
         seated = tuple(map(as_player, player_rows))
         entries = _as_entries(log_rows)
         table = replay(Table(setup, seated), entries)
-        if not entries or (table.live and row.ended_at is not None):
+        if not entries or (table.live and row.ended_at is not None and row.ending != SET_ASIDE):
             raise ValueError("its log ends too soon")
         return table, entries
 
@@ -160,18 +210,26 @@ class GameStore:
         if not change.newcomers:
             return
         newcomers = [{"game_id": table.id, "number": n, **table.players[n]._asdict()} for n in change.newcomers]
-        await connection.execute(self._renaming(players), newcomers)
+        await connection.execute(self._insert_or_rename(players), newcomers)
         people = [
             {"guild_id": table.setup.guild_id, "user_id": newcomer["user_id"], "name": newcomer["name"]}
             for newcomer in newcomers
             if newcomer["user_id"]
         ]
         if people:
-            await connection.execute(self._renaming(members), people)
+            await connection.execute(self._insert_or_rename(members), people)
 
-    def _renaming(self, table: sa.Table) -> sa.Insert:
+    def _insert_or_rename(self, table: sa.Table) -> sa.Insert:
         insert = self._database.upsert(table)
         return insert.on_conflict_do_update(index_elements=table.primary_key, set_={"name": insert.excluded.name})
+
+
+def _stored_options(rules: Rules[Any], values: Mapping[str, object]) -> Options:
+    """Without a house rule that it was played by, a log might still replay, but to another game."""
+    options = Options.read(rules, values)
+    if unknown := {name for name, value in values.items() if value is True} - options.written_out(rules).keys():
+        raise ValueError(f"these rules have no house rule {min(unknown)}")
+    return options
 
 
 async def _entries(connection: AsyncConnection, game_id: int) -> list[Entry]:

@@ -72,10 +72,10 @@ def steps(table: Table, entries: Iterable[Entry]) -> Iterator[tuple[Step, Table]
 
 
 def _in_lobby(table: Table, entry: Entry) -> Table:
-    if entry.action == Op.START and len(table.seats) >= MIN_SEATS and entry.outcome in _seat_tokens(table):
+    if entry.action == Op.START and len(table.seats) >= MIN_SEATS and entry.outcome in _seat_numbers_as_text(table):
         first = int(entry.outcome)
         state = table.rules.start(table.options.target, table.options.house, len(table.seats), first)
-        return _moved(table._replace(phase=Phase.PLAYING), state, (Event(Happened.WENT_FIRST, first),))
+        return _with_state(table._replace(phase=Phase.PLAYING), state, (Event(Happened.WENT_FIRST, first),))
     if entry.player is None:
         raise IllegalMove(f"{entry.action} is not allowed in this lobby")
     if entry.action == Op.JOIN and entry.player not in table.seats and len(table.seats) < MAX_SEATS:
@@ -89,7 +89,7 @@ def _in_lobby(table: Table, entry: Entry) -> Table:
     return table if table.people else table._replace(phase=Phase.CLOSED)
 
 
-def _seat_tokens(table: Table) -> list[str]:
+def _seat_numbers_as_text(table: Table) -> list[str]:
     return [str(seat) for seat in range(len(table.seats))]
 
 
@@ -98,7 +98,7 @@ def _in_game(table: Table, entry: Entry) -> Table:
     if entry.action == Op.LEAVE and entry.player in [table.seats[seat] for seat in state.playing]:
         seat = table.seats.index(entry.player)
         event = Event(Happened.REMOVED if timed_out else Happened.LEFT, seat)
-        return _moved(table, table.rules.remove(state, seat), (event,), same_decision=seat != state.seat)
+        return _with_state(table, table.rules.remove(state, seat), (event,), same_decision=seat != state.seat)
     if entry.player != table.seats[state.seat]:
         raise IllegalMove("it is not that player's turn")
     if entry.action == Op.PICK:
@@ -108,15 +108,17 @@ def _in_game(table: Table, entry: Entry) -> Table:
 
     warned = table.warned | {state.seat} if timed_out else table.warned - {state.seat}
     if entry.action == Op.PASS:
-        return _moved(table._replace(warned=warned), table.rules.skip(state), (Event(Happened.TIMED_OUT, state.seat),))
+        return _with_state(
+            table._replace(warned=warned), table.rules.skip(state), (Event(Happened.TIMED_OUT, state.seat),)
+        )
     action = Action.parse(entry.action)
     after, events = table.rules.apply(state, action, entry.outcome)
     if timed_out:
         events = tuple(e._replace(kind=Happened.TIMED_OUT) if e.kind is Happened.BANKED else e for e in events)
-    return _moved(table._replace(warned=warned, throws=table.throws + action.throws), after, events)
+    return _with_state(table._replace(warned=warned, throws=table.throws + action.throws), after, events)
 
 
-def _moved(table: Table, state: State, events: Events, *, same_decision: bool = False) -> Table:
+def _with_state(table: Table, state: State, events: Events, *, same_decision: bool = False) -> Table:
     if state.winner is None and state.out and all(table.player_at(seat).level for seat in state.playing):
         # Computers never play on alone: the one in the lead takes the game.
         state = replace(state, winner=max(state.playing, key=state.scores.__getitem__), total=0)

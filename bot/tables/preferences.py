@@ -1,11 +1,12 @@
 """A server's own way of playing, as set with /settings."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from bot.games.rules import Rules, default_house
-from bot.tables.table import Options
+from bot.tables.table import BadOption, Options
 
 PINGS, THREADS = "pings", "threads"
 
@@ -23,9 +24,13 @@ class Preferences:
         return bool(self.values.get(THREADS, False))
 
     def options(self, rules: Rules[Any], chosen: Mapping[str, int] | None = None) -> Options:
-        """A game's options: those chosen for it, else the server's, else the standard ones. Raises ValueError."""
-        standard = Options(rules.default_target, default_house(rules.house_rules)).written_out(rules)
-        usual = {option: self.values.get(setting_name(rules, option), value) for option, value in standard.items()}
+        """A game's options: those chosen for it, else the server's, else the standard ones. Raises BadOption."""
+        usual = Options(rules.default_target, default_house(rules.house_rules)).written_out(rules)
+        for option in usual:
+            if (value := self.values.get(setting_name(rules, option))) is not None:
+                with suppress(BadOption):  # set under earlier rules, and no longer on offer
+                    Options.read(rules, usual | {option: value})
+                    usual[option] = value
         return Options.read(rules, usual | dict(chosen or {}))
 
 

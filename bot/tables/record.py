@@ -7,11 +7,12 @@ from typing import Any, TypeVar
 
 from bot.games.dice import SECRET_BYTES, fingerprint
 from bot.games.rules import MAX_SEATS, MIN_SEATS, Action, Rules
+from bot.games.versions import find_rules
 from bot.tables.levels import Level
 from bot.tables.log import Cause, Entry, Op, apply
-from bot.tables.requests import first_seat, outcome_of
+from bot.tables.requests import first_seat, outcome_of, timeout_action
 from bot.tables.results import places
-from bot.tables.table import Options, Phase, Player, Setup, Table
+from bot.tables.table import BadOption, Options, Phase, Player, Setup, Table
 
 FORMAT, VERSION = "trotter-game", 1
 LARGEST = 4 * 2**20  # bytes; eight careless players need about 1 MB to reach the highest target
@@ -40,7 +41,7 @@ def export(empty: Table, entries: Iterable[Entry]) -> bytes:
             first = table.current.seat
         elif table.state is not before and entry.player is not None:
             move = {"seat": table.seats.index(entry.player), "cause": entry.cause, "action": entry.action}
-            moves.append(move | {"outcome": entry.outcome} | _standing(table))
+            moves.append(move | {"outcome": entry.outcome} | _scores_and_total(table))
     if table.live or first is None:
         raise ValueError("only a game that has been played has a record")
     record = {
@@ -81,7 +82,7 @@ def verify(raw: bytes, games: Mapping[str, Rules[Any]]) -> Table:
     return table
 
 
-def _standing(table: Table) -> dict[str, object]:
+def _scores_and_total(table: Table) -> dict[str, object]:
     return {"scores": list(table.current.scores), "total": table.current.total}
 
 
@@ -126,8 +127,8 @@ def _whole_number(digits: str) -> int:
 
 
 def _seat_players(record: object, games: Mapping[str, Rules[Any]]) -> Table:
-    rules = games.get(_field(record, "game", str))
-    if rules is None or rules.version != _field(record, "rules_version", int):
+    rules = find_rules(games, _field(record, "game", str), _field(record, "rules_version", int))
+    if rules is None:
         raise Malformed("its game or rules_version is unknown; a newer Trotter may read it")
     secret, players = _field(record, "secret", str), _field(record, "players", list)
     if not re.fullmatch(f"[0-9a-f]{{{2 * SECRET_BYTES}}}", secret):
@@ -136,8 +137,10 @@ def _seat_players(record: object, games: Mapping[str, Rules[Any]]) -> Table:
         raise Malformed(f"it does not have {MIN_SEATS} to {MAX_SEATS} players")
     try:
         options = Options.read(rules, _field(record, "options", dict))
-    except ValueError as error:
-        raise Malformed(str(error)) from None
+    except BadOption as error:
+        raise Malformed(
+            f'its option "{error.option}" is missing or has a value that this game does not offer'
+        ) from None
     seated = tuple(Player(None, _field(player, "name", str), _level(player.get("computer"))) for player in players)
     return Table(Setup(0, 0, 0, rules, options, bytes.fromhex(secret)), seated, tuple(range(len(seated))))
 
@@ -159,24 +162,23 @@ def _check_move(table: Table, move: Any) -> Table:
         raise Mismatch(f"seat {seat} is not in the game")
     if (action, cause) != (Op.LEAVE, Cause.PLAYER):
         _expect("the seat", seat, table.current.seat)
-    if action not in _allowed(table, seat, Cause(cause)):
+    if action not in _allowed_actions(table, seat, Cause(cause)):
         raise Mismatch(f'{_quoted(action)} with the cause "{cause}" is not allowed here')
     _expect("the throw", outcome, "" if action in (Op.PASS, Op.LEAVE) else outcome_of(table, Action.parse(action)))
     table = apply(table, Entry(table.length, seat, Cause(cause), action, outcome, 0))
-    _expect_fields("the", move, _standing(table))
+    _expect_fields("the", move, _scores_and_total(table))
     return table
 
 
-def _allowed(table: Table, seat: int, cause: Cause) -> list[str]:
+def _allowed_actions(table: Table, seat: int, cause: Cause) -> list[str]:
     """The actions that a table could have logged for this seat and cause."""
     choices = [action.token for action in table.actions]
     if table.player_at(seat).level:
         return choices if cause is Cause.COMPUTER else []
     if cause is not Cause.TIMEOUT:
         return [*choices, Op.LEAVE] if cause is Cause.PLAYER else []
-    if seat in table.warned:
-        return [Op.LEAVE]
-    return [action.token for action in table.actions if not action.throws] or [Op.PASS]
+    # A record leaves out what was picked, so it may have been any keep.
+    return [timeout_action(table, action.keep) for action in table.actions]
 
 
 def _field(holder: object, name: str, kind: type[T]) -> T:

@@ -10,6 +10,7 @@ from bot.games.rules import MAX_SEATS, MIN_SEATS, Action, Verb
 from bot.tables.levels import NAMES, Level
 from bot.tables.log import Cause, Entry, Op, apply
 from bot.tables.table import Person, Phase, Player, Table
+from bot.words import Message
 
 
 class Refusal(Exception):
@@ -18,6 +19,22 @@ class Refusal(Exception):
 
 class Stale(Refusal):
     """The request was made for an earlier state of the table."""
+
+
+class NotSeated(Refusal):
+    """The person has no seat at the table, or has lost it."""
+
+
+class OutOfTurn(Refusal):
+    """It is not for this player to move now."""
+
+
+class NotPermitted(Refusal):
+    """The request is for someone else to make."""
+
+
+class Unconfirmed(Refusal):
+    """The request would give up a running game, and the person may not know that it has begun."""
 
 
 class DraftEntry(NamedTuple):
@@ -44,7 +61,7 @@ def carry_out(table: Table, now: float, *requests: Request) -> Change:
     entries, newcomers = [], []
     for request in requests:
         if not (table.live or isinstance(request, Forget)):
-            raise Stale("That game is over.")
+            raise Stale(Message("That game is over."))
         draft = request.decide(table)
         if draft.newcomer and (number := draft.player) is not None:
             table = table._replace(players=(*table.players[:number], draft.newcomer, *table.players[number + 1 :]))
@@ -61,7 +78,7 @@ class Join:
     def decide(self, table: Table) -> DraftEntry:
         _require_lobby(table)
         if table.seat_of(self.person.user_id) is not None:
-            raise Refusal("You already have a seat.")
+            raise Refusal(Message("You already have a seat."))
         earlier = (number for number, player in enumerate(table.players) if player.user_id == self.person.user_id)
         return _seat(table, Player(*self.person), earlier)
 
@@ -76,7 +93,7 @@ class AddComputer:
         _require_lobby(table)
         _seat_of(table, self.user_id)
         if self.version not in (None, table.version):
-            raise Stale("A computer has just come or gone. Press again to add another.")
+            raise Stale(Message("A computer has just come or gone. Press again to add another."))
         taken = {player.name for player in table.seated if player.level}
         names = (NAMES[self.level] + (f" {copy}" if copy > 1 else "") for copy in count(1))
         computer = Player(None, next(name for name in names if name not in taken), self.level)
@@ -92,7 +109,7 @@ class RemoveComputer:
         _require_lobby(table)
         _seat_of(table, self.user_id)
         if self.player not in table.seats or not table.players[self.player].level:
-            raise Refusal("That computer has already gone.")
+            raise Refusal(Message("That computer has already gone."))
         return DraftEntry(self.player, Cause.PLAYER, Op.LEAVE)
 
 
@@ -104,7 +121,7 @@ class Start:
         _require_lobby(table)
         seat = _seat_of(table, self.user_id)
         if len(table.seats) < MIN_SEATS:
-            raise Refusal("It takes two. Wait for a friend, or add a computer.")
+            raise Refusal(Message("It takes two. Wait for a friend, or add a computer."))
         return DraftEntry(table.seats[seat], Cause.PLAYER, Op.START, str(first_seat(table)))
 
 
@@ -116,7 +133,7 @@ class Leave:
     def decide(self, table: Table) -> DraftEntry:
         seat = _seat_of(table, self.user_id)
         if table.phase is Phase.PLAYING and not self.confirmed:
-            raise Refusal(f"The game has begun. To give it up, use `/{table.rules.key} leave`.")
+            raise Unconfirmed(Message("The game has begun. To give it up, use `/{game} leave`.", game=table.rules.key))
         return DraftEntry(table.seats[seat], Cause.PLAYER, Op.LEAVE)
 
 
@@ -130,12 +147,17 @@ class Stop:
         alone = [player.user_id for player in table.people] == [self.user_id]
         starter = table.phase is Phase.LOBBY and table.players[0].user_id == self.user_id
         if not (self.moderator or alone or starter):
-            raise Refusal(
-                "Only someone with Manage Messages, the only person at the table or a lobby's starter can stop it. "
-                f"To give up your own seat, use `/{table.rules.key} leave`."
+            raise NotPermitted(
+                Message(
+                    "Only someone with Manage Messages, the only person at the table or a lobby's starter "
+                    "can stop it. To give up your own seat, use `/{game} leave`.",
+                    game=table.rules.key,
+                )
             )
         if table.phase is Phase.PLAYING and not self.confirmed:
-            raise Refusal(f"The game has just begun. Use `/{table.rules.key} stop` again to end it.")
+            raise Unconfirmed(
+                Message("The game has just begun. Use `/{game} stop` again to end it.", game=table.rules.key)
+            )
         return DraftEntry(None, Cause.PLAYER, Op.STOP)
 
 
@@ -148,7 +170,7 @@ class Pick:
     def decide(self, table: Table) -> DraftEntry:
         require_turn(table, self.user_id, self.version)
         if not self.keep or all(action.keep != self.keep for action in table.actions):
-            raise Refusal("Those dice cannot be kept.")
+            raise Refusal(Message("Those dice cannot be kept."))
         return DraftEntry(table.seats[table.current.seat], Cause.PLAYER, Op.PICK, self.keep)
 
 
@@ -164,8 +186,8 @@ class Play:
         if action in table.actions:
             return _move(table, action, Cause.PLAYER)
         if self.verb is Verb.ROLL:
-            raise Refusal("That keep leaves no dice to roll. Stay, or keep fewer.")
-        raise Refusal("Roll first." if self.verb is Verb.STAY else "There is no turn to continue.")
+            raise Refusal(Message("That keep leaves no dice to roll. Stay, or keep fewer."))
+        raise Refusal(Message("Roll first.") if self.verb is Verb.STAY else Message("There is no turn to continue."))
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,19 +206,15 @@ class TimeUp:
 
     def decide(self, table: Table) -> DraftEntry:
         if self.moment != moment_of(table):
-            raise Refusal("Someone was in time.")
+            raise Refusal(Message("Someone was in time."))
         if table.phase is Phase.LOBBY:
             return DraftEntry(None, Cause.TIMEOUT, Op.STOP)
-        seat = table.current.seat
-        if seat in table.warned:
-            return DraftEntry(table.seats[seat], Cause.TIMEOUT, Op.LEAVE)
-        stay = Action(Verb.STAY, table.keep)
-        return DraftEntry(table.seats[seat], Cause.TIMEOUT, stay.token if stay in table.actions else Op.PASS)
+        return DraftEntry(table.seats[table.current.seat], Cause.TIMEOUT, timeout_action(table, table.keep))
 
 
 @dataclass(frozen=True, slots=True)
 class Abandon:
-    """The channel is gone."""
+    """The channel is gone, or another game has taken it."""
 
     def decide(self, table: Table) -> DraftEntry:
         return DraftEntry(None, Cause.SYSTEM, Op.STOP)
@@ -212,7 +230,17 @@ class Forget:
         for number, player in enumerate(table.players):
             if player.user_id == self.user_id:
                 return DraftEntry(number, Cause.PLAYER, Op.FORGET)
-        raise Refusal("You are not in this game.")
+        raise NotSeated(Message("You are not in this game."))
+
+
+@dataclass(frozen=True, slots=True)
+class UnseatForgotten:
+    """For a person who was forgotten while the game was set aside, and so could not leave it."""
+
+    seat: int
+
+    def decide(self, table: Table) -> DraftEntry:
+        return DraftEntry(table.seats[self.seat], Cause.PLAYER, Op.LEAVE)
 
 
 def moment_of(table: Table) -> int:
@@ -220,13 +248,21 @@ def moment_of(table: Table) -> int:
     return table.length if table.phase is Phase.LOBBY else table.version
 
 
+def timeout_action(table: Table, keep: str) -> str:
+    """What running out of time does for the player in turn, who has picked `keep`."""
+    if table.current.seat in table.warned:
+        return Op.LEAVE
+    stay = Action(Verb.STAY, keep)
+    return stay.token if stay in table.actions else Op.PASS
+
+
 def require_turn(table: Table, user_id: int, version: int) -> None:
     if table.phase is not Phase.PLAYING:
-        raise Refusal("The game has not begun." if table.live else "That game is over.")
+        raise Refusal(Message("The game has not begun.") if table.live else Message("That game is over."))
     seat = _seat_of(table, user_id)
     _require_version(table, version)
     if seat != table.current.seat:
-        raise Refusal("It's not your turn yet.")
+        raise OutOfTurn(Message("It's not your turn yet."))
 
 
 def first_seat(table: Table) -> int:
@@ -244,7 +280,7 @@ def _move(table: Table, action: Action, cause: Cause) -> DraftEntry:
 
 def _seat(table: Table, player: Player, earlier_numbers: Iterator[int]) -> DraftEntry:
     if len(table.seats) >= MAX_SEATS:
-        raise Refusal(f"All {MAX_SEATS} seats are taken.")
+        raise Refusal(Message("All {seats} seats are taken.", seats=MAX_SEATS))
     return DraftEntry(next(earlier_numbers, len(table.players)), Cause.PLAYER, Op.JOIN, newcomer=player)
 
 
@@ -253,16 +289,18 @@ def _seat_of(table: Table, user_id: int) -> int:
     if seat is not None:
         return seat
     if table.phase is Phase.LOBBY:
-        raise Refusal("You have no seat at this table. Press Join to take one.")
+        raise NotSeated(Message("You have no seat at this table. Press Join to take one."))
     was_in = any(player.user_id == user_id for player in table.seated)
-    raise Refusal("You are out of this game." if was_in else "You are not in this game. Join the next one!")
+    raise NotSeated(
+        Message("You are out of this game.") if was_in else Message("You are not in this game. Join the next one!")
+    )
 
 
 def _require_lobby(table: Table) -> None:
     if table.phase is not Phase.LOBBY:
-        raise Stale("The game has already begun.")
+        raise Stale(Message("The game has already begun."))
 
 
 def _require_version(table: Table, version: int) -> None:
     if version != table.version:
-        raise Stale("The game has moved on since that click, so it changed nothing.")
+        raise Stale(Message("The game has moved on since that click, so it changed nothing."))

@@ -8,7 +8,7 @@ from bot.tables.log import Entry, steps
 from bot.tables.table import Table
 
 START_RATING = 1500.0
-_K = 16
+_LARGEST_RATING_CHANGE = 16  # Elo's K
 _BANKING = (Happened.BANKED, Happened.TIMED_OUT, Happened.WON)
 
 
@@ -54,7 +54,7 @@ def rate(ratings: Mapping[int, float], place_of: Sequence[int]) -> dict[int, Rat
         expected = 1 / (1 + 10 ** ((ratings[rival] - ratings[seat]) / 400))
         return (0.5 if place_of[seat] == place_of[rival] else place_of[seat] < place_of[rival]) - expected
 
-    k = _K / (len(ratings) - 1)
+    k = _LARGEST_RATING_CHANGE / (len(ratings) - 1)
     return {
         seat: RatingChange(rating, rating + k * sum(surprise(seat, rival) for rival in ratings if rival != seat))
         for seat, rating in ratings.items()

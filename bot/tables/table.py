@@ -1,12 +1,13 @@
 """A table: who sits at it, what they play and how far they are."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from bot.games.rules import Action, Event, Rules, State
 from bot.tables.levels import Level
+from bot.words import Message
 
 TIMERS = range(15, 86_401)
 DEFAULT_TIMER = 90
@@ -19,6 +20,14 @@ class Phase(StrEnum):
     FINISHED = "finished"  # with a result
     STOPPED = "stopped"  # begun, and ended without one
     CLOSED = "closed"  # never begun
+
+
+class BadOption(ValueError):
+    """The message is for the person who chose it."""
+
+    def __init__(self, option: str, message: Message) -> None:
+        super().__init__(message)
+        self.option = option
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,17 +44,24 @@ class Options:
 
     @classmethod
     def read(cls, rules: Rules[Any], values: Mapping[str, object]) -> Self:
-        """The reverse of `written_out`. Raises ValueError."""
+        """The reverse of `written_out`. A house rule that is not mentioned is off. Raises BadOption."""
         target, timer = values.get("target"), values.get("timer")
         if type(target) is not int or target not in rules.targets:
-            raise ValueError("the target is not one that this game offers")
+            raise BadOption("target", Message("That target is not one that this game offers."))
         if type(timer) is not int or timer not in TIMERS:
-            raise ValueError(f"the timer is not from {TIMERS[0]} to {TIMERS[-1]:,} seconds")
-        keys = [rule.key for rule in rules.house_rules]
-        for key in ("coach", *keys):
-            if not isinstance(values.get(key), bool):
-                raise ValueError(f"{key} is neither true nor false")
-        return cls(target, frozenset(key for key in keys if values[key]), timer, bool(values["coach"]))
+            raise BadOption(
+                "timer", Message("The timer must be from {least} to {most} seconds.", least=TIMERS[0], most=TIMERS[-1])
+            )
+        house = {rule.key: values.get(rule.key, False) for rule in rules.house_rules}
+        for option, value in {"coach": values.get("coach"), **house}.items():
+            if not isinstance(value, bool):
+                raise BadOption(option, Message("The option `{option}` must be true or false.", option=option))
+        return cls(target, frozenset(key for key, on in house.items() if on), timer, bool(values["coach"]))
+
+    def carried_over(self, rules: Rules[Any]) -> Self:
+        """As near to these as `rules` offer, for the rematch of a game that was played by an earlier version."""
+        target = self.target if self.target in rules.targets else rules.default_target
+        return replace(self, target=target, house=self.house & {rule.key for rule in rules.house_rules})
 
 
 class Person(NamedTuple):
@@ -105,6 +121,11 @@ class Table(NamedTuple):
     @property
     def options(self) -> Options:
         return self.setup.options
+
+    @property
+    def rated(self) -> bool:
+        """Whether it counts towards ratings and accuracy."""
+        return not self.options.coach
 
     @property
     def live(self) -> bool:

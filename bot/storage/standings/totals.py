@@ -35,7 +35,7 @@ async def record_result(
     people = {seat: user_id for user_id, seat in by_user}
     career_of = await _lock_careers(database, connection, table, list(people.values()))
     before = {seat: career_of[user_id]["rating"] or START_RATING for seat, user_id in people.items()}
-    ratings = {} if table.options.coach else rate(before, place_of)
+    ratings = rate(before, place_of) if table.rated else {}
 
     rows = [
         {
@@ -87,7 +87,7 @@ async def record_review(database: Database, table: Table, marks: Sequence[Marks]
         # Read again under a lock: someone may have asked to be forgotten since the game was loaded.
         of_game = results.c.game_id == table.id
         rows = (await connection.execute(sa.select(results).where(of_game).with_for_update())).mappings().all()
-        counted = [m._replace(choices=0) if table.options.coach else m for m in marks]
+        counted = [m if table.rated else m._replace(choices=0) for m in marks]
         await connection.execute(
             results.update().where(of_game, results.c.seat == sa.bindparam("at_seat")),
             [{"at_seat": seat, **seat_marks._asdict()} for seat, seat_marks in enumerate(counted)],

@@ -1,0 +1,36 @@
+"""Several versions of a game's rules side by side: new games get the newest, and a stored game keeps its own."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from bot.games.rules import Rules
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+class Versioned(dict[str, T]):
+    """By a game's key, what belongs to the newest version of its rules."""
+
+    def __init__(self, by_version: Mapping[tuple[str, int], T]) -> None:
+        newest = {key: max(version for other, version in by_version if other == key) for key, _ in by_version}
+        super().__init__({key: by_version[key, version] for key, version in newest.items()})
+        self.by_version = by_version
+
+    def map(self, convert: Callable[[T], U]) -> "Versioned[U]":
+        return Versioned({edition: convert(value) for edition, value in self.by_version.items()})
+
+
+def for_rules(games: Mapping[str, T], rules: Rules[Any]) -> T:
+    """What belongs to the very rules that a table is played by, such as their strategy."""
+    return _at_version(games, rules.key, rules.version)
+
+
+def find_rules(games: Mapping[str, Rules[Any]], key: str, version: int) -> Rules[Any] | None:
+    rules = _at_version(games, key, version) if key in games else None
+    return rules if rules and rules.version == version else None
+
+
+def _at_version(games: Mapping[str, T], key: str, version: int) -> T:
+    """A plain mapping holds one version of each game."""
+    return games.by_version.get((key, version), games[key]) if isinstance(games, Versioned) else games[key]
