@@ -1,15 +1,36 @@
+import gc
+import os
+import shutil
+
 import pytest
 from hypothesis import settings
 
 from bot import catalog, config
+from bot.storage.engines import sqlite
 from bot.storage.engines.address import parse_address
 from bot.storage.engines.connections import open_database
 from bot.storage.store import Store
+from tests.support.database_contents import migrate
 from tests.support.optional import require
-from tests.support.postgres import find_programs, running_cluster
+from tests.support.postgres import find_programs, run_to_end, running_cluster
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # in every child: numpy's idle threads spin, and take the workers' cores
+    gc.set_threshold(50_000)  # the default has it scan the libraries' objects over and over
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(request, monkeypatch):
+    if "night" in request.fixturenames:
+        monkeypatch.setattr(sqlite, "PRAGMAS", (*sqlite.PRAGMAS, "synchronous=OFF"))
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +43,7 @@ def no_real_settings(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def solved_cache(request):
-    """A folder for solved tables that outlives the run, so they are built once."""
+    """A folder for solved tables that outlives the run, so they are built once. Workers take turns at it."""
     return request.config.cache.mkdir("solved")
 
 
@@ -32,14 +53,39 @@ def postgres():
         yield cluster
 
 
-@pytest.fixture
-def sqlite_url(tmp_path):
-    return f"sqlite:///{tmp_path / 'trotter.db'}"
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    file = tmp_path_factory.mktemp("migrated") / "trotter.db"
+    run_to_end(migrate(file))
+    return file
 
 
-@pytest.fixture
-def postgres_url(postgres):
+@pytest.fixture(scope="session")
+def migrated_postgres(postgres):
     url = postgres.new_database()
+    run_to_end(migrate(url))
+    return url
+
+
+def _starts_migrated(request):
+    """These fixtures would migrate the database before the test begins, and a copy is quicker."""
+    return not {"store", "night"}.isdisjoint(request.fixturenames)
+
+
+@pytest.fixture
+def sqlite_url(request, tmp_path):
+    file = tmp_path / "trotter.db"
+    if _starts_migrated(request):
+        shutil.copy(request.getfixturevalue("migrated_sqlite"), file)
+    return f"sqlite:///{file}"
+
+
+@pytest.fixture
+def postgres_url(request, postgres):
+    if _starts_migrated(request):
+        url = postgres.new_database(copy_of=request.getfixturevalue("migrated_postgres"))
+    else:
+        url = postgres.new_database()
     yield url
     postgres.drop_database(url)
 

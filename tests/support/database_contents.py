@@ -25,6 +25,11 @@ async def opened(url):
         await database.close()
 
 
+async def migrate(url):
+    async with opened(url):
+        pass
+
+
 @asynccontextmanager
 async def unmigrated(url):
     database = database_at(parse_address(str(url)))

@@ -1,15 +1,20 @@
 """A throwaway PostgreSQL on loopback, so that no test can touch a database that matters."""
 
+import asyncio
 import itertools
 import os
 import shutil
 import socket
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
+import asyncpg
+
 USER, PASSWORD = "trotter", "a-test-password"
+_THRIFTY = "-c fsync=off -c full_page_writes=off -c wal_level=minimal -c max_wal_senders=0 -c shared_buffers=32MB"
 
 
 def find_programs():
@@ -21,6 +26,12 @@ def find_programs():
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
         return server.getsockname()[1]
+
+
+def run_to_end(coroutine):
+    """In a thread of its own, since the caller's may have an event loop."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 class Cluster:
@@ -40,20 +51,27 @@ class Cluster:
         )
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' {_THRIFTY}"
         self._run("pg_ctl", "start", "-D", "data", "-w", "-l", "log", "-o", options)
 
     def stop(self):
         """As abruptly as a crash."""
         self._run("pg_ctl", "stop", "-D", "data", "-w", "-m", "immediate")
 
-    def new_database(self):
+    def new_database(self, copy_of="template1"):
         name = next(self._names)
-        self._run("createdb", "--maintenance-db", self._url("postgres"), name)
+        run_to_end(self._execute(f"CREATE DATABASE {name} TEMPLATE {_name_in(copy_of)}"))
         return self._url(name)
 
     def drop_database(self, url):
-        self._run("dropdb", "--force", "--maintenance-db", self._url("postgres"), url.rpartition("/")[2])
+        run_to_end(self._execute(f"DROP DATABASE {_name_in(url)} WITH (FORCE)"))
+
+    async def _execute(self, statement):
+        connection = await asyncpg.connect(self._url("postgres"), ssl=False)
+        try:
+            await connection.execute(statement)
+        finally:
+            await connection.close()
 
     def _url(self, name):
         return f"postgres://{USER}:{PASSWORD}@127.0.0.1:{self.port}/{name}"
@@ -62,6 +80,10 @@ class Cluster:
         command = [self._programs / program, *arguments]
         done = subprocess.run(command, cwd=self._folder, user=self._owner, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+def _name_in(url):
+    return url.rpartition("/")[2]
 
 
 @contextmanager
