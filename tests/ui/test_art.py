@@ -5,6 +5,7 @@ import pytest
 from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 from bot.ui.art import pictures
+from tools import render_art
 
 POSITIONS = ("jowler", "snouter", "trotter", "razorback", "plain", "dot")
 THROWS = list(combinations_with_replacement(POSITIONS, 2))
@@ -19,9 +20,8 @@ STEMS = [
 
 
 @pytest.fixture(scope="module")
-def renderer():
-    pytest.importorskip("resvg_py", reason="rendering SVG needs resvg_py, from the dev extra")
-    return pytest.importorskip("tools.render_art")
+def drawings():
+    return render_art.drawings()
 
 
 def picture(stem):
@@ -59,17 +59,16 @@ def test_kept_die_differs_from_free_without_colour(face):
 
 
 @pytest.mark.parametrize("stem", STEMS)
-def test_png_matches_its_drawing(renderer, stem):
-    rendered = renderer.render(renderer.drawings()[stem])
+def test_png_matches_its_drawing(drawings, stem):
+    rendered = render_art.render(drawings[stem])
     difference = ImageChops.difference(on_grey(rendered), on_grey(picture(stem)))
     # Anti-aliasing may differ a little between versions of the renderer.
     assert max(high for _, high in difference.getextrema()) <= 32, "run python tools/render_art.py"
 
 
 @pytest.mark.parametrize(("first", "second"), THROWS)
-def test_pigs_of_a_throw_do_not_touch(renderer, first, second):
-    drawings = renderer.drawings()
-    upper = renderer.render(renderer.pair(drawings[f"pig_{first}"], "")).getchannel("A")
-    lower = renderer.render(renderer.pair("", drawings[f"pig_{second}"])).getchannel("A")
+def test_pigs_of_a_throw_do_not_touch(drawings, first, second):
+    upper = render_art.render(render_art.pair(drawings[f"pig_{first}"], "")).getchannel("A")
+    lower = render_art.render(render_art.pair("", drawings[f"pig_{second}"])).getchannel("A")
     with_margin = upper.filter(ImageFilter.MaxFilter(3))
     assert ImageChops.darker(with_margin, lower).getbbox() is None
