@@ -1,15 +1,16 @@
 """Text for players, in their language. docs/architecture.md says how to write a message."""
 
 import gettext
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from babel import Locale
+from babel.lists import format_list
 from babel.numbers import format_decimal
 
 ENGLISH = "en"  # of the messages in the code
@@ -78,6 +79,16 @@ def number(value: float, pattern: str = "#,##0") -> str:
     return _number(value, pattern, _language.get())
 
 
+def percentage(share: float, digits: int = 0) -> str:
+    """0.25 is "25%"."""
+    return _percentage(round(100 * share, digits), digits, _language.get())  # rounded first, so that the cache hits
+
+
+def listed(items: Iterable[str], style: Literal["standard", "unit-short", "unit-narrow"] = "standard") -> str:
+    """In English the CLDR styles give "a, b and c", "a, b, c" and "a b c"."""
+    return format_list([str(item) for item in items], style, current_locale())
+
+
 @cache
 def catalogue(language: str) -> gettext.NullTranslations:
     """Compiled when first used, so that a language is its one .po file, however the bot was installed."""
@@ -102,6 +113,12 @@ def _number(value: float, pattern: str, language: str) -> str:
     return format_decimal(value, pattern, _locale(language))
 
 
+@lru_cache(maxsize=4096)
+def _percentage(hundredths: float, digits: int, language: str) -> str:
+    pattern = _locale(language).percent_formats[None].pattern
+    return _number(hundredths / 100, pattern.replace("0", f"{0:.{digits}f}"), language)
+
+
 @cache
 def _locale(language: str) -> Locale:
-    return Locale.parse(language)
+    return Locale.parse("en_GB" if language == ENGLISH else language)  # the messages are British

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from bot.tables.requests import Refusal
+from bot.words import ngettext
 
 TABLES_PER_SERVER = 200
 COMMANDS, WINDOW_SECONDS = 30, 10  # for each person
@@ -21,4 +22,11 @@ class Throttle:
             self._window_ends, self._counts = now + WINDOW_SECONDS, Counter()
         self._counts[user_id] += 1
         if self._counts[user_id] > COMMANDS:
-            raise Refusal(f"That's over {COMMANDS} commands in {WINDOW_SECONDS} seconds. Wait a moment, then go on.")
+            # Translators: the plural follows the commands; {seconds} is always several.
+            text = ngettext(
+                "That's over {count} command in {seconds} seconds. Wait a moment, then go on.",
+                "That's over {count} commands in {seconds} seconds. Wait a moment, then go on.",
+                COMMANDS,
+                seconds=WINDOW_SECONDS,
+            )
+            raise Refusal(text)

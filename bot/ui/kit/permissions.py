@@ -3,18 +3,23 @@
 import discord
 
 from bot.tables.requests import Refusal
+from bot.words import Message, _, listed
 
-_ANYWHERE = {"view_channel": "View Channel", "embed_links": "Embed Links"}
-IN_A_CHANNEL = _ANYWHERE | {"send_messages": "Send Messages"}
-IN_A_THREAD = _ANYWHERE | {"send_messages_in_threads": "Send Messages in Threads"}
-TO_OPEN_A_THREAD = IN_A_THREAD | {"create_public_threads": "Create Public Threads"}
+# Translators: name each permission as Discord's own settings do.
+_ANYWHERE: dict[str, str] = {"view_channel": Message("View Channel"), "embed_links": Message("Embed Links")}
+IN_A_CHANNEL = _ANYWHERE | {"send_messages": Message("Send Messages")}
+IN_A_THREAD = _ANYWHERE | {"send_messages_in_threads": Message("Send Messages in Threads")}
+TO_OPEN_A_THREAD = IN_A_THREAD | {"create_public_threads": Message("Create Public Threads")}
 
 
 def require(granted: discord.Permissions, needed: dict[str, str]) -> None:
     """Raises a Refusal that names what is missing."""
     missing = [f"**{name}**" for flag, name in needed.items() if not (granted.administrator or getattr(granted, flag))]
     if missing:
-        raise Refusal(f"I can't run a game here without {', '.join(missing)}. Ask a server admin to allow that.")
+        names = listed(missing, "unit-short")
+        raise Refusal(
+            _("I can't run a game here without {permissions}. Ask a server admin to allow that.", permissions=names)
+        )
 
 
 def invite_link(application_id: int) -> str:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import discord
 
 from bot.ui.kit.ids import Control, custom_id
+from bot.words import _
 
 PINK, GOLD, RED, GREY = 0xF48FB1, 0xFFC83D, 0xE5484D, 0x80848E
 
@@ -30,10 +31,10 @@ class Screen(NamedTuple):
         for control in self.controls:
             view.add_item(control)
         view.stop()  # so that discord.py stores nothing; clicks are routed by their ids
-        return {"content": self.content, "embeds": list(self.embeds), "view": view}
+        return {"content": str(self.content), "embeds": list(self.embeds), "view": view}
 
     def as_message(self) -> dict[str, Any]:
-        files = [discord.File(BytesIO(u.data), u.name, description=u.description) for u in self.uploads]
+        files = [discord.File(BytesIO(u.data), u.name, description=str(u.description)) for u in self.uploads]
         return self.as_edit() | ({"files": files} if files else {})
 
 
@@ -46,7 +47,7 @@ def button(
     row: int = 0,
 ) -> Item:
     identity = custom_id(control, *arguments)
-    return discord.ui.Button(label=label, custom_id=identity, style=style, disabled=not enabled, row=row)
+    return discord.ui.Button(label=str(label), custom_id=identity, style=style, disabled=not enabled, row=row)
 
 
 def select(
@@ -59,10 +60,10 @@ def select(
 ) -> Item:
     identity = custom_id(control, *arguments)
     return discord.ui.Select(
-        custom_id=identity, placeholder=placeholder, options=list(options), disabled=not enabled, row=row
+        custom_id=identity, placeholder=str(placeholder), options=list(options), disabled=not enabled, row=row
     )
 
 
 def confirmation(question: str, control: str, subject: int) -> Screen:
-    confirm = button("Confirm", control, subject, style=discord.ButtonStyle.danger)
-    return Screen(question, controls=(confirm, button("Cancel", Control.CANCEL)))
+    confirm = button(_("Confirm"), control, subject, style=discord.ButtonStyle.danger)
+    return Screen(question, controls=(confirm, button(_("Cancel"), Control.CANCEL)))

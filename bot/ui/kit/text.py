@@ -5,11 +5,16 @@ import unicodedata
 from functools import lru_cache
 from itertools import accumulate
 
+from bot import words
 from bot.tables.table import Player
+from bot.words import Message, _
 
 NAME_WIDTH = 16  # in average letters; the most that keeps a score on one line of a phone
 COMPUTER_MARK = "🤖"
-FORMER_PLAYER = "A former player"
+# Translators: stands for the name of someone who asked to be forgotten.
+FORMER_PLAYER = Message("A former player")
+# Translators: stands for a name that has nothing visible in it.
+_NAMELESS = Message("Player")
 
 _MARKUP = re.compile(r"[\\*_~|`>#\[\]<:]|^-")
 # A zero-width space after these breaks mentions, timestamps, links and numbered lists.
@@ -22,31 +27,41 @@ _STACKED_MARKS = 2
 
 def plain_name(player: Player) -> str:
     """For places that Discord does not format: labels, thread names and alt text."""
-    return trim(player.name, 2 * NAME_WIDTH) if player.name else FORMER_PLAYER
+    return trim(player.name, 2 * NAME_WIDTH) if player.name else str(FORMER_PLAYER)
 
 
-@lru_cache(maxsize=4096)
 def name_of(player: Player) -> str:
     if player.level:
         return f"{COMPUTER_MARK}\u00a0{player.name}"
-    return escape(player.name) if player.name else FORMER_PLAYER
+    return escape(player.name) if player.name else str(FORMER_PLAYER)
+
+
+def bold_name(player: Player) -> str:
+    return f"**{name_of(player)}**"
 
 
 def escape(name: str) -> str:
-    text = trim(name, NAME_WIDTH)
+    return _escaped(name) or str(_NAMELESS)
+
+
+def trim(name: str, width: float) -> str:
+    """On one line and no wider than `width`, without control characters or towers of accents."""
+    return _trimmed(name, width) or str(_NAMELESS)
+
+
+@lru_cache(maxsize=4096)
+def _escaped(name: str) -> str:
+    text = _trimmed(name, NAME_WIDTH)
     escaped = _JOINTS.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", text))
     if any(unicodedata.bidirectional(char) in ("R", "AL", "AN") for char in text):
         return f"\u2068{escaped}\u2069"  # isolated, or it would carry the numbers beside it along
     return escaped
 
 
-def trim(name: str, width: float) -> str:
-    """On one line and no wider than `width`, without control characters or towers of accents."""
+def _trimmed(name: str, width: float) -> str:
     letters = _letters(name)
-    if not letters:
-        return "Player"
     ends = list(accumulate(_width(letter[0]) for letter in letters))
-    if ends[-1] <= width:
+    if not letters or ends[-1] <= width:
         return "".join(letters)
     return "".join(letter for letter, end in zip(letters, ends, strict=True) if end + 1 <= width).rstrip() + "…"
 
@@ -77,24 +92,44 @@ def _width(char: str) -> float:
     return 1.3 if char.isupper() else 1
 
 
+def side_by_side(*texts: str) -> str:
+    """Texts that each stand alone, on one line. Empty ones are left out."""
+    return " · ".join(str(text) for text in texts if text)
+
+
+def stacked(*texts: str) -> str:
+    """A line for each text. Empty ones are left out."""
+    return "\n".join(str(text) for text in texts if text)
+
+
 def percent(chance: float) -> str:
     """Never rounds the possible to 0% or the uncertain to 100%."""
     if 0 < chance <= 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
+        return f"<{words.percentage(0.01)}"
+    return f">{words.percentage(0.99)}" if 0.995 <= chance < 1 else words.percentage(chance)
 
 
 def odds(chance: float) -> str:
-    return one_in(chance) if 0 < chance < 0.005 else f"{chance:.1%}"
+    return one_in(chance) if 0 < chance < 0.005 else words.percentage(chance, 1)
 
 
 def one_in(chance: float) -> str:
-    return f"1 in {float(f'{1 / chance:.3g}'):,.0f}"
+    # Translators: a small chance, such as "1 in 260".
+    return _("1 in {many}", many=round(float(f"{1 / chance:.3g}")))
+
+
+def decimal(number: float, digits: int = 1) -> str:
+    return words.number(round(number, digits), f"#,##{0:.{digits}f}")
 
 
 def signed(number: float, digits: int = 0) -> str:
     sign = "±" if round(number, digits) == 0 else "+" if number > 0 else "−"
-    return f"{sign}{abs(number):,.{digits}f}"
+    return sign + decimal(abs(number), digits)
+
+
+def rating(value: float) -> str:
+    """Ungrouped, like a year."""
+    return words.number(round(value), "0")
 
 
 def count(number: int, one: str, many: str = "") -> str:
@@ -102,8 +137,14 @@ def count(number: int, one: str, many: str = "") -> str:
 
 
 def duration(seconds: int) -> str:
-    parts = ((seconds // 3600, "h"), (seconds // 60 % 60, "min"), (seconds % 60, "s"))
-    return f"{seconds} s" if seconds < 120 else " ".join(f"{amount} {unit}" for amount, unit in parts if amount)
+    """The units are messages, since CLDR's English ones are either cramped ("90s") or long ("90 secs")."""
+    hours, minutes, rest = (0, 0, seconds) if seconds < 120 else (seconds // 3600, seconds // 60 % 60, seconds % 60)
+    parts = [_("{hours} h", hours=hours)] if hours else []
+    if minutes:
+        parts.append(_("{minutes} min", minutes=minutes))
+    if rest or not parts:
+        parts.append(_("{seconds} s", seconds=rest))
+    return words.listed(parts, "unit-narrow")
 
 
 def relative_time(moment: float) -> str:
