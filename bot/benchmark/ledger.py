@@ -1,101 +1,74 @@
 """The results and running totals that finished games leave behind, worked out in memory."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from itertools import permutations
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from operator import itemgetter
 from typing import Any
+
+import sqlalchemy as sa
 
 from bot.benchmark.fixtures import Fixture
 from bot.benchmark.scripts import Script
-from bot.storage.standings.periods import spans
+from bot.storage import schema
+from bot.storage.standings import rows
+from bot.storage.standings.rows import PERSONAL_BESTS, Marks, Row
 from bot.strategy.protocol import Strategy
-from bot.strategy.review import Review, review
+from bot.strategy.review import review
 from bot.tables.log import steps
-from bot.tables.results import START_RATING, Rarity, Summary, places, rate, summarize
+from bot.tables.results import Summary, summarize
+from bot.tables.table import Player, Table
 
-Row = dict[str, Any]
 Key = tuple[object, ...]
-
-_NEW_CAREER = {"rating": None, "streak": 0, "best_streak": 0, "rarest": None, "rarest_chance": None}
 
 
 class Ledger:
-    """Totals are held by their table's primary key. A test checks them against what the store itself writes."""
+    """Adds up the rows that the store would write, by their primary keys."""
 
     def __init__(self, strategies: Mapping[str, Strategy[Any]]) -> None:
         self._strategies = strategies
-        self._studied: dict[bytes, tuple[Summary, Review]] = {}  # by a script's secret
-        self.careers: dict[Key, Row] = defaultdict(_NEW_CAREER.copy)
+        self._studied: dict[bytes, tuple[Summary, list[Marks]]] = {}  # by a script's secret
+        self.careers: dict[Key, Row] = {}
         self.tallies: dict[Key, Row] = defaultdict(Counter)
         self.rivalries: dict[Key, Row] = defaultdict(Counter)
         self.throws: dict[Key, Row] = defaultdict(Counter)
 
     def enter(self, fixture: Fixture) -> list[Row]:
         """Add a game to the totals. Returns its rows of `results`."""
-        table, (summary, reviewed) = fixture.script.table, self._study(fixture.script)
-        scope, place_of = (fixture.guild_id, table.rules.key), places(table.current)
-        user_ids = [person.user_id for person in fixture.cast]
-        careers = [self.careers[*scope, user_id] for user_id in user_ids]
-        ratings = rate({seat: career["rating"] or START_RATING for seat, career in enumerate(careers)}, place_of)
-        results = [
-            {
-                "game_id": fixture.id,
-                "seat": seat,
-                "player": seat,
-                "guild_id": fixture.guild_id,
-                "kind": table.rules.key,
-                "user_id": user_ids[seat],
-                "ended_at": fixture.at,
-                "place": place_of[seat],
-                "score": table.current.scores[seat],
-                "best_turn": summary.best_turns.get(seat, 0),
-                "rating_before": ratings[seat].before,
-                "rating_after": ratings[seat].after,
-                "accuracy": marks.accuracy,
-                "choices": marks.choices,
-                "luck": marks.luck,
-                "went_out": seat in table.current.out,
-            }
-            for seat, marks in enumerate(reviewed.players)
-        ]
-        periods = spans(fixture.at).values()
-        for seat, result in enumerate(results):
-            _advance(careers[seat], result, summary.rarest.get(seat))
-            for span in periods:
-                _tally(self.tallies[*scope, span, user_ids[seat]], result)
-        for seat, rival in permutations(range(len(user_ids)), 2):
-            rivalry = self.rivalries[*scope, user_ids[seat], user_ids[rival]]
-            rivalry["games"] += 1
-            rivalry["ahead"] += place_of[seat] < place_of[rival]
-        for throw, count in summary.throws.items():
-            self.throws[*scope, throw]["seen"] += count.seen
-            self.throws[*scope, throw]["expected"] += count.expected
-        return results
+        table, (summary, marks) = table_of(fixture), self._study(fixture.script)
+        careers = [self.careers.get(key, blank) for key, blank in _keyed(schema.careers, rows.new_careers(table))]
+        new = rows.result_rows(table, summary, fixture.at, careers)
+        self.careers.update(_keyed(schema.careers, new.careers))
+        _add(self.tallies, schema.tallies, new.tallies + rows.review_tallies(table, new.results, marks))
+        _add(self.rivalries, schema.rivalries, new.rivalries)
+        _add(self.throws, schema.throws, rows.throw_rows(table, summary))
+        return [result | seat_marks._asdict() for result, seat_marks in zip(new.results, marks, strict=True)]
 
-    def _study(self, script: Script) -> tuple[Summary, Review]:
+    def _study(self, script: Script) -> tuple[Summary, list[Marks]]:
         secret = script.table.setup.secret
         if secret not in self._studied:
             played = [step for step, _ in steps(script.empty, script.entries)]
             reviewed = review(self._strategies[script.table.rules.key], played)
             assert reviewed, "the solved tables are loaded first"
-            self._studied[secret] = summarize(script.empty, script.entries), reviewed
+            marks = [Marks(player.accuracy, player.choices, player.luck) for player in reviewed.players]
+            self._studied[secret] = summarize(script.empty, script.entries), rows.counted_marks(script.table, marks)
         return self._studied[secret]
 
 
-def _advance(career: Row, result: Row, rarest: Rarity | None) -> None:
-    career["rating"] = result["rating_after"]
-    career["streak"] = career["streak"] + 1 if result["place"] == 1 else 0
-    career["best_streak"] = max(career["streak"], career["best_streak"])
-    if rarest and (career["rarest"] is None or rarest.chance < career["rarest_chance"]):
-        career["rarest_chance"], career["rarest"] = rarest
+def table_of(fixture: Fixture) -> Table:
+    table = fixture.script.table
+    setup = replace(table.setup, id=fixture.id, guild_id=fixture.guild_id, channel_id=fixture.channel_id)
+    return table._replace(setup=setup, players=tuple(Player(*person) for person in fixture.cast))
 
 
-def _tally(tally: Row, result: Row) -> None:
-    tally["games"] += 1
-    tally["wins"] += result["place"] == 1
-    tally["best_turn"] = max(tally["best_turn"], result["best_turn"])
-    tally["rating_gain"] += result["rating_after"] - result["rating_before"]
-    tally["choices"] += result["choices"]
-    tally["accuracy_sum"] += (result["accuracy"] or 0) * result["choices"]
-    tally["reviews"] += 1
-    tally["luck_sum"] += result["luck"]
+def _keyed(stored_in: sa.Table, added: Iterable[Row]) -> list[tuple[Key, Row]]:
+    key_of = itemgetter(*stored_in.primary_key.columns.keys())
+    return [(key_of(row), row) for row in added]
+
+
+def _add(totals: dict[Key, Row], stored_in: sa.Table, added: Iterable[Row]) -> None:
+    key_names = set(stored_in.primary_key.columns.keys())
+    for key, row in _keyed(stored_in, added):
+        total = totals[key]
+        for name in row.keys() - key_names:
+            total[name] = max(total[name], row[name]) if name in PERSONAL_BESTS else total[name] + row[name]

@@ -1,6 +1,5 @@
-"""Storing games in bulk, as the rows that playing them would have left. The only SQLAlchemy outside bot/storage."""
+"""Storing games in bulk, as the rows that playing them would have left."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -9,10 +8,12 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.benchmark.fixtures import Fixture
-from bot.benchmark.ledger import Ledger, Row
+from bot.benchmark.ledger import Ledger, table_of
 from bot.storage import schema
 from bot.storage.engines.database import Database
 from bot.storage.engines.sqlite import Sqlite
+from bot.storage.games import new_game_row
+from bot.storage.standings.rows import Row
 from bot.strategy.files import Progress, no_progress
 from bot.strategy.protocol import Strategy
 
@@ -47,7 +48,7 @@ async def seed_games(
         players = ({"game_id": f.id, "number": n, **person._asdict()} for f in batch for n, person in enumerate(f.cast))
         results = (row for fixture in batch if not fixture.script.table.live for row in ledger.enter(fixture))
         async with database.write() as connection:
-            await _insert(connection, schema.games, map(_game, batch))
+            await _insert(connection, schema.games, map(_game_row, batch))
             await _insert(connection, schema.players, players)
             await _insert(connection, schema.results, results)
     servers = ({"guild_id": guild_id} for guild_id in {fixture.guild_id for fixture in fixtures})
@@ -59,7 +60,7 @@ async def seed_games(
         await _insert_by_key(connection, schema.tallies, ledger.tallies)
         await _insert_by_key(connection, schema.rivalries, ledger.rivalries)
         await _insert_by_key(connection, schema.throws, ledger.throws)
-    await _settle(database, schema.metadata.sorted_tables)
+    await _tidy_up(database, schema.metadata.sorted_tables)
 
 
 async def seed_logs(database: Database, fixtures: Sequence[Fixture]) -> None:
@@ -81,31 +82,22 @@ async def seed_logs(database: Database, fixtures: Sequence[Fixture]) -> None:
             await connection.execute(schema.moves.insert().from_select(list(schema.moves.c), of_batch))
     async with database.write() as connection:
         await connection.run_sync(_logs.drop)
-    await _settle(database, [schema.moves])
+    await _tidy_up(database, [schema.moves])
 
 
-def _game(fixture: Fixture) -> Row:
-    table = fixture.script.table
-    return {
-        "id": fixture.id,
-        "guild_id": fixture.guild_id,
-        "channel_id": fixture.channel_id,
-        "kind": table.rules.key,
-        "rules_version": table.rules.version,
-        "options": json.dumps(table.options.written_out(table.rules)),
-        "secret": table.setup.secret,
+def _game_row(fixture: Fixture) -> Row:
+    table = table_of(fixture)
+    return new_game_row(table.setup) | {
         "ended_at": None if table.live else fixture.at,
         "ending": None if table.live else table.phase.value,
         "message_id": fixture.channel_id,
-        "nudged_turn": -1,
         "awaits_pad": table.live,
-        "awaits_review": False,
     }
 
 
 async def _insert_by_key(connection: AsyncConnection, table: sa.Table, rows: Mapping[Any, Row]) -> None:
     names = table.primary_key.columns.keys()
-    await _insert(connection, table, (dict(zip(names, key, strict=True), **row) for key, row in rows.items()))
+    await _insert(connection, table, (dict(zip(names, key, strict=True)) | row for key, row in rows.items()))
 
 
 async def _insert(connection: AsyncConnection, table: sa.Table, rows: Iterable[Row]) -> None:
@@ -114,7 +106,7 @@ async def _insert(connection: AsyncConnection, table: sa.Table, rows: Iterable[R
         await connection.execute(table.insert(), batch)
 
 
-async def _settle(database: Database, tables: Sequence[sa.Table]) -> None:
+async def _tidy_up(database: Database, tables: Sequence[sa.Table]) -> None:
     """Do now what the database would have done by itself while the games were played."""
     if isinstance(database, Sqlite):
         await database.scrub()
