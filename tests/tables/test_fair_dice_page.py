@@ -13,10 +13,10 @@ from bot.__main__ import main
 from bot.catalog import RULES
 from bot.games.dice import KeyedDice, fingerprint
 from bot.games.pigs import POSITIONS
-from bot.games.rules import ROLL
+from bot.games.rules import CONTINUE, ROLL
 from bot.tables.record import verify
 from tests.support.records import FOLDER, KEPT_RECORDS
-from tests.support.sitting import Sitting
+from tests.support.sitting import ANN, BOB, CAT, Sitting
 from tests.support.variants import every_variant, short_target
 
 ROOT = Path(__file__).parents[2]
@@ -112,3 +112,43 @@ def test_the_command_prints_what_the_page_shows(capsys, monkeypatch):
     monkeypatch.chdir(ROOT)
     assert main(command.removeprefix("$ python -m bot ").split()) == 0
     assert capsys.readouterr().out == output
+
+
+class TestThePointsForACheckerOfScores:
+    BUST, BANK_100, BANK_1000 = ("roll 2233446",), ("roll 1223346", "stay:1"), ("roll 1112346", "stay:111")
+
+    def final_round(self, **seats):
+        return Sitting("chickens", target=500, final_round=True, **seats)
+
+    def test_the_tie_that_it_links_to(self):
+        link, scores, winner = re.search(r"\(([^)]+)\), which ends ([\d, ]+) and is won by seat (\d)", PAGE).groups()
+        state = verify((ROOT / "docs" / link).read_bytes(), RULES).current
+        assert (state.scores, state.winner) == (tuple(map(int, scores.split(","))), int(winner))
+
+    def test_computers_tied_before_the_final_round_has_ended_are_parted_by_seat(self):
+        sitting = self.final_round(people=1, computers=2).script(*self.BUST * 2, *self.BANK_100, *self.BUST)
+        state = sitting.script(*self.BANK_100).leave(ANN).state
+        assert (state.scores, state.winner) == ((0, 100, 100), 1)
+
+    def test_a_player_who_goes_out_keeps_their_score(self):
+        sitting = Sitting(people=3).script("roll trotter+dot", "stay", *["roll dot+plain"] * 2, "roll piggyback")
+        assert (sitting.state.out, sitting.state.scores) == ((0,), (5, 0, 0))
+
+    @pytest.mark.parametrize(("leaver", "stands"), [(None, False), (BOB, False), (ANN, True), (CAT, True)])
+    def test_a_pass_or_a_departure_in_turn_withdraws_the_offer_to_continue(self, leaver, stands):
+        sitting = Sitting("chickens", people=3).script(*self.BANK_100)
+        assert (CONTINUE in (sitting.leave(leaver) if leaver else sitting.time_up()).table.actions) == stands
+
+    def test_a_players_own_move_clears_their_timeout(self):
+        sitting = Sitting("chickens").script().time_up().script(*self.BUST)
+        assert sitting.table.warned == {0}
+        assert sitting.script("roll 1223346").time_up().state.out == ()
+
+    def test_the_final_round_goes_on_without_its_leader_and_a_tie_goes_to_who_banked_first(self):
+        sitting = self.final_round(people=3).script(*self.BUST * 2, *self.BANK_100, *self.BANK_1000).leave(ANN)
+        assert sitting.script(*self.BANK_100).state.winner is None
+        assert (sitting.script(*self.BUST).state.scores, sitting.state.winner) == ((1000, 100, 100), 2)
+
+    def test_a_tie_of_players_who_never_banked_goes_to_the_lowest_seat(self):
+        sitting = self.final_round(people=3).script(*self.BUST, *self.BANK_1000).leave(BOB).script(*self.BUST * 2)
+        assert (sitting.state.scores, sitting.state.winner) == ((0, 1000, 0), 0)

@@ -21,6 +21,7 @@ ENDINGS = {
     "v1/chickens-final-round-tie": ((1100, 500, 1100), 2),
     "v1/chickens-hot-dice": ((3200, 1500), 0),
     "v1/chickens-leaver": ((2200, 650, 1450), 0),
+    "v1/chickens-tie-last-person-leaves": ((800, 0, 800), 2),
     "v1/pigs": ((52, 15), 0),
     "v1/pigs-piggy-back": ((0, 11, 20), 2),
     "v1/pigs-stopped": ((30, 0), None),
