@@ -2,6 +2,9 @@
 
 import hashlib
 import random
+from contextlib import contextmanager
+
+import pytest
 
 from bot import catalog
 from bot.tables import record
@@ -15,6 +18,7 @@ from bot.tables.requests import (
     Leave,
     Pick,
     Play,
+    Refusal,
     Start,
     Stop,
     TimeUp,
@@ -22,11 +26,20 @@ from bot.tables.requests import (
     moment_of,
 )
 from bot.tables.table import Person, Setup, Table
+from bot.words import Message
 
 NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal")
 PEOPLE = tuple(Person(user_id, name) for user_id, name in enumerate(NAMES, 900_000_001))
 ANN, BOB, CAT, DAN = (person.user_id for person in PEOPLE[:4])
 STRANGER = Person(900_000_099, "Zed")
+
+
+@contextmanager
+def refused(kind=Refusal):
+    """By exactly this kind of refusal, in words that are marked for translation."""
+    with pytest.raises(Refusal) as raised:
+        yield
+    assert (raised.type, type(raised.value.args[0])) == (kind, Message)
 
 
 class Sitting:

@@ -8,8 +8,9 @@ from bot.tables.requests import (
     Forget,
     Join,
     Leave,
+    NotPermitted,
+    NotSeated,
     Play,
-    Refusal,
     RemoveComputer,
     Stale,
     Start,
@@ -19,7 +20,7 @@ from bot.tables.requests import (
     moment_of,
 )
 from bot.tables.table import FORGOTTEN, Person, Phase
-from tests.support.sitting import ANN, BOB, PEOPLE, STRANGER, Sitting
+from tests.support.sitting import ANN, BOB, PEOPLE, STRANGER, Sitting, refused
 
 
 def names(sitting):
@@ -31,14 +32,14 @@ def test_seats_are_in_the_order_of_arrival():
 
 
 def test_nobody_gets_two_seats():
-    with pytest.raises(Refusal, match="already have a seat"):
+    with refused():
         Sitting().do(Join(PEOPLE[1]))
 
 
 @pytest.mark.parametrize("ninth", [Join(STRANGER), AddComputer(ANN, Level.BEGINNER)])
 def test_there_are_eight_seats(ninth):
     full = Sitting(people=5, computers=3)
-    with pytest.raises(Refusal, match="All 8 seats"):
+    with refused():
         full.do(ninth)
     assert len(full.do(Leave(BOB), ninth).table.seats) == 8
 
@@ -63,7 +64,7 @@ def test_a_double_click_adds_one_computer():
     sitting = Sitting()
     click = AddComputer(ANN, Level.STEADY, sitting.table.version)
     sitting.do(click)
-    with pytest.raises(Stale):
+    with refused(Stale):
         sitting.do(click)
 
 
@@ -76,7 +77,7 @@ def test_people_coming_and_going_make_no_click_stale():
 @pytest.mark.parametrize("player", [1, 2, 99, -1], ids=["a person", "removed", "unknown", "negative"])
 def test_only_a_seated_computer_can_be_removed(player):
     sitting = Sitting(computers=2).do(RemoveComputer(BOB, 2))
-    with pytest.raises(Refusal, match="already gone"):
+    with refused():
         sitting.do(RemoveComputer(ANN, player))
 
 
@@ -84,12 +85,12 @@ def test_only_a_seated_computer_can_be_removed(player):
     "ask", [Start, Leave, lambda who: AddComputer(who, Level.STEADY), lambda who: RemoveComputer(who, 2)]
 )
 def test_a_stranger_is_told_to_join(ask):
-    with pytest.raises(Refusal, match="Press Join"):
+    with refused(NotSeated):
         Sitting(computers=1).do(ask(STRANGER.user_id))
 
 
 def test_it_takes_two_seats_to_start():
-    with pytest.raises(Refusal, match="It takes two"):
+    with refused():
         Sitting(people=1).start()
 
 
@@ -109,12 +110,12 @@ def test_the_secret_chooses_the_first_player_whoever_presses_start():
 
 @pytest.mark.parametrize("late", [Join(STRANGER), AddComputer(ANN, Level.STEADY), RemoveComputer(ANN, 2), Start(BOB)])
 def test_lobby_buttons_are_stale_once_the_game_has_begun(late):
-    with pytest.raises(Stale, match="already begun"):
+    with refused(Stale):
         Sitting(computers=1).start().do(late)
 
 
 def test_nobody_rolls_in_a_lobby():
-    with pytest.raises(Refusal, match="not begun"):
+    with refused():
         Sitting().do(Play(ANN, 0, Verb.ROLL))
 
 
@@ -131,7 +132,7 @@ def test_an_idle_lobby_closes():
 @pytest.mark.parametrize("activity", [Join(STRANGER), Leave(BOB), AddComputer(ANN, Level.STEADY), Start(ANN)])
 def test_anything_that_happens_in_a_lobby_outdates_its_timer(activity):
     sitting = Sitting()
-    with pytest.raises(Refusal, match="in time"):
+    with refused():
         sitting.do(activity, TimeUp(moment_of(sitting.table)))
 
 
@@ -142,7 +143,7 @@ def test_its_starter_a_moderator_or_the_loss_of_its_channel_closes_a_lobby(endin
 
 def test_a_guest_may_close_a_lobby_only_once_alone_in_it():
     sitting, stop = Sitting(computers=1), Stop(BOB, moderator=False)
-    with pytest.raises(Refusal, match="Manage Messages"):
+    with refused(NotPermitted):
         sitting.do(stop)
     assert sitting.do(Leave(ANN), stop).table.phase is Phase.CLOSED
 

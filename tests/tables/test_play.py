@@ -7,17 +7,20 @@ from bot.tables.requests import (
     ComputerMove,
     Forget,
     Leave,
+    NotPermitted,
+    NotSeated,
+    OutOfTurn,
     Pick,
     Play,
-    Refusal,
     Stale,
     Stop,
     TimeUp,
+    Unconfirmed,
     moment_of,
 )
 from bot.tables.results import places
 from bot.tables.table import FORGOTTEN, Phase
-from tests.support.sitting import ANN, BOB, CAT, STRANGER, Sitting
+from tests.support.sitting import ANN, BOB, CAT, STRANGER, Sitting, refused
 
 FIVE, PIG_OUT = "roll trotter+dot", "roll dot+plain"
 
@@ -31,34 +34,32 @@ class TestClicks:
         sitting = Sitting().script()
         click = Play(ANN, sitting.table.version, Verb.ROLL)
         sitting.do(click)
-        with pytest.raises(Stale):
+        with refused(Stale):
             sitting.do(click)
 
-    @pytest.mark.parametrize(
-        ("who", "answer"), [(BOB, "not your turn"), (CAT, "out of this game"), (STRANGER.user_id, "not in this game")]
-    )
+    @pytest.mark.parametrize(("who", "kind"), [(BOB, OutOfTurn), (CAT, NotSeated), (STRANGER.user_id, NotSeated)])
     @pytest.mark.parametrize(("ask", "what"), [(Play, Verb.ROLL), (Play, Verb.STAY), (Pick, "1")])
-    def test_only_the_player_in_turn_may_act(self, who, answer, ask, what):
+    def test_only_the_player_in_turn_may_act(self, who, kind, ask, what):
         sitting = with_dice_to_keep(people=3).leave(CAT)
-        with pytest.raises(Refusal, match=answer):
+        with refused(kind):
             sitting.do(ask(who, sitting.table.version, what))
 
     @pytest.mark.parametrize("game", ["pigs", "chickens"])
-    @pytest.mark.parametrize(("verb", "answer"), [(Verb.STAY, "Roll first"), (Verb.CONTINUE, "no turn to continue")])
-    def test_a_fresh_turn_starts_with_a_roll(self, game, verb, answer):
-        with pytest.raises(Refusal, match=answer):
+    @pytest.mark.parametrize("verb", [Verb.STAY, Verb.CONTINUE])
+    def test_a_fresh_turn_starts_with_a_roll(self, game, verb):
+        with refused():
             Sitting(game).start().press(verb)
 
     @pytest.mark.parametrize("late", [Play(ANN, 0, Verb.ROLL), Leave(ANN, True), Stop(ANN, True, True), Abandon()])
     def test_nothing_follows_the_end(self, late):
-        with pytest.raises(Stale, match="over"):
+        with refused(Stale):
             Sitting().start().leave(BOB).do(late)
 
     def test_a_computers_move_is_made_once_and_logged_as_its_own(self):
         sitting = Sitting(people=1, computers=1).script(PIG_OUT)
         move = ComputerMove(sitting.table.version, ROLL)
         assert sitting.do(move).entries[-1][1:4] == (1, Cause.COMPUTER, "roll")
-        with pytest.raises(Stale):
+        with refused(Stale):
             sitting.do(move)
 
     def test_only_a_throw_uses_up_dice(self):
@@ -84,16 +85,16 @@ class TestPicking:
     def test_a_pick_from_an_earlier_roll_is_stale(self):
         sitting = with_dice_to_keep()
         late = Pick(ANN, sitting.table.version, "1")
-        with pytest.raises(Stale):
+        with refused(Stale):
             sitting.script("roll:1 111236").do(late)
 
     @pytest.mark.parametrize("keep", ["", "2", "44", "11", "4441", "x"])
     def test_only_a_legal_keep_can_be_picked(self, keep):
-        with pytest.raises(Refusal, match="cannot be kept"):
+        with refused():
             with_dice_to_keep().pick(keep)
 
     def test_a_keep_of_every_die_cannot_be_rolled_on_from(self):
-        with pytest.raises(Refusal, match="no dice to roll"):
+        with refused():
             with_dice_to_keep().script("roll:14445 15").press(Verb.ROLL)
 
     def test_picking_wins_no_time(self):
@@ -132,13 +133,13 @@ class TestTimeouts:
     def test_a_timer_that_fires_after_the_move_does_nothing(self):
         sitting = Sitting().script()
         late = TimeUp(moment_of(sitting.table))
-        with pytest.raises(Refusal, match="in time"):
+        with refused():
             sitting.script(FIVE).do(late)
 
 
 class TestLeaving:
     def test_the_lobbys_button_does_not_give_up_a_game(self):
-        with pytest.raises(Refusal, match="/pigs leave"):
+        with refused(Unconfirmed):
             Sitting().start().do(Leave(BOB))
 
     def test_it_is_a_loss_even_from_the_lead(self):
@@ -157,7 +158,7 @@ class TestLeaving:
         assert sitting.press(Verb.STAY).state.seat == 2
 
     def test_nobody_leaves_twice(self):
-        with pytest.raises(Refusal, match="out of this game"):
+        with refused(NotSeated):
             Sitting(people=3).start().leave(BOB).leave(BOB)
 
     @pytest.mark.parametrize(
@@ -188,17 +189,17 @@ class TestStopping:
 
     @pytest.mark.parametrize("who", [ANN, BOB, STRANGER.user_id], ids=["starter", "player", "stranger"])
     def test_nobody_else_ends_a_game_between_people(self, who):
-        with pytest.raises(Refusal, match="Manage Messages"):
+        with refused(NotPermitted):
             Sitting().start().do(Stop(who, moderator=False, confirmed=True))
 
     def test_the_only_person_still_at_the_table_may(self):
         sitting = Sitting(computers=1).start().leave(ANN)
-        with pytest.raises(Refusal, match="Manage Messages"):
+        with refused(NotPermitted):
             sitting.do(Stop(ANN, moderator=False, confirmed=True))
         assert sitting.do(Stop(BOB, moderator=False, confirmed=True)).table.phase is Phase.STOPPED
 
     def test_a_running_game_needs_a_confirmation(self):
-        with pytest.raises(Refusal, match="/pigs stop"):
+        with refused(Unconfirmed):
             Sitting().start().do(Stop(ANN, moderator=True))
 
 
@@ -220,7 +221,7 @@ class TestWhatTheTableRemembers:
         assert (sitting.table.player_at(0), sitting.table.player_at(1).name) == (FORGOTTEN, "Bob")
 
     def test_a_stranger_has_nothing_to_be_forgotten(self):
-        with pytest.raises(Refusal, match="not in this game"):
+        with refused(NotSeated):
             Sitting().do(Forget(STRANGER.user_id))
 
     def test_printing_a_table_does_not_show_its_secret(self):

@@ -2,7 +2,7 @@ import pytest
 
 from bot.catalog import RULES
 from bot.tables.preferences import Preferences
-from bot.tables.table import Options
+from bot.tables.table import BadOption, Options
 from tests.support.variants import every_variant
 
 PIGS, CHICKENS = RULES["pigs"], RULES["chickens"]
@@ -45,8 +45,14 @@ def test_the_ends_of_each_range_are_allowed(chosen):
     ],
 )  # fmt: skip
 def test_a_bad_option_is_refused_by_name(rules, option, value):
-    with pytest.raises(ValueError, match=option):
+    with pytest.raises(BadOption) as raised:
         STANDARD.options(rules, {option: value})
+    assert raised.value.option == option
+
+
+def test_a_setting_that_is_no_longer_on_offer_gives_way_to_the_standard_and_the_others_hold():
+    server = Preferences({"pigs.target": 75, "pigs.wings": True, "pigs.timer": 30, "pigs.piggyback": False})
+    assert server.options(PIGS) == Options(100, frozenset(), timer=30)
 
 
 @every_variant
