@@ -14,6 +14,7 @@ from tests.support.stand_in_discord import APPLICATION_ID, TOKEN, WRONG_TOKEN, s
 from tests.support.stored_games import ANN, BOB, Scribe
 
 CONNECTED = "Resuming"
+IN_A_HURRY = {"DISCORD_TOKEN": TOKEN, "TEST_SPEED_UP": "20"}
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def test_the_launcher_of_these_tests_allows_only_loopback(event, arguments):
 
 async def test_a_first_start_needs_only_a_token_in_a_dotenv(discord, tmp_path):
     (tmp_path / ".env").write_text(f"DISCORD_TOKEN=Bot {TOKEN}\n")
-    async with started(discord=discord) as bot:
+    async with started(discord=discord, from_scratch=True) as bot:
         assert invite_link(APPLICATION_ID) in await bot.logs("Signed in")
         intents = discord_py.Intents._from_value((await discord.identified.get())["intents"])
         assert {"pigs", "chickens", "leaderboard", "help"} <= await discord.registered.get()
@@ -97,7 +98,7 @@ async def test_a_database_from_a_newer_version_is_refused(sqlite_url):
 
 
 async def test_without_a_network_it_backs_off_and_then_connects():
-    async with stand_in_discord(listening=False) as discord, started(discord=discord, DISCORD_TOKEN=TOKEN) as bot:
+    async with stand_in_discord(listening=False) as discord, started(discord=discord, **IN_A_HURRY) as bot:
         assert "in 1 s" in await bot.logs("Cannot reach Discord")
         assert "in 2 s" in await bot.logs("Cannot reach Discord")
         await discord.listen()
@@ -107,7 +108,7 @@ async def test_without_a_network_it_backs_off_and_then_connects():
 
 async def test_it_backs_off_and_then_connects_when_only_the_gateway_fails(discord):
     discord.failures.update(bot=1, socket=2)  # first the request for its address, then the gateway itself
-    async with started(discord=discord, DISCORD_TOKEN=TOKEN) as bot:
+    async with started(discord=discord, **IN_A_HURRY) as bot:
         assert "not found" in await bot.logs("Cannot reach Discord")
         assert "in 1 s" in await bot.logs("Cannot reach Discord")
         assert "in 2 s" in await bot.logs("Cannot reach Discord")
@@ -117,7 +118,7 @@ async def test_it_backs_off_and_then_connects_when_only_the_gateway_fails(discor
 
 
 async def test_it_comes_back_after_the_gateway_drops_it(discord):
-    async with started(discord=discord, DISCORD_TOKEN=TOKEN) as bot:
+    async with started(discord=discord, **IN_A_HURRY) as bot:
         await bot.logs(CONNECTED)
         discord.failures.update(socket=1)
         await discord.hang_up()
@@ -128,7 +129,7 @@ async def test_it_comes_back_after_the_gateway_drops_it(discord):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT], ids=["SIGTERM", "SIGINT"])
 async def test_a_signal_ends_it_cleanly_however_often_it_comes(discord, tmp_path, number):
-    async with started(discord=discord, DISCORD_TOKEN=TOKEN) as bot:
+    async with started(discord=discord, from_scratch=True, DISCORD_TOKEN=TOKEN) as bot:
         await bot.logs(CONNECTED)
         with suppress(ProcessLookupError):
             while bot.status is None:

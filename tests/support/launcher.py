@@ -1,5 +1,7 @@
 """`python -m tests.support.launcher PORT ...` is `python -m bot ...`, with Discord's addresses moved to loopback."""
 
+import asyncio
+import os
 import runpy
 import sys
 
@@ -21,9 +23,20 @@ def stay_on_loopback(event, arguments):
         raise RuntimeError(f"A test tried to reach {host}")
 
 
-if __name__ == "__main__":
+def _shorten_sleeps(times):
+    sleep = asyncio.sleep
+    asyncio.sleep = lambda seconds, result=None: sleep(seconds / times, result)
+
+
+def launch(port, *words):
     sys.addaudithook(stay_on_loopback)
-    port = int(sys.argv.pop(1))
+    sys.argv[1:] = words
+    if times := os.environ.get("TEST_SPEED_UP"):
+        _shorten_sleeps(float(times))
     discord.http.Route.BASE = f"http://{LOOPBACK}:{port}/api"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{LOOPBACK}:{port}/socket")
     runpy.run_module("bot", run_name="__main__", alter_sys=True)
+
+
+if __name__ == "__main__":
+    launch(*sys.argv[1:])

@@ -7,6 +7,7 @@ import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from tests.support.forked import fork_launcher
 from tests.support.optional import require
 from tests.support.postgres import PASSWORD, free_port
 from tests.support.stand_in_discord import OPAQUE_TOKEN, TOKEN, WRONG_TOKEN
@@ -16,9 +17,8 @@ PATIENCE = 90  # seconds after which a process counts as hung
 
 
 def environment(**settings):
-    """For a child. It always caches bytecode, since compiling the libraries takes longer than most tests."""
-    bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(PROJECT / ".pytest_cache" / "bytecode")}
-    return os.environ | bytecode | {"PYTHONPATH": str(PROJECT), "CACHE_DIR": "cache"} | settings
+    """For a child. It always caches bytecode, since compiling takes longer than most tests."""
+    return os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPATH": str(PROJECT), "CACHE_DIR": "cache"} | settings
 
 
 class Program:
@@ -59,15 +59,19 @@ def _without_root_powers():
 
 
 @asynccontextmanager
-async def started(*words, discord=None, unprivileged=False, **settings):
-    port = discord.port if discord else free_port()
-    process = await asyncio.create_subprocess_exec(
-        *(_without_root_powers() if unprivileged else []),
-        *(sys.executable, "-m", "tests.support.launcher", str(port), *map(str, words)),
-        env=environment(**settings),
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.PIPE,
-    )
+async def started(*words, discord=None, unprivileged=False, from_scratch=False, **settings):
+    """`from_scratch` starts a new Python, for a test of how the program itself starts or exits."""
+    arguments = [str(word) for word in (discord.port if discord else free_port(), *words)]
+    prefix = _without_root_powers() if unprivileged else []
+    if from_scratch or prefix:
+        process = await asyncio.create_subprocess_exec(
+            *(*prefix, sys.executable, "-m", "tests.support.launcher", *arguments),
+            env=environment(**settings),
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.PIPE,
+        )
+    else:
+        process = await fork_launcher(arguments, environment(**settings), environment())
     program = Program(process)
     try:
         async with asyncio.timeout(PATIENCE):
