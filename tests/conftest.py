@@ -43,7 +43,7 @@ def no_real_settings(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def solved_cache(request):
-    """A folder for solved tables that outlives the run, so they are built once. Workers take turns at it."""
+    """A folder for solutions that outlives the run, so they are built once. Workers take turns at it."""
     return request.config.cache.mkdir("solved")
 
 

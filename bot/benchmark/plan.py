@@ -10,7 +10,7 @@ from bot.benchmark.scratch import Scratch
 @dataclass(frozen=True, slots=True)
 class Plan:
     engines: Mapping[str, Scratch]  # by name, SQLite first
-    cache_folder: Path  # holds the solved tables
+    cache_folder: Path  # holds the solutions
     scale: float
 
     def scaled(self, full: int, least: int = 1) -> int:

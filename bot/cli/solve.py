@@ -1,4 +1,4 @@
-"""Solve the games from scratch and rewrite the tables that ship, or fill the cache with --cache."""
+"""Solve the games from scratch and rewrite the solutions that ship, or fill the cache with --cache."""
 
 import argparse
 from contextlib import closing
@@ -18,8 +18,8 @@ from bot.strategy.protocol import Strategy
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", nargs="?", choices=list(catalog.RULES), help="only this game")
     goal = parser.add_mutually_exclusive_group()
-    goal.add_argument("--into", type=Path, metavar="FOLDER", help="write the tables here, not into the package")
-    goal.add_argument("--cache", action="store_true", help="build the large tables now, not when a game needs them")
+    goal.add_argument("--into", type=Path, metavar="FOLDER", help="write the solutions here, not into the package")
+    goal.add_argument("--cache", action="store_true", help="build the large solutions now, not when a game needs them")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -48,8 +48,8 @@ def _prove_writable(folder: Path) -> None:
 def _rewrite_shipped(strategy: Strategy[Any], folder: Path) -> None:
     for recipe in strategy.shipped:
         with progress_line(f"Solving {recipe.name}") as progress:
-            table = recipe.make(progress)
-        files.save(recipe, folder, table)
+            solution = recipe.make(progress)
+        files.save(recipe, folder, solution)
         print(f"Wrote {recipe.path_in(folder)}", flush=True)
 
 
@@ -60,4 +60,4 @@ def _fill_cache(strategy: Strategy[Any]) -> None:
         for house in combinations(keys, size):
             with progress_line(f"Solving {' with '.join((rules.key, *house))}") as progress:
                 wait_until_ready(strategy, rules.default_target, frozenset(house), progress)
-    print(f"The tables of {rules.key} are ready", flush=True)
+    print(f"The solutions of {rules.key} are ready", flush=True)

@@ -16,7 +16,7 @@ _TIE = 1e-7
 
 
 class SolvedStrategy(ABC, Generic[S]):
-    """The Strategy protocol on top of a game's two-player table and its two rules of thumb."""
+    """The Strategy protocol on top of a game's two-player solution and its two rules of thumb."""
 
     rules: Rules[S]
 
@@ -27,22 +27,22 @@ class SolvedStrategy(ABC, Generic[S]):
         return self._cache.fetch(self._recipe(target, house))
 
     def ready(self, target: int, house: frozenset[str]) -> bool:
-        return self.fetch(target, house).table is not None
+        return self.fetch(target, house).solution is not None
 
     def chances(self, state: S) -> Chances | None:
-        if (table := self.fetch(state.target, state.house).table) is None:
+        if (solution := self.fetch(state.target, state.house).solution) is None:
             return None
         if state.winner is not None:
             return many_seats.normalised(state, {state.winner: 1})
-        standings = self._standings(table, state)
+        standings = self._standings(solution, state)
         if self._standings_suffice(state):
             return standings
-        return many_seats.with_chance(state, standings, max(self._values(table, state, standings).values()))
+        return many_seats.with_chance(state, standings, max(self._values(solution, state, standings).values()))
 
     def values(self, state: S) -> Mapping[Action, float] | None:
-        if (table := self.fetch(state.target, state.house).table) is None:
+        if (solution := self.fetch(state.target, state.house).solution) is None:
             return None
-        return self._values(table, state, self._standings(table, state)) if state.winner is None else {}
+        return self._values(solution, state, self._standings(solution, state)) if state.winner is None else {}
 
     def choose(self, state: S, level: Level) -> Action:
         actions = self.rules.actions(state)
@@ -66,11 +66,11 @@ class SolvedStrategy(ABC, Generic[S]):
     def _recipe(self, target: int, house: frozenset[str]) -> Recipe: ...
 
     @abstractmethod
-    def _standings(self, table: Solution, state: S) -> Chances:
+    def _standings(self, solution: Solution, state: S) -> Chances:
         """The chances by the banked scores, as if the turn were about to begin."""
 
     @abstractmethod
-    def _values(self, table: Solution, state: S, standings: Chances) -> Mapping[Action, float]: ...
+    def _values(self, solution: Solution, state: S, standings: Chances) -> Mapping[Action, float]: ...
 
     @abstractmethod
     def _beginner(self, state: S) -> Action: ...

@@ -1,4 +1,4 @@
-"""Gets solved tables without keeping anyone waiting: from the package, else the cache folder, else a build."""
+"""Gets solutions without keeping anyone waiting: from the package, else the cache folder, else a build."""
 
 import logging
 import os
@@ -16,8 +16,9 @@ from bot.errors import Fatal
 from bot.strategy import files
 from bot.strategy.builder import Build, BuildFailed
 from bot.strategy.fetch import Fetch
-from bot.strategy.files import Progress, Recipe, Solution
+from bot.strategy.files import Recipe, Solution
 from bot.strategy.protocol import Strategy
+from bot.workers import Progress, no_progress
 
 if sys.platform != "win32":
     import fcntl
@@ -30,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 class SolutionCache:
-    """`folder` None is the user's cache folder. With `build` off, only tables that already exist are loaded."""
+    """`folder` None is the user's cache folder. With `build` off, only solutions that already exist are loaded."""
 
     def __init__(self, folder: Path | None, *, build: bool = True) -> None:
         self._folder = folder
@@ -47,7 +48,7 @@ class SolutionCache:
         return self._folder or user_cache_path("trotter", appauthor=False)
 
     def fetch(self, recipe: Recipe) -> Fetch:
-        """Returns at once. A table that ships is there already; any other arrives in the background."""
+        """Returns at once. A solution that ships is there already; any other arrives in the background."""
         with self._lock:
             fetch = self._fetches.get(recipe.name)
             if fetch is None or (fetch.failed_at is not None and time.monotonic() - fetch.failed_at >= RETRY_SECONDS):
@@ -56,7 +57,7 @@ class SolutionCache:
             return fetch
 
     def close(self) -> None:
-        """Ends any build. Tables that are loaded stay usable."""
+        """Ends any build. Solutions that are loaded stay usable."""
         self._closed.set()
         with self._lock:
             workers = self._workers
@@ -67,10 +68,10 @@ class SolutionCache:
             worker.join(max(0, deadline - time.monotonic()))
 
     def _begin(self, recipe: Recipe, fetch: Fetch) -> None:
-        if (table := files.load(recipe, files.SHIPPED)) is not None:
-            fetch.succeed(table)
+        if (solution := files.load(recipe, files.SHIPPED)) is not None:
+            fetch.succeed(solution)
             return
-        worker = threading.Thread(target=self._work, args=(recipe, fetch), name=f"table {recipe.name}", daemon=True)
+        worker = threading.Thread(target=self._work, args=(recipe, fetch), name=f"solution {recipe.name}", daemon=True)
         self._workers = [*filter(threading.Thread.is_alive, self._workers), worker]
         worker.start()
 
@@ -79,23 +80,23 @@ class SolutionCache:
             fetch.succeed(self._obtain(recipe, fetch))
         except Exception as error:  # noqa: BLE001 - whatever went wrong, those who wait must hear of it
             if self._may_build and not self._closed.is_set():
-                log.warning("Could not build the %s table, so a simpler policy stands in: %s", recipe.name, error)
-            fetch.fail(f"The {recipe.name} table is not available: {error}.")
+                log.warning("Could not build the %s solution, so a simpler policy stands in: %s", recipe.name, error)
+            fetch.fail(f"The {recipe.name} solution is not available: {error}.")
 
     def _obtain(self, recipe: Recipe, fetch: Fetch) -> Solution:
-        if (table := files.load(recipe, self.folder)) is not None:
-            return table
+        if (solution := files.load(recipe, self.folder)) is not None:
+            return solution
         if not self._may_build:
             raise BuildFailed(f"it is not in {self.folder} and building is turned off")
         fetch.report(0)
         with self._one_build, self._folder_to_ourselves():
-            if (table := files.load(recipe, self.folder)) is not None:  # another process built it meanwhile
-                return table
+            if (solution := files.load(recipe, self.folder)) is not None:  # another process built it meanwhile
+                return solution
             return self._stored(recipe, self._built(recipe, fetch.report))
 
     def _built(self, recipe: Recipe, progress: Progress) -> Solution:
         self._stop_if_closed()
-        log.info("Building the %s table in the background", recipe.name)
+        log.info("Building the %s solution in the background", recipe.name)
         build = Build(recipe)
         with self._lock:
             self._build = build
@@ -103,15 +104,15 @@ class SolutionCache:
                 build.cancel()
         return build.result(progress)
 
-    def _stored(self, recipe: Recipe, table: Solution) -> Solution:
-        """The table mapped from the cache, where processes share it and the system can page it out."""
+    def _stored(self, recipe: Recipe, solution: Solution) -> Solution:
+        """The solution mapped from the cache, where processes share it and the system can page it out."""
         try:
-            files.save(recipe, self.folder, table)
+            files.save(recipe, self.folder, solution)
         except OSError as error:
-            log.info("Keeping the %s table in memory, as the cache cannot be written: %s", recipe.name, error)
-            return table
+            log.info("Keeping the %s solution in memory, as the cache cannot be written: %s", recipe.name, error)
+            return solution
         mapped = files.load(recipe, self.folder)
-        return table if mapped is None else mapped
+        return solution if mapped is None else mapped
 
     @contextmanager
     def _folder_to_ourselves(self) -> Iterator[None]:
@@ -140,12 +141,12 @@ def _try_lock(descriptor: int) -> bool:
 
 
 def wait_until_ready(
-    strategy: Strategy[Any], target: int, house: frozenset[str], progress: Progress = files.no_progress
+    strategy: Strategy[Any], target: int, house: frozenset[str], progress: Progress = no_progress
 ) -> None:
-    """Blocks, so it is for commands and tests. `progress` hears only of a build. Raises Fatal if no table can come."""
+    """Blocks, so it is for commands and tests. `progress` hears only of a build. Raises Fatal if that fails."""
     fetch = strategy.fetch(target, house)
     while not fetch.done.wait(_POLL_SECONDS):
         if fetch.progress is not None:
             progress(fetch.progress)
-    if fetch.table is None:
+    if fetch.solution is None:
         raise Fatal(fetch.failure)

@@ -1,4 +1,4 @@
-"""A table on its way from the package, the cache or the solver."""
+"""A solution on its way from the package, the cache or the solver."""
 
 import threading
 import time
@@ -7,10 +7,11 @@ from bot.strategy.files import Solution
 
 
 class Fetch:
-    """Written by the thread that gets the table, and read by any."""
+    """Written by the thread that gets the solution, and read by any."""
+
+    solution: Solution | None = None
 
     def __init__(self) -> None:
-        self.table: Solution | None = None
         self.progress: float | None = None  # of the build, if one is needed
         self.failure = ""
         self.failed_at: float | None = None
@@ -20,7 +21,7 @@ class Fetch:
         self.progress = share
 
     def succeed(self, table: Solution) -> None:
-        self.table = table
+        self.solution = table
         self.done.set()
 
     def fail(self, reason: str) -> None:

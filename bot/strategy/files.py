@@ -1,4 +1,4 @@
-"""Solved tables on disk: a checksum, then the bare array."""
+"""Solutions on disk: a checksum, then the bare array."""
 
 import hashlib
 import math
@@ -11,20 +11,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.workers import Progress as Progress  # noqa: PLC0414
+from bot.workers import no_progress as no_progress  # noqa: PLC0414
+
 SHIPPED = Path(__file__).with_name("solved")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 Solution = NDArray[Any]
-Progress = Callable[[float], None]  # is told the share of the work that is done
-
-
-def no_progress(share: float) -> None:
-    """The Progress of work that nobody watches."""
 
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """What a table is and how to make it."""
+    """What a solution is and how to make it."""
 
     name: str
     version: str  # a file written under another version does not load
@@ -44,7 +42,7 @@ class Recipe:
 
 
 def load(recipe: Recipe, folder: Path) -> Solution | None:
-    """The table, memory-mapped; None if it is missing, unreadable, damaged or of another version."""
+    """The solution, memory-mapped; None if it is missing, unreadable, damaged or of another version."""
     try:
         with recipe.path_in(folder).open("rb") as file:
             checksum = file.read(_CHECKSUM_BYTES)

@@ -38,7 +38,7 @@ def normalised(state: State, weights: dict[int, float]) -> Chances:
     return tuple(weights.get(seat, 0) / whole for seat in range(len(state.scores)))
 
 
-def widening(state: State, chances: Chances, duel: Duel) -> Callable[[float], float]:
+def against_all_rivals(state: State, chances: Chances, duel: Duel) -> Callable[[float], float]:
     """Turns a chance against the best rival into one against all, by the factor in odds that `chances` show."""
     if len(state.playing) == 2:
         return float

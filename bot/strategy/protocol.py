@@ -18,28 +18,28 @@ class Strategy(Protocol[S]):
 
     @property
     def shipped(self) -> Sequence[Recipe]:
-        """The small tables that come with the package."""
+        """The small solutions that come with the package."""
 
     def fetch(self, target: int, house: frozenset[str]) -> Fetch:
-        """Sets about getting the solved table for these options, and tells how that is going."""
+        """Sets about getting the solution for these options, and tells how that is going."""
 
     def ready(self, target: int, house: frozenset[str]) -> bool:
-        """Whether the solved table for these options is loaded. If not, this sets about getting it."""
+        """Whether the solution for these options is loaded. If not, this sets about getting it."""
 
     def exact(self, state: S) -> bool:
         """Whether `chances` and `values` are exact here, rather than estimates."""
 
     def chances(self, state: S) -> tuple[float, ...] | None:
-        """Each seat's chance to win from any state, summing to 1; None while the table is not ready."""
+        """Each seat's chance to win from any state, summing to 1; None while the solution is not ready."""
 
     def values(self, state: S) -> Mapping[Action, float] | None:
-        """The chance of the player in turn to win after each legal action; None while the table is not ready."""
+        """The chance of the player in turn to win after each legal action; None until the solution is ready."""
 
     def choose(self, state: S, level: Level) -> Action:
-        """A computer's move. A simpler policy stands in while the table is not ready."""
+        """A computer's move. A simpler policy stands in while the solution is not ready."""
 
     def check(self, position: Position) -> None:
-        """Raises ImpossiblePosition if no game can be there. Needs no table."""
+        """Raises ImpossiblePosition if no game can be there. Needs no solution."""
 
     def advise(self, position: Position) -> Advice | None:
-        """The options in a position that passed `check`; None while the table is not ready."""
+        """The options in a position that passed `check`; None while the solution is not ready."""

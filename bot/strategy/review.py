@@ -40,12 +40,12 @@ class Review(NamedTuple):
 
 
 def review(strategy: Strategy[Any], steps: Sequence[Step]) -> Review | None:
-    """None while the table is not ready. A game without a single step has no curve and no players."""
+    """None while the solution is not ready. A game without a single step has no curve and no players."""
     if not steps:
         return Review(exact=False, curve=(), players=())
     if (start := strategy.chances(steps[0].before)) is None:
         return None
-    curve, accounts = [start], [_Account(chance) for chance in start]
+    curve, players = [start], [_ReviewSoFar(chance) for chance in start]
     for step in steps:
         after = strategy.chances(step.after)
         values = strategy.values(step.before) if step.action else {}
@@ -54,10 +54,10 @@ def review(strategy: Strategy[Any], steps: Sequence[Step]) -> Review | None:
         seat = _actor(step)
         change = after[seat] - curve[-1][seat]
         luck = _luck_in_a_crowd(strategy, step, values) if len(step.before.playing) > 2 else None
-        accounts[seat].enter(step, values, change, luck)
+        players[seat].add(step, values, change, luck)
         curve.append(after)
     exact = all(strategy.exact(step.before) for step in steps)
-    return Review(exact, tuple(curve), tuple(account.closed() for account in accounts))
+    return Review(exact, tuple(curve), tuple(player.finished() for player in players))
 
 
 def _actor(step: Step) -> int:
@@ -83,7 +83,7 @@ def _luck_in_a_crowd(strategy: Strategy[Any], step: Step, values: Mapping[Action
 
 
 @dataclass(slots=True)
-class _Account:
+class _ReviewSoFar:
     start: float
     luck: float = 0.0
     decisions: float = 0.0
@@ -91,7 +91,7 @@ class _Account:
     marks: list[float] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
 
-    def enter(self, step: Step, values: Mapping[Action, float], change: float, luck: float | None) -> None:
+    def add(self, step: Step, values: Mapping[Action, float], change: float, luck: float | None) -> None:
         if step.action is None or not (step.chosen or step.action.throws):
             self.absence += change
             return
@@ -107,7 +107,7 @@ class _Account:
         if cost >= SMALLEST_MISTAKE:
             self.mistakes.append(Mistake(step.before, step.action, best, cost))
 
-    def closed(self) -> PlayerReview:
+    def finished(self) -> PlayerReview:
         accuracy = fmean(self.marks) if self.marks else None
         mistakes = tuple(sorted(self.mistakes, key=lambda mistake: mistake.cost, reverse=True))
         return PlayerReview(self.start, self.luck, self.decisions, self.absence, accuracy, len(self.marks), mistakes)

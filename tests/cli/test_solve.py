@@ -11,11 +11,11 @@ from bot.strategy.chickens import ChickensStrategy
 from bot.strategy.pigs.solver import recipe
 
 
-def test_solving_makes_the_tables_that_ship(tmp_path, monkeypatch, capsys):
+def test_solving_makes_the_solutions_that_ship(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(Pigs, "targets", (50,))  # the larger ones take seconds each
     assert main(["solve", "pigs", "--into", str(tmp_path / "new")]) == 0
-    for table in (recipe(50, True), recipe(50, False)):
-        assert np.abs(files.load(table, tmp_path / "new") - files.load(table, files.SHIPPED)).max() < 1e-7
+    for solution in (recipe(50, True), recipe(50, False)):
+        assert np.abs(files.load(solution, tmp_path / "new") - files.load(solution, files.SHIPPED)).max() < 1e-7
     out, err = capsys.readouterr()
     assert out.count("Wrote") == 2
     assert "Solving pigs-50-plain: 50%" in err
@@ -34,7 +34,7 @@ def test_a_filled_cache_needs_no_build(solved_cache, monkeypatch):
 @pytest.mark.parametrize("cure", ["--into", "CACHE_DIR"])
 def test_a_folder_that_cannot_be_written_is_refused_before_any_work(tmp_path, monkeypatch, capsys, cure):
     (tmp_path / "file").touch()
-    folder = str(tmp_path / "file" / "tables")
+    folder = str(tmp_path / "file" / "solutions")
     monkeypatch.setenv("CACHE_DIR", folder)
     assert main(["solve", "--into", folder] if cure == "--into" else ["solve", "--cache"]) == 1
     err = capsys.readouterr().err

@@ -8,7 +8,7 @@ from bot.strategy.cache import SolutionCache, wait_until_ready
 
 @pytest.fixture(scope="session")
 def solved(solved_cache):
-    """Gives a game's strategy with the table for these options loaded."""
+    """Gives a game's strategy with the solution for these options loaded."""
     with closing(SolutionCache(solved_cache)) as cache:
         strategies = catalog.strategies(cache)
 
@@ -22,6 +22,6 @@ def solved(solved_cache):
 
 @pytest.fixture
 def unsolved(tmp_path):
-    """The strategies with only the tables that ship."""
+    """The strategies with only the solutions that ship."""
     with closing(SolutionCache(tmp_path, build=False)) as cache:
         yield catalog.strategies(cache)

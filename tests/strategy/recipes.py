@@ -1,4 +1,4 @@
-"""Toy tables. They have a module of their own so that the build process can import them."""
+"""Toy solutions. They have a module of their own so that the build process can import them."""
 
 import os
 import threading

@@ -41,7 +41,7 @@ def finished(fetch):
 
 
 def is_whole(fetch):
-    return finished(fetch).table.ravel().tolist() == list(range(recipes.SIZE))
+    return finished(fetch).solution.ravel().tolist() == list(range(recipes.SIZE))
 
 
 def eventually(condition):
@@ -56,7 +56,7 @@ def strategy_of(cache, recipe):
     return SimpleNamespace(fetch=lambda target, house: cache.fetch(recipe))
 
 
-def test_tables_that_ship_are_ready_at_once_and_leave_the_cache_alone(open_cache, folder):
+def test_solutions_that_ship_are_ready_at_once_and_leave_the_cache_alone(open_cache, folder):
     assert PigsStrategy(open_cache()).ready(100, frozenset())
     assert not folder.exists()
 
@@ -65,7 +65,7 @@ def test_no_folder_means_the_users_cache(open_cache):
     assert "trotter" in open_cache(None).folder.parts
 
 
-def test_a_table_is_built_once_in_another_process(open_cache, folder, journal):
+def test_a_solution_is_built_once_in_another_process(open_cache, folder, journal):
     recipe = recipes.counting(journal)
     assert is_whole(open_cache().fetch(recipe))
     assert is_whole(open_cache().fetch(recipe))
@@ -85,7 +85,7 @@ def test_a_table_is_built_once_in_another_process(open_cache, folder, journal):
     ],
     ids=["empty", "truncated", "lengthened", "bit flipped"],
 )
-def test_a_damaged_table_is_rebuilt(open_cache, folder, journal, damage):
+def test_a_damaged_solution_is_rebuilt(open_cache, folder, journal, damage):
     recipe = recipes.counting(journal)
     files.save(recipe, folder, recipe.make())
     path = recipe.path_in(folder)
@@ -105,19 +105,19 @@ def test_another_version_is_replaced_without_harm_to_those_who_use_it(open_cache
     assert len(list(folder.iterdir())) == 1
 
 
-def test_a_table_that_should_have_shipped_is_built(open_cache, tmp_path, monkeypatch):
+def test_a_solution_that_should_have_shipped_is_built(open_cache, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "SHIPPED", tmp_path / "nothing")
     strategy = PigsStrategy(open_cache())
     wait_until_ready(strategy, 50, frozenset())
     assert strategy.chances(strategy.rules.start(50, frozenset(), 2, 0))[0] == pytest.approx(0.543452, abs=1e-6)
 
 
-def test_an_unwritable_cache_keeps_the_table_in_memory(open_cache, tmp_path, journal):
+def test_an_unwritable_cache_keeps_the_solution_in_memory(open_cache, tmp_path, journal):
     (tmp_path / "file").touch()
     assert is_whole(open_cache(tmp_path / "file" / "cache").fetch(recipes.counting(journal)))
 
 
-def test_a_folder_in_the_tables_place_is_no_error(open_cache, folder, journal):
+def test_a_folder_in_the_solutions_place_is_no_error(open_cache, folder, journal):
     recipe = recipes.counting(journal)
     recipe.path_in(folder).mkdir(parents=True)
     assert is_whole(open_cache().fetch(recipe))
@@ -140,7 +140,7 @@ def test_a_failed_build_is_logged_and_tried_again_only_later(open_cache, journal
     cache = open_cache()
     failed = finished(cache.fetch(recipes.crashing()))
     assert "status 3" in failed.failure
-    assert "Could not build the toy table" in caplog.text
+    assert "Could not build the toy solution" in caplog.text
     assert cache.fetch(recipes.counting(journal)) is failed
     monkeypatch.setattr(cache_module, "RETRY_SECONDS", 0)
     assert is_whole(cache.fetch(recipes.counting(journal)))
@@ -148,7 +148,7 @@ def test_a_failed_build_is_logged_and_tried_again_only_later(open_cache, journal
 
 def test_one_who_waits_hears_of_progress_and_of_the_cache_closing(open_cache, journal):
     cache = open_cache()
-    with pytest.raises(Fatal, match="toy table is not available"):
+    with pytest.raises(Fatal, match="toy solution is not available"):
         wait_until_ready(strategy_of(cache, recipes.endless(journal)), 0, frozenset(), lambda share: cache.close())
 
 
@@ -168,9 +168,9 @@ def test_closing_ends_a_low_priority_build_and_a_wait_for_it(open_cache, folder,
 
     awaited = waiting.fetch(recipes.endless(journal))
     waiting.close()
-    assert finished(awaited).table is None
+    assert finished(awaited).solution is None
     building.close()
-    assert finished(built).table is None
+    assert finished(built).solution is None
     with pytest.raises(ProcessLookupError):
         os.getpriority(os.PRIO_PROCESS, builder)
     assert not list(folder.iterdir())

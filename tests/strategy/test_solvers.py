@@ -32,10 +32,10 @@ def test_ordinary_pig_gives_the_first_player_the_published_chance():
 def test_a_small_game_of_pigs_agrees_with_brute_force(house):
     target, throw = 12, pigs_solver.pig_throw(bool(house))
     truth = brute_force(Pigs(), Pigs().start(target, house, 2, 0), lambda state, action: outcome_chances(bool(house)))
-    table = pigs_solver.solve(throw, target)
+    solution = pigs_solver.solve(throw, target)
     assert len(truth) > 500
     for state, values in truth.items():
-        rolling, staying = pigs_solver.roll_or_stay(throw, table, *state.scores, state.total)
+        rolling, staying = pigs_solver.roll_or_stay(throw, solution, *state.scores, state.total)
         assert values == pytest.approx({action: rolling if action.throws else staying for action in values}, abs=1e-8)
 
 
@@ -51,15 +51,15 @@ def test_a_small_game_of_chickens_agrees_with_brute_force(solved, house):
 
 @pytest.mark.parametrize("piggyback", [True, False])
 @pytest.mark.parametrize("target", Pigs.targets)
-def test_the_pigs_tables_that_ship_cannot_be_improved(target, piggyback):
-    table = files.load(pigs_solver.recipe(target, piggyback), files.SHIPPED)
-    assert np.abs(pigs_solver.improve(pigs_solver.pig_throw(piggyback), table) - table).max() < 1e-7
+def test_the_pigs_solutions_that_ship_cannot_be_improved(target, piggyback):
+    solution = files.load(pigs_solver.recipe(target, piggyback), files.SHIPPED)
+    assert np.abs(pigs_solver.improve(pigs_solver.pig_throw(piggyback), solution) - solution).max() < 1e-7
 
 
 @pytest.mark.parametrize("house", [frozenset(), frozenset({"hot_dice"})])
-def test_the_fresh_start_tables_that_ship_are_what_perfect_play_gives_back(solved, house):
+def test_the_fresh_start_solutions_that_ship_are_what_perfect_play_gives_back(solved, house):
     shipped = files.load(chickens_solver.fresh_recipe(bool(house)), files.SHIPPED)
-    full = solved("chickens", house).fetch(10_000, house).table
+    full = solved("chickens", house).fetch(10_000, house).solution
     needs = np.arange(1, chickens_solver.HORIZON + 1)
     played = layout.decode(full[:, layout.row(needs, 0), DICE - 1]).T
     assert np.abs(played - shipped).max() < 0.00002

@@ -166,9 +166,9 @@ def test_a_lead_and_the_first_move_count_for_less_in_a_longer_game(solved):
 
 @pytest.mark.parametrize("house", [frozenset(), frozenset({HOT})])
 def test_half_the_table_estimates_the_other_half(solved, house):
-    table = solved("chickens", house).fetch(10_000, house).table
+    solution = solved("chickens", house).fetch(10_000, house).solution
     needs = [(need, rival) for need in range(1, 201, 3) for rival in range(1, 201, 3) if max(need, rival) > 100]
-    errors = [abs(opening_chance(table[:100], *pair) - opening_chance(table, *pair)) for pair in needs]
+    errors = [abs(opening_chance(solution[:100], *pair) - opening_chance(solution, *pair)) for pair in needs]
     assert sum(errors) / len(errors) < 0.02
 
 

@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 
 from bot import catalog
-from bot.benchmark.apart import apart
 from bot.benchmark.bench import Bench, open_bench
+from bot.benchmark.new_process import in_new_process
 from bot.benchmark.plan import Plan
 from bot.benchmark.report import Report, megabytes
 from bot.benchmark.resident import resident
 from bot.benchmark.scripts import usual_options
-from bot.strategy.files import Progress
+from bot.workers import Progress
 
 GAMES, CHECKPOINTS = 10_000, 5
 AT_ONCE = 20  # tables
@@ -28,7 +28,7 @@ async def measure(plan: Plan, progress: Progress) -> list[Report]:
     async def on(engine: str) -> list[Row]:
         async with plan.engines[engine]() as url:
             job = partial(_play_games, url, plan.cache_folder, plan.scaled(GAMES // CHECKPOINTS))
-            return await apart(job, progress)
+            return await in_new_process(job, progress)
 
     # Nothing is timed, so the engines run side by side. If one fails, the other still gets to clean up.
     runs = {engine: asyncio.create_task(on(engine)) for engine in plan.engines}

@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from bot import catalog
-from bot.benchmark.apart import apart
 from bot.benchmark.bench import Bench, open_bench
+from bot.benchmark.new_process import in_new_process
 from bot.benchmark.plan import Plan
 from bot.benchmark.report import Report, kilobytes, megabytes
 from bot.benchmark.resident import Resident, resident
 from bot.benchmark.scripts import every_house, people, usual_options
 from bot.strategy.cache import wait_until_ready
-from bot.strategy.files import Progress
 from bot.strategy.protocol import Strategy
 from bot.ui.features.review.handlers import review_last
+from bot.workers import Progress
 
 TABLES, MOVES_AT_EACH = 1_000, 3
 SERVERS, CHANNELS, ROLES = 1_000, 40, 25
@@ -24,10 +24,10 @@ SERVERS, CHANNELS, ROLES = 1_000, 40, 25
 async def measure(plan: Plan, progress: Progress) -> list[Report]:
     scratch = next(iter(plan.engines.values()))
     async with scratch() as url:
-        stages = await apart(partial(_whole_bot, url, plan.cache_folder))
+        stages = await in_new_process(partial(_whole_bot, url, plan.cache_folder))
     progress(0.3)
     async with scratch() as url:
-        costs = await apart(partial(_costs, url, plan.cache_folder, plan.scaled(TABLES), plan.scaled(SERVERS)))
+        costs = await in_new_process(partial(_costs, url, plan.cache_folder, plan.scaled(TABLES), plan.scaled(SERVERS)))
     return [
         Report(
             "Memory of the whole bot",
@@ -49,14 +49,14 @@ async def _whole_bot(url: str, cache_folder: Path, _progress: Progress) -> dict[
         for game in games:
             _page_in(game.strategy, game.rules.default_target, usual_options(game.rules).house)
         await _review_each_game(bench)
-        stages["The usual solved tables, and a review chart of each game"] = resident()
+        stages["The usual solutions, and a review chart of each game"] = resident()
         for game in games:
-            # A game with a whole range of targets has one table for them all.
+            # A game with a whole range of targets has one solution for them all.
             targets = game.rules.targets[:1] if isinstance(game.rules.targets, range) else game.rules.targets
             for target, house in product(targets, every_house(game.rules)):
                 _page_in(game.strategy, target, house)
         await _review_each_game(bench)
-        stages["The tables of every house rule and target, and two more charts"] = resident()
+        stages["The solutions of every house rule and target, and two more charts"] = resident()
         bench.require_no_refusals()
     return stages
 
@@ -83,9 +83,9 @@ async def _costs(
 def _page_in(strategy: Strategy[Any], target: int, house: frozenset[str]) -> None:
     """Read every entry, as months of play would."""
     wait_until_ready(strategy, target, house)
-    table = strategy.fetch(target, house).table
-    assert table is not None
-    table.max()
+    solution = strategy.fetch(target, house).solution
+    assert solution is not None
+    solution.max()
 
 
 async def _review_each_game(bench: Bench) -> None:

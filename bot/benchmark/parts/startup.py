@@ -9,13 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.benchmark.apart import apart
 from bot.benchmark.bench import EVERY_SERVER, Bench, open_bench
 from bot.benchmark.fixtures import FIRST_ID, live_games
+from bot.benchmark.new_process import in_new_process
 from bot.benchmark.plan import Plan
 from bot.benchmark.report import Report, median_and_p99
 from bot.benchmark.seeding import seed
-from bot.strategy.files import Progress
+from bot.workers import Progress
 
 GAMES = 10_000
 CLICKS, CLICKS_PER_SECOND = 100, 20  # while the scorepads are being redrawn
@@ -35,7 +35,7 @@ async def measure(plan: Plan, progress: Progress) -> list[Report]:
         async with scratch() as url:
             game_ids = await _store_games(url, plan.cache_folder, games)
             launched = time.time()
-            restart = await apart(partial(_restart, url, plan.cache_folder, game_ids, plan.scaled(CLICKS)))
+            restart = await in_new_process(partial(_restart, url, plan.cache_folder, game_ids, plan.scaled(CLICKS)))
         rows.append(
             (
                 engine,

@@ -1,4 +1,4 @@
-"""The computer players that need no table. These count in points."""
+"""The computer players that need no solution. These count in points."""
 
 from collections.abc import Sequence
 

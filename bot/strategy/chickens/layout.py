@@ -1,4 +1,4 @@
-"""How the table of the two-player game is stored.
+"""How the solution of the two-player game is stored.
 
 It holds the chance to win by rolling, for every distance of both players from the target, turn total and number
 of dice. A chance p is kept in 16 bits as arcsin(√p): right to 0.000012, and far finer near 0 and 1.

@@ -1,4 +1,4 @@
-"""One player's turn against one rival, read from the table."""
+"""One player's turn against one rival, read from the solution."""
 
 import math
 
@@ -12,7 +12,7 @@ def steps_to(target: int, score: int) -> int:
 
 
 class Race:
-    """Exact while both needs are within the table's horizon.
+    """Exact while both needs are within the solution's horizon.
 
     A longer race is read as one that fits. Luck grows with the root of the distance, so the lead is shrunk by
     that root, and so is all that this turn can change.

@@ -13,7 +13,8 @@ from bot.games.chickens import DICE, STEP, Chickens
 from bot.strategy import files
 from bot.strategy.chickens import layout
 from bot.strategy.chickens.throws import Throws, throws
-from bot.strategy.files import Progress, Recipe, Solution, no_progress
+from bot.strategy.files import Recipe, Solution
+from bot.workers import Progress, no_progress
 
 HORIZON = 10_000 // STEP
 _VERSION = f"rules {Chickens.version}, solver 1"
@@ -26,20 +27,20 @@ _STEEPEST = 0.99  # no turn is certain to bust
 @cache
 def recipe(hot_dice: bool) -> Recipe:
     name = f"chickens-{'hot-dice' if hot_dice else 'standard'}"
-    return Recipe(name, _VERSION, layout.shape(HORIZON), layout.DTYPE, partial(_full_table, hot_dice))
+    return Recipe(name, _VERSION, layout.shape(HORIZON), layout.DTYPE, partial(_full_solution, hot_dice))
 
 
 @cache
 def fresh_recipe(hot_dice: bool) -> Recipe:
     name = f"{recipe(hot_dice).name}-fresh"
-    return Recipe(name, _VERSION, (HORIZON, HORIZON), _FRESH_DTYPE, partial(_fresh_table, hot_dice))
+    return Recipe(name, _VERSION, (HORIZON, HORIZON), _FRESH_DTYPE, partial(_fresh_solution, hot_dice))
 
 
 def solve(
     hot_dice: bool, horizon: int, guesses: Solution | None = None, progress: Progress = no_progress
 ) -> tuple[Solution, Solution]:
-    """The full table, and the fresh-start chances at [need - 1, the rival's need - 1]."""
-    table = np.zeros(layout.shape(horizon), layout.DTYPE)
+    """The full solution, and the fresh-start chances at [need - 1, the rival's need - 1]."""
+    solution = np.zeros(layout.shape(horizon), layout.DTYPE)
     fresh = np.full((horizon, horizon), 0.5) if guesses is None else guesses.astype(float)
     rows_done = 0
     for together in range(2, 2 * horizon + 1):
@@ -48,20 +49,20 @@ def solve(
         guess = fresh[needs - 1, rival_needs - 1]
         if guesses is None:
             guess = fresh[np.maximum(needs - 2, 0), np.maximum(rival_needs - 2, 0)]  # the same lead, a step on
-        layer = _Layer(throws(hot_dice), table, needs, rival_needs)
+        layer = _Layer(throws(hot_dice), solution, needs, rival_needs)
         fresh[needs - 1, rival_needs - 1] = layer.settle(guess)
-        layer.store(table)
+        layer.store(solution)
         rows_done += int(needs.sum())
-        progress(rows_done * DICE / table.size)
-    return table, fresh
+        progress(rows_done * DICE / solution.size)
+    return solution, fresh
 
 
 class _Layer:
     """All turns that begin with one sum of needs. Arrays are indexed by [need left after banking, dice, turn]."""
 
-    def __init__(self, throws: Throws, table: Solution, needs: Solution, rival_needs: Solution) -> None:
+    def __init__(self, throws: Throws, solution: Solution, needs: Solution, rival_needs: Solution) -> None:
         self._throws, self._needs, self._rival_needs = throws, needs, rival_needs
-        self._staying = self._stay_chances(table)
+        self._staying = self._stay_chances(solution)
         self._rolling = np.zeros_like(self._staying)
 
     def settle(self, guess: Solution) -> Solution:
@@ -80,16 +81,16 @@ class _Layer:
             slope = np.divide(previous - played, correction[::-1], out=slope, where=moved).clip(0, _STEEPEST)
         raise ArithmeticError("the fresh-start chances did not converge")
 
-    def store(self, table: Solution) -> None:
+    def store(self, solution: Solution) -> None:
         for turn, (need, rival_need) in enumerate(zip(self._needs.tolist(), self._rival_needs.tolist(), strict=True)):
             rows = slice(layout.row(need, 0), layout.row(need, need))
-            table[rival_need - 1, rows] = layout.encode(self._rolling[need:0:-1, 1:, turn])
+            solution[rival_need - 1, rows] = layout.encode(self._rolling[need:0:-1, 1:, turn])
 
-    def _stay_chances(self, table: Solution) -> Solution:
+    def _stay_chances(self, solution: Solution) -> Solution:
         left = np.arange(1, self._needs[-1] + 1)[:, None]
         pot = (self._needs - left).clip(0, self._rival_needs - 1)
-        starting_fresh = table[left - 1, layout.row(self._rival_needs, np.zeros_like(pot)), DICE - 1]
-        continuing = table[left - 1, layout.row(self._rival_needs, pot)].transpose(0, 2, 1)
+        starting_fresh = solution[left - 1, layout.row(self._rival_needs, np.zeros_like(pot)), DICE - 1]
+        continuing = solution[left - 1, layout.row(self._rival_needs, pot)].transpose(0, 2, 1)
         staying = np.ones((len(left) + 1, DICE + 1, len(self._needs)))  # with nothing left, the game is won
         staying[1:, 0] -= layout.decode(starting_fresh)
         staying[1:, 1:] -= layout.decode(np.maximum(continuing, starting_fresh[:, None]))
@@ -109,9 +110,9 @@ class _Layer:
         return played
 
 
-def _full_table(hot_dice: bool, progress: Progress) -> Solution:
+def _full_solution(hot_dice: bool, progress: Progress) -> Solution:
     return solve(hot_dice, HORIZON, files.load(fresh_recipe(hot_dice), files.SHIPPED), progress)[0]
 
 
-def _fresh_table(hot_dice: bool, progress: Progress) -> Solution:
+def _fresh_solution(hot_dice: bool, progress: Progress) -> Solution:
     return solve(hot_dice, HORIZON, None, progress)[1]

@@ -38,10 +38,10 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         positions.check(position)
 
     def advise(self, position: Position) -> Advice | None:
-        if (table := self.fetch(position.target, position.house).table) is None:
+        if (solution := self.fetch(position.target, position.house).solution) is None:
             return None
         state, dice = positions.state_at(position), positions.dice_in_hand(position)
-        roll, stay = self._outlook(table, state, self._standings(table, state))
+        roll, stay = self._outlook(solution, state, self._standings(solution, state))
         if position.pot:
             options = {"continue": roll(position.pot // STEP, dice), "fresh": roll(0, DICE)}
         else:
@@ -53,16 +53,18 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
     def _recipe(self, target: int, house: frozenset[str]) -> Recipe:
         return solver.recipe(HOT_DICE.key in house)
 
-    def _standings(self, table: Solution, state: ChickensState) -> many_seats.Chances:
+    def _standings(self, solution: Solution, state: ChickensState) -> many_seats.Chances:
         if state.last_turns is not None:
             return final_round.standings(state)
-        return many_seats.standings(state, _duel(table, state))
+        return many_seats.standings(state, _duel(solution, state))
 
     def _standings_suffice(self, state: ChickensState) -> bool:
         return not (state.roll or state.pot or state.last_turns)
 
-    def _values(self, table: Solution, state: ChickensState, standings: many_seats.Chances) -> Mapping[Action, float]:
-        roll, stay = self._outlook(table, state, standings)
+    def _values(
+        self, solution: Solution, state: ChickensState, standings: many_seats.Chances
+    ) -> Mapping[Action, float]:
+        roll, stay = self._outlook(solution, state, standings)
 
         def value(action: Action) -> float:
             if not action.keep:
@@ -72,20 +74,24 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
 
         return {action: value(action) for action in self.rules.actions(state)}
 
-    def _outlook(self, table: Solution, state: ChickensState, standings: many_seats.Chances) -> tuple[_Worth, _Worth]:
+    def _outlook(
+        self, solution: Solution, state: ChickensState, standings: many_seats.Chances
+    ) -> tuple[_Worth, _Worth]:
         """What rolling and staying are worth in this turn."""
         if state.last_turns is not None:
             last = final_round.LastTurn(state)
             return last.roll, last.stay
         if _can_begin_final_round(state):
-            last = final_round.LastTurn(state, self._standings(table, self.rules.skip(state))[state.seat])
+            last = final_round.LastTurn(state, self._standings(solution, self.rules.skip(state))[state.seat])
             return last.roll, last.stay
         finish = _finish(state)
         race = Race(
-            table, steps_to(finish, state.scores[state.seat]), steps_to(finish, many_seats.best_rival_score(state))
+            solution, steps_to(finish, state.scores[state.seat]), steps_to(finish, many_seats.best_rival_score(state))
         )
-        widen = many_seats.widening(state, standings, _duel(table, state))
-        return lambda total, dice: widen(race.roll(total, dice)), lambda total, dice: widen(race.stay(total, dice))
+        against_all = many_seats.against_all_rivals(state, standings, _duel(solution, state))
+        return lambda total, dice: against_all(race.roll(total, dice)), lambda total, dice: against_all(
+            race.stay(total, dice)
+        )
 
     def _beginner(self, state: ChickensState) -> Action:
         return habits.beginner(state, self.rules.actions(state))
@@ -103,6 +109,6 @@ def _finish(state: ChickensState) -> int:
     return state.target + (_FINAL_ROUND_POINTS if FINAL_ROUND.key in state.house else 0)
 
 
-def _duel(table: Solution, state: ChickensState) -> many_seats.Duel:
+def _duel(solution: Solution, state: ChickensState) -> many_seats.Duel:
     finish = _finish(state)
-    return lambda score, rival_score: opening_chance(table, steps_to(finish, score), steps_to(finish, rival_score))
+    return lambda score, rival_score: opening_chance(solution, steps_to(finish, score), steps_to(finish, rival_score))

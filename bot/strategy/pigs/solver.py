@@ -1,6 +1,6 @@
 """Solves two-player games of the Pig family by value iteration.
 
-The table holds, at [mine, theirs], the chance to win of the player who starts a turn at those scores.
+The solution holds, at [mine, theirs], the chance to win of the player who starts a turn at those scores.
 """
 
 import math
@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.games.pigs import OINKER, PIG_OUT, POINTS, Pigs, kind_chances, outcome_chances
-from bot.strategy.files import Progress, Recipe, Solution, no_progress
+from bot.strategy.files import Recipe, Solution
+from bot.workers import Progress, no_progress
 
 _VERSION = f"rules {Pigs.version}, solver 1"
 _TOLERANCE = 1e-10
@@ -42,13 +43,13 @@ def recipe(target: int, piggyback: bool) -> Recipe:
 
 
 def solve(throw: Throw, target: int, progress: Progress = no_progress) -> Solution:
-    table = np.full((target, target), 0.5)
+    solution = np.full((target, target), 0.5)
     change = 1.0
     while change > _TOLERANCE:
         progress(math.log(change, _TOLERANCE))
-        table, previous = improve(throw, table), table
-        change = float(np.abs(table - previous).max())
-    return table
+        solution, previous = improve(throw, solution), solution
+        change = float(np.abs(solution - previous).max())
+    return solution
 
 
 def improve(throw: Throw, table: Solution) -> Solution:

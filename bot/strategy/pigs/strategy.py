@@ -42,15 +42,15 @@ class PigsStrategy(SolvedStrategy[State]):
     def _recipe(self, target: int, house: frozenset[str]) -> Recipe:
         return solver.recipe(target, PIGGYBACK_RULE.key in house)
 
-    def _standings(self, table: Solution, state: State) -> many_seats.Chances:
-        return many_seats.standings(state, table.item)
+    def _standings(self, solution: Solution, state: State) -> many_seats.Chances:
+        return many_seats.standings(state, solution.item)
 
-    def _values(self, table: Solution, state: State, standings: many_seats.Chances) -> Mapping[Action, float]:
+    def _values(self, solution: Solution, state: State, standings: many_seats.Chances) -> Mapping[Action, float]:
         throw = solver.pig_throw(PIGGYBACK_RULE.key in state.house)
         mine, theirs = state.scores[state.seat], many_seats.best_rival_score(state)
-        rolling, staying = solver.roll_or_stay(throw, table, mine, theirs, state.total)
-        widen = many_seats.widening(state, standings, table.item)
-        return {action: widen(rolling if action.throws else staying) for action in self.rules.actions(state)}
+        rolling, staying = solver.roll_or_stay(throw, solution, mine, theirs, state.total)
+        against_all = many_seats.against_all_rivals(state, standings, solution.item)
+        return {action: against_all(rolling if action.throws else staying) for action in self.rules.actions(state)}
 
     def _beginner(self, state: State) -> Action:
         return STAY if state.total >= BEGINNER_STAYS_AT else ROLL
