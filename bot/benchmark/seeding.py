@@ -14,8 +14,8 @@ from bot.storage.engines.database import Database
 from bot.storage.engines.sqlite import Sqlite
 from bot.storage.games import new_game_row
 from bot.storage.standings.rows import Row
-from bot.strategy.files import Progress, no_progress
 from bot.strategy.protocol import Strategy
+from bot.workers import Progress, no_progress
 
 GAMES_PER_BATCH, ROWS_PER_BATCH = 1_000, 20_000
 

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -14,10 +14,9 @@ from bot.storage.engines.address import Address, SqliteAddress
 from bot.storage.engines.connections import database_at, is_current, open_database, unusable
 from bot.storage.engines.database import Database, StorageError
 from bot.storage.schema import metadata
+from bot.workers import Progress
 
 ROWS_PER_BATCH = 5_000
-
-Progress = Callable[[float], None]  # the share that is done
 
 
 async def copy_database(source: Address, target: Address, progress: Progress) -> int:

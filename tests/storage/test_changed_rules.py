@@ -9,47 +9,24 @@ import pytest
 
 from bot import catalog
 from bot.games.pigs import Pigs
-from bot.games.rules import ROLL, HouseRule, Verb
-from bot.games.versions import Versioned, for_rules
+from bot.games.rules import ROLL, Verb
+from bot.games.versions import for_rules
 from bot.storage.games import Unreadable
 from bot.storage.shards import Shards
 from bot.storage.standings.rows import Marks
 from bot.storage.standings.totals import record_review
 from bot.storage.store import Store
 from bot.strategy.cache import SolutionCache
-from bot.strategy.pigs import PigsStrategy
 from bot.tables import record
 from bot.tables.requests import Join, Play, carry_out
 from bot.tables.table import Options, Phase, Table
-from bot.ui.presenters.pigs import PigsPresenter
+from tests.support.changed_rules import PigsWithAHouseRule, SecondPigs, add_second_version, catalog_with
 from tests.support.database_contents import all_rows, audit, opened, run_sql
 from tests.support.records import FOLDER, KEPT_RECORDS
 from tests.support.stored_games import ANN, BOB, CLEO, FIVE, GUILD, NOW, Move, StartInSeatOrder, new_setup
 
 KEPT_DATABASES = sorted((FOLDER.parent / "databases").glob("*.db"))
 EVERY_SERVER = Shards([0], 1)
-HEAD_START = HouseRule("head_start", "Head start", "Everyone starts on 10", "Everyone starts on 0", True)
-
-
-class PigsWithAHouseRule(Pigs):
-    house_rules = (*Pigs.house_rules, HEAD_START)
-
-    def start(self, target, house, seats, first):
-        return replace(super().start(target, house, seats, first), scores=(10 * (HEAD_START.key in house),) * seats)
-
-
-class SecondPigs(Pigs):
-    version = 2
-    default_target, targets, house_rules = 150, (150,), ()
-
-    def start(self, target, house, seats, first):
-        return replace(super().start(target, house, seats, first), scores=(20,) * seats)
-
-
-def catalog_with(rules):
-    return Versioned({**catalog.RULES.by_version, (rules.key, rules.version): rules})
-
-
 every_change = pytest.mark.parametrize(
     "changed", [catalog_with(PigsWithAHouseRule()), catalog_with(SecondPigs())], ids=["house rule", "second version"]
 )
@@ -113,10 +90,7 @@ async def test_a_new_game_gets_the_new_rules_and_waits_out_a_return_to_the_old_c
 
 
 def test_each_version_has_its_own_strategy_and_the_newest_is_the_default(monkeypatch, tmp_path):
-    class SecondStrategy(PigsStrategy):
-        rules = SecondPigs()
-
-    monkeypatch.setattr(catalog, "_CATALOG", ((SecondPigs(), SecondStrategy, PigsPresenter()), *catalog._CATALOG))
+    add_second_version(monkeypatch)
     with closing(SolutionCache(tmp_path, build=False)) as cache:
         strategies = catalog.strategies(cache)
     assert [for_rules(strategies, rules).rules.version for rules in (Pigs(), SecondPigs())] == [1, 2]
@@ -125,7 +99,7 @@ def test_each_version_has_its_own_strategy_and_the_newest_is_the_default(monkeyp
 
 def test_a_rematch_keeps_only_the_options_that_the_newest_rules_offer():
     options = Options(50, frozenset({"piggyback"}), timer=30, coach=True)
-    assert options.carried_over(SecondPigs()) == Options(150, frozenset(), timer=30, coach=True)
+    assert options.carried_over(SecondPigs()) == Options(200, frozenset(), timer=30, coach=True)
     assert options.carried_over(PigsWithAHouseRule()) == options
 
 
