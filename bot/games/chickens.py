@@ -9,6 +9,7 @@ from math import factorial, prod
 
 from bot.games.dice import Dice
 from bot.games.rules import CONTINUE, ROLL, Action, Event, Events, Happened, HouseRule, IllegalMove, State, Verb
+from bot.words import Message
 
 DICE = 7
 FACES = "123456"
@@ -19,16 +20,16 @@ BUST, ONLY_SINGLES, ONE_TRIPLE, TWO_TRIPLES = "bust", "singles", "triple", "two_
 
 HOT_DICE = HouseRule(
     "hot_dice",
-    "Hot dice",
-    "Keep all seven dice and you may roll all seven again",
-    "Keeping the last die banks the turn",
+    Message("Hot dice"),
+    Message("Keep all seven dice and you may roll all seven again"),
+    Message("Keeping the last die banks the turn"),
     False,
 )
 FINAL_ROUND = HouseRule(
     "final_round",
-    "Final round",
-    "Once someone banks the target, the rest get a last turn",
-    "Reaching the target wins at once",
+    Message("Final round"),
+    Message("Once someone banks the target, the rest get a last turn"),
+    Message("Reaching the target wins at once"),
     False,
 )
 

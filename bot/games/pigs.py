@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from bot.games.dice import Dice
 from bot.games.rules import ROLL, STAY, Action, Event, Events, Happened, HouseRule, IllegalMove, State
+from bot.words import Message
 
 
 class Position(NamedTuple):
@@ -29,9 +30,9 @@ POSITIONS = {
 OINKER, PIGGYBACK, PIG_OUT, SIDER = "oinker", "piggyback", "pig_out", "sider"
 PIGGYBACK_RULE = HouseRule(
     "piggyback",
-    "Piggy Back",
-    "One pig on top of the other puts you out of the game",
-    "No pig ever lands on the other",
+    Message("Piggy Back"),
+    Message("One pig on top of the other puts you out of the game"),
+    Message("No pig ever lands on the other"),
     True,
 )
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from bot.games.rules import Rules
 from bot.strategy.protocol import Strategy
 from bot.ui.presenters.protocol import Presenter
+from bot.words import Message
 
 
 class GameKind(NamedTuple):
@@ -25,4 +26,4 @@ class GameKind(NamedTuple):
 GameKinds = Mapping[str, GameKind]
 
 
-STILL_SOLVING = "I'm still solving this game, which takes a minute the first time. Ask again shortly."
+STILL_SOLVING = Message("I'm still solving this game, which takes a minute the first time. Ask again shortly.")

@@ -132,10 +132,6 @@ def rating(value: float) -> str:
     return words.number(round(value), "0")
 
 
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def duration(seconds: int) -> str:
     """The units are messages, since CLDR's English ones are either cramped ("90s") or long ("90 secs")."""
     hours, minutes, rest = (0, 0, seconds) if seconds < 120 else (seconds // 3600, seconds // 60 % 60, seconds % 60)

@@ -1,7 +1,7 @@
 """Pigs and Chickens in words and pictures."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 
 from bot.games.chickens import (
@@ -20,98 +20,179 @@ from bot.games.chickens import (
     points,
 )
 from bot.games.rules import CONTINUE, Action, Event
-from bot.ui.kit.text import count, odds
-from bot.ui.presenters.protocol import Emojis, Section, Throw
+from bot.ui.kit.text import odds, side_by_side, stacked
+from bot.ui.presenters.protocol import Emojis, Section, ShownThrow
+from bot.words import Message, _, listed, ngettext, number, pgettext
+
+# By how many alike are kept, which the rules limit to these.
+_ALIKE: Mapping[int, Callable[[str], str]] = {
+    # Translators: dice that were kept, in a list such as "three 4s and a 1". {face} is a digit.
+    1: lambda face: _("a {face}", face=face),
+    2: lambda face: _("two {face}s", face=face),
+    3: lambda face: _("three {face}s", face=face),
+    6: lambda face: _("six {face}s", face=face),
+}
 
 
 class ChickensPresenter:
-    title = "Pigs and Chickens"
+    title: str = Message("Pigs and Chickens")
     icon = "🐔"
-    pitch = "Roll seven dice, keep what scores, and chicken out in time. The next player may take over where you stop."
+    pitch: str = Message(
+        "Roll seven dice, keep what scores, and chicken out in time. The next player may take over where you stop."
+    )
     colour = 0x3FAE7A
     mascot = "chicken"
     corner_picture = False  # seven dice need a phone's whole width
     keeps_dice = True
-    odds_note = "Odds are for fair dice, and depend on how many are rolled."
+    odds_note: str = Message("Odds are for fair dice, and depend on how many are rolled.")
     kinds: Mapping[str, str] = MappingProxyType(
-        {ONLY_SINGLES: "Only 1s or 5s", ONE_TRIPLE: "A triple", BUST: "Bust", TWO_TRIPLES: "Two triples"}
+        {
+            ONLY_SINGLES: Message("Only 1s or 5s"),
+            ONE_TRIPLE: Message("A triple"),
+            BUST: Message("Bust"),
+            TWO_TRIPLES: Message("Two triples"),
+        }
     )
 
-    def throw(self, event: Event, keep: str, emojis: Emojis) -> Throw:
-        keep = keep or next(iter(keeps(event.outcome)), "")
+    def show_throw(self, event: Event, keep: str, emojis: Emojis) -> ShownThrow:
+        keep = keep or _best_keep(event.outcome)
         free = "".join((Counter(event.outcome) - Counter(keep)).elements())
         dice = [emojis.get(f"kept_{face}", "") for face in keep] + [emojis.get(f"die_{face}", "") for face in free]
         heading = " ".join(dice if all(dice) else [*(f"[{face}]" for face in keep), *free])
-        if not keep:
-            return Throw(f"{heading} {emojis.get('chicken_bust', '')} Bust", "", None)
-        return Throw(heading, f"rolled {_faces(event.outcome)}\n**+{points(keep):,}** for {_parts(keep)}", None)
+        return ShownThrow(heading if keep else f"{heading} {emojis.get('chicken_bust', '')} {self.kinds[BUST]}", None)
+
+    def tell_score(self, event: Event, keep: str, who: str) -> str:
+        keep = keep or _best_keep(event.outcome)
+        kept = listed(_ALIKE[alike](face) for face, alike in Counter(keep).most_common())
+        # Translators: {faces} is a row of digits, and {kept} is such as "three 4s and a 1".
+        return _(
+            "{who} rolled {faces}\n**+{points}** for {kept}",
+            who=who,
+            faces=_faces(event.outcome),
+            points=points(keep),
+            kept=kept,
+        )
+
+    def tell_bust(self, event: Event, who: str) -> str:
+        faces = _faces(event.outcome)
+        if event.points:
+            return _("{who} bust on {faces} and lost {points}", who=who, faces=faces, points=event.points)
+        # Translators: nothing in their roll scored. {faces} is a row of digits.
+        return _("{who} bust on {faces}", who=who, faces=faces)
 
     def rare_throw(self, outcome: str, odds: str) -> str:
-        worth = f"{points(keeps(outcome)[0]):,} or better" if keeps(outcome) else "a bust"
-        return f"{_faces(outcome)} ({worth}: {odds})"
-
-    def bust(self, event: Event) -> str:
-        return f"bust on {_faces(event.outcome)}" + (f" and lost {event.points:,}" if event.points else "")
+        if keep := _best_keep(outcome):
+            # Translators: {odds} is the chance of a roll worth that many points or more, such as "1 in 260".
+            return _("{faces} ({points} or better: {odds})", faces=_faces(outcome), points=points(keep), odds=odds)
+        return _("{faces} (a bust: {odds})", faces=_faces(outcome), odds=odds)
 
     def total(self, state: ChickensState, keep: str) -> int:
         return state.total + points(keep)
 
     def label(self, state: ChickensState, action: Action) -> str:
         if not action.throws:
-            return f"Stay +{self.total(state, action.keep):,}"
-        dice = _dice(dice_thrown(state, action))
-        return f"Continue {state.pot:,} · {dice}" if action == CONTINUE else f"Roll {dice}"
+            return _("Stay +{points}", points=self.total(state, action.keep))
+        dice = dice_thrown(state, action)
+        if action == CONTINUE:
+            # Translators: a button that takes over the last player's points and the dice that they left.
+            return ngettext(
+                "Continue {points} · {count} die", "Continue {points} · {count} dice", dice, points=state.pot
+            )
+        return ngettext("Roll {count} die", "Roll {count} dice", dice)
 
     def keep_label(self, state: ChickensState, keep: str) -> str:
         left = dice_left(state, keep)
-        return f"{_faces(keep)} → +{points(keep):,} · {_dice(left) if left else 'no dice'} left"
+        rest = ngettext("{count} die left", "{count} dice left", left) if left else _("no dice left")
+        return side_by_side(f"{_faces(keep)} → +{number(points(keep))}", rest)
 
-    def past(self, state: ChickensState, action: Action) -> str:
+    def choice(self, state: ChickensState, action: Action) -> str:
         if not action.keep:
-            offer = f"{state.pot:,} with {_dice(state.pot_dice)}"
-            return f"continued {offer}" if action == CONTINUE else f"turned down {offer}"
-        then = f"rolled {_dice(dice_thrown(state, action))}" if action.throws else "stayed"
-        return f"kept {_faces(action.keep)} and {then} on {self.total(state, action.keep):,}"
+            # Translators: a choice in a hint, shown beside its chance to win.
+            return pgettext("choice", "Continuing") if action == CONTINUE else _("Starting fresh")
+        if action.throws:
+            return _("Keeping {faces} and rolling", faces=_faces(action.keep))
+        return _("Keeping {faces} and staying", faces=_faces(action.keep))
 
-    def instead(self, state: ChickensState, action: Action) -> str:
+    def tell_played(self, state: ChickensState, action: Action, scores: str) -> str:
         if not action.keep:
-            return "continuing" if action == CONTINUE else "starting fresh"
-        return f"keeping {_faces(action.keep)} and {'rolling' if action.throws else 'staying'}"
+            return _tell_answer_to_offer(state, action, scores)
+        faces, total = _faces(action.keep), self.total(state, action.keep)
+        if not action.throws:
+            # Translators: in a review. {points} is the turn total, and {scores} is such as "400–550".
+            return _("Kept {faces} and stayed on {points} at {scores}", faces=faces, points=total, scores=scores)
+        dice = dice_thrown(state, action)
+        return ngettext(
+            "Kept {faces} and rolled {count} die on {points} at {scores}",
+            "Kept {faces} and rolled {count} dice on {points} at {scores}",
+            dice,
+            faces=faces,
+            points=total,
+            scores=scores,
+        )
+
+    def tell_better(self, state: ChickensState, action: Action, gain: str) -> str:
+        if action == CONTINUE:
+            # Translators: follows a semicolon. {gain} has one decimal, such as "2.5".
+            return _("continuing was worth {gain} points of win chance more", gain=gain)
+        if not action.keep:
+            return _("starting fresh was worth {gain} points of win chance more", gain=gain)
+        faces = _faces(action.keep)
+        if action.throws:
+            return _("keeping {faces} and rolling was worth {gain} points of win chance more", faces=faces, gain=gain)
+        return _("keeping {faces} and staying was worth {gain} points of win chance more", faces=faces, gain=gain)
 
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:
-        def line(dice: str, words: str, worth: str) -> str:
-            return f"{''.join(emojis.get(f'die_{face}', '') for face in dice)} {words}: **{worth}**".lstrip()
+        def pictured(dice: str, text: str) -> str:
+            return f"{''.join(emojis.get(f'die_{face}', '') for face in dice)} {text}".lstrip()
 
-        scores = [line(face, f"Each {face}", str(worth)) for face, worth in SINGLES.items()]
-        scores += [line("111", "Three 1s", f"{TRIPLES['1']:,}"), line("444", "Three of another", "face × 100")]
-        scores.append("Four or five alike score as three, and six or seven as two triples. Nothing else scores.")
-        turn = (
+        scores = stacked(
+            *(pictured(face, _("Each {face}: **{points}**", face=face, points=n)) for face, n in SINGLES.items()),
+            pictured("111", _("Three 1s: **{points}**", points=TRIPLES["1"])),
+            pictured("444", _("Three of another: **face × 100**")),
+            _("Four or five alike score as three, and six or seven as two triples. Nothing else scores."),
+        )
+        turn = _(
             "Roll seven dice and keep at least one that scores. Then **Roll** the rest, or **Stay** to bank. "
             "A roll with nothing to keep loses the turn total. Dice from different rolls never combine."
         )
-        taking_over = (
+        taking_over = _(
             "After a Stay, the next player may **Continue** with that whole total and the dice that were left, "
             "or start fresh. Whoever stayed keeps their points."
         )
-        busts = "\n".join(f"{_dice(dice)}: {odds(kind_chances(dice)[BUST])}" for dice in range(DICE, 0, -1))
-        return (
-            Section("Your turn", turn),
-            Section("Scores", "\n".join(scores)),
-            Section("Continuing", taking_over),
-            Section("Chance to bust", busts),
+        busts = (
+            ngettext("{count} die: {odds}", "{count} dice: {odds}", dice, odds=odds(kind_chances(dice)[BUST]))
+            for dice in range(DICE, 0, -1)
         )
+        return (
+            Section(_("Your turn"), turn),
+            Section(_("Scores"), scores),
+            Section(pgettext("heading in the rules", "Continuing"), taking_over),
+            Section(_("Chance to bust"), stacked(*busts)),
+        )
+
+
+def _tell_answer_to_offer(state: ChickensState, action: Action, scores: str) -> str:
+    if action == CONTINUE:
+        # Translators: in a review. The player took over the last player's points and dice.
+        return ngettext(
+            "Continued {points} with {count} die at {scores}",
+            "Continued {points} with {count} dice at {scores}",
+            state.pot_dice,
+            points=state.pot,
+            scores=scores,
+        )
+    return ngettext(
+        "Turned down {points} with {count} die at {scores}",
+        "Turned down {points} with {count} dice at {scores}",
+        state.pot_dice,
+        points=state.pot,
+        scores=scores,
+    )
+
+
+def _best_keep(roll: str) -> str:
+    return next(iter(keeps(roll)), "")
 
 
 def _faces(dice: str) -> str:
     return "\u00a0".join(dice)
-
-
-def _dice(number: int) -> str:
-    return count(number, "die", "dice")
-
-
-def _parts(keep: str) -> str:
-    """Such as "three 4s and a 1", the triples first."""
-    words = {1: "a", 2: "two", 3: "three", 6: "six"}
-    parts = [f"{words[n]} {face}{'s' if n > 1 else ''}" for face, n in Counter(keep).most_common()]
-    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))

@@ -1,6 +1,7 @@
 """Pass the Pigs in words and pictures."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from bot.games.pigs import (
     OINKER,
@@ -15,109 +16,157 @@ from bot.games.pigs import (
     positions,
 )
 from bot.games.rules import Action, Event, State
-from bot.ui.kit.text import odds
-from bot.ui.presenters.protocol import Emojis, Section, Throw
+from bot.ui.kit.text import odds, side_by_side, stacked
+from bot.ui.presenters.protocol import Emojis, Section, ShownThrow
+from bot.words import Message, _
+
+
+class _Pose(NamedTuple):
+    name: str
+    short_name: str  # beside another, where two long names would wrap
+    double: str
+    meaning: str
+
 
 _STANDING = {
-    "razorback": ("Razorback", "on its back"),
-    "trotter": ("Trotter", "on its feet"),
-    "snouter": ("Snouter", "on its snout"),
-    "jowler": ("Leaning Jowler", "on one ear"),
+    # Translators: this and the next are the ways a pig can land. Use the names on the game's box in your language.
+    "razorback": _Pose(Message("Razorback"), Message("Razorback"), Message("Double Razorback"), Message("on its back")),
+    "trotter": _Pose(Message("Trotter"), Message("Trotter"), Message("Double Trotter"), Message("on its feet")),
+    "snouter": _Pose(Message("Snouter"), Message("Snouter"), Message("Double Snouter"), Message("on its snout")),
+    "jowler": _Pose(
+        Message("Leaning Jowler"), Message("Jowler"), Message("Double Leaning Jowler"), Message("on one ear")
+    ),
 }
-_OTHER_KINDS = {SIDER: "Sider", PIG_OUT: "Pig Out", OINKER: "Oinker", PIGGYBACK: "Piggy Back"}
+_OTHER_KINDS = {
+    SIDER: Message("Sider"),
+    PIG_OUT: Message("Pig Out"),
+    OINKER: Message("Oinker"),
+    PIGGYBACK: Message("Piggy Back"),
+}
 
 
 def _kind_name(kind: str) -> str:
     if kind in _OTHER_KINDS:
         return _OTHER_KINDS[kind]
-    names = [_STANDING[position][0] for position in kind.split("+")]
-    if names[1:] == names[:1]:
-        return f"Double {names[0]}"
-    return " + ".join(name.split()[-1] for name in names) if names[1:] else names[0]  # two long names would wrap
+    first, *others = (_STANDING[position] for position in kind.split("+"))
+    if not others:
+        return first.name
+    if others == [first]:
+        return first.double
+    # Translators: two pigs that landed differently, such as "Snouter + Trotter".
+    return Message("{first} + {second}", first=first.short_name, second=others[0].short_name)
 
 
 class PigsPresenter:
-    title = "Pass the Pigs"
+    title: str = Message("Pass the Pigs")
     icon = "🐷"
-    pitch = "Throw two pigs and score how they land. Stop before they let you down."
+    pitch: str = Message("Throw two pigs and score how they land. Stop before they let you down.")
     colour = 0xF48FB1
     mascot = "pig_trotter"
     corner_picture = True
     keeps_dice = False
-    odds_note = "Odds from 6,000 real throws (J. C. Kern, 2006). The Piggy Back rate is our own choice."
+    odds_note: str = Message("Odds from 6,000 real throws (J. C. Kern, 2006). The Piggy Back rate is our own choice.")
 
     def __init__(self) -> None:
         chances = kind_chances(True)
         self.kinds: Mapping[str, str] = {kind: _kind_name(kind) for kind in sorted(chances, key=lambda k: -chances[k])}
 
-    def throw(self, event: Event, keep: str, emojis: Emojis) -> Throw:
+    def show_throw(self, event: Event, keep: str, emojis: Emojis) -> ShownThrow:
         pigs = positions(event.outcome)
         pictured = "".join(emojis.get(f"pig_{pig}", "") for pig in pigs or [event.outcome])
         heading = f"{pictured} {self.kinds[kind_of(event.outcome)]}".lstrip()
         picture = "_".join(("pair", *pigs)) if pigs else f"pig_{event.outcome}"
-        return Throw(heading, _scoring(pigs, POINTS.get(event.outcome, 0)), picture)
+        return ShownThrow(heading, picture)
+
+    def tell_score(self, event: Event, keep: str, who: str) -> str:
+        (first, second), points = positions(event.outcome), POINTS[event.outcome]
+        if first == second and first in _STANDING:
+            return _("{who} scored **+{points}** for a double", who=who, points=points)
+        if first == second:
+            return _("{who} scored **+{points}** for matching sides", who=who, points=points)
+        if second in _STANDING:
+            one, other = POSITIONS[first].points, POSITIONS[second].points
+            return _("{who} scored {one} + {other} = **+{points}**", who=who, one=one, other=other, points=points)
+        return _("{who} scored **+{points}** for one pig", who=who, points=points)
+
+    def tell_bust(self, event: Event, who: str) -> str:
+        if event.outcome == PIGGYBACK:
+            return _("{who} is out: Piggy Back!", who=who)
+        if event.outcome == OINKER and event.points:
+            return _("{who} lost all {points} to an Oinker", who=who, points=event.points)
+        if event.outcome == OINKER:
+            return _("{who} threw an Oinker", who=who)
+        if event.points:
+            return _("{who} pigged out and lost {points}", who=who, points=event.points)
+        # Translators: they threw a Pig Out, which ends the turn.
+        return _("{who} pigged out", who=who)
 
     def rare_throw(self, outcome: str, odds: str) -> str:
         return f"{self.kinds[kind_of(outcome)]} ({odds})"
-
-    def bust(self, event: Event) -> str:
-        if event.outcome == PIGGYBACK:
-            return "is out: Piggy Back!"
-        if event.outcome == OINKER:
-            return f"lost all {event.points} to an Oinker" if event.points else "threw an Oinker"
-        return f"pigged out and lost {event.points}" if event.points else "pigged out"
 
     def total(self, state: State, keep: str) -> int:
         return state.total
 
     def label(self, state: State, action: Action) -> str:
-        if action.throws:
-            return f"Roll · risk {state.total}" if state.total else "Roll"
-        return f"Stay +{state.total}"
+        if not action.throws:
+            # Translators: a button that ends the turn and banks its points.
+            return _("Stay +{points}", points=state.total)
+        # Translators: a button that throws again, at the risk of the turn's points.
+        return _("Roll · risk {points}", points=state.total) if state.total else _("Roll")
 
     def keep_label(self, state: State, keep: str) -> str:
         return ""
 
-    def past(self, state: State, action: Action) -> str:
-        return f"{'rolled' if action.throws else 'stayed'} on {state.total}"
+    def choice(self, state: State, action: Action) -> str:
+        # Translators: a choice in a hint, shown beside its chance to win.
+        return _("Rolling") if action.throws else _("Staying")
 
-    def instead(self, state: State, action: Action) -> str:
-        return "rolling" if action.throws else "staying"
+    def tell_played(self, state: State, action: Action, scores: str) -> str:
+        if action.throws:
+            # Translators: in a review. {points} is the turn total, and {scores} is such as "40–55".
+            return _("Rolled on {points} at {scores}", points=state.total, scores=scores)
+        return _("Stayed on {points} at {scores}", points=state.total, scores=scores)
+
+    def tell_better(self, state: State, action: Action, gain: str) -> str:
+        if action.throws:
+            # Translators: follows a semicolon. {gain} has one decimal, such as "2.5".
+            return _("rolling was worth {gain} points of win chance more", gain=gain)
+        return _("staying was worth {gain} points of win chance more", gain=gain)
 
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:
         chances = kind_chances(PIGGYBACK_RULE.key in house)
         throws = sum(position.times_seen for position in POSITIONS.values())
 
-        def line(name: str, meaning: str, detail: str, *pigs: str) -> str:
+        def entry(kind: str, meaning: str, detail: str, *pigs: str) -> str:
             pictured = "".join(emojis.get(f"pig_{pig}", "") for pig in pigs)
-            return f"{pictured} **{name}**, {meaning}\n{detail}".lstrip()
+            return f"{pictured} **{self.kinds[kind]}**, {meaning}\n{detail}".lstrip()
 
-        scores = [
-            line("Sider", "both dots up, or both down", f"**1** for the pair · {odds(chances[SIDER])}", "dot", "dot")
-        ]
-        for pig, (name, meaning) in _STANDING.items():
-            points, seen = POSITIONS[pig]
-            detail = f"**{points}**, or **{POINTS[f'{pig}+{pig}']}** for two · {odds(seen / throws)} a pig"
-            scores.append(line(name, meaning, detail, pig))
+        def pair(kind: str, meaning: str, effect: str, *pigs: str) -> str:
+            return entry(kind, meaning, side_by_side(effect, odds(chances[kind])), *pigs)
+
+        scores = [pair(SIDER, _("both dots up, or both down"), _("**1** for the pair"), "dot", "dot")]
+        for pig, pose in _STANDING.items():
+            (points, seen), double = POSITIONS[pig], POINTS[f"{pig}+{pig}"]
+            # Translators: what one pig in this position scores, what two do, and each pig's chance to land so.
+            detail = _(
+                "**{points}**, or **{double}** for two · {odds} a pig",
+                points=points,
+                double=double,
+                odds=odds(seen / throws),
+            )
+            scores.append(entry(pig, pose.meaning, detail, pig))
         busts = [
-            line("Pig Out", "one dot up, one down", f"Lose the turn total · {odds(chances[PIG_OUT])}", "dot", "plain"),
-            line("Oinker", "the pigs touch", f"Lose every point · {odds(chances[OINKER])}", OINKER),
+            pair(PIG_OUT, _("one dot up, one down"), _("Lose the turn total"), "dot", "plain"),
+            pair(OINKER, _("the pigs touch"), _("Lose every point"), OINKER),
         ]
         if PIGGYBACK in chances:
-            busts.append(line("Piggy Back", "one on top", f"Out of the game · {odds(chances[PIGGYBACK])}", PIGGYBACK))
-        turn = (
+            busts.append(pair(PIGGYBACK, _("one on top"), _("Out of the game"), PIGGYBACK))
+        turn = _(
             "**Roll** as often as you dare, then **Stay** to bank the turn total. "
             "Different positions add up, and a pig on its side adds nothing. Reaching the target wins at once."
         )
-        return Section("Your turn", turn), Section("Scores", "\n".join(scores)), Section("Busts", "\n".join(busts))
-
-
-def _scoring(pigs: Sequence[str], points: int) -> str:
-    if not points:
-        return ""
-    first, second = pigs
-    if first == second:
-        return f"scored **+{points}** for {'a double' if first in _STANDING else 'matching sides'}"
-    if second in _STANDING:
-        return f"scored {POSITIONS[first].points} + {POSITIONS[second].points} = **+{points}**"
-    return f"scored **+{points}** for one pig"
+        return (
+            Section(_("Your turn"), turn),
+            Section(_("Scores"), stacked(*scores)),
+            Section(_("Busts"), stacked(*busts)),
+        )

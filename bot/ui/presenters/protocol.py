@@ -9,9 +9,8 @@ S_contra = TypeVar("S_contra", bound=State, contravariant=True)
 Emojis = Mapping[str, str]  # markup by picture name; any of them may be missing
 
 
-class Throw(NamedTuple):
+class ShownThrow(NamedTuple):
     heading: str
-    scoring: str  # how it scored, in words alone, to follow the player's name; empty for a bust
     picture: str | None  # for the corner of the scorepad
 
 
@@ -21,6 +20,11 @@ class Section(NamedTuple):
 
 
 class Presenter(Protocol[S_contra]):
+    """Its attributes are Messages, and its methods give whole texts in the current language.
+
+    `who` is a player's name, ready to show.
+    """
+
     title: str
     icon: str
     pitch: str  # the game in a sentence
@@ -31,14 +35,17 @@ class Presenter(Protocol[S_contra]):
     kinds: Mapping[str, str]  # the name of each kind of throw
     odds_note: str
 
-    def throw(self, event: Event, keep: str, emojis: Emojis) -> Throw:
+    def show_throw(self, event: Event, keep: str, emojis: Emojis) -> ShownThrow:
         """`keep` is what the player is about to keep from it, if they have the choice."""
+
+    def tell_score(self, event: Event, keep: str, who: str) -> str:
+        """How a throw scored, in words alone: "Ann scored +5 for one pig"."""
+
+    def tell_bust(self, event: Event, who: str) -> str:
+        """What a bust did to its player: "Ann pigged out and lost 12"."""
 
     def rare_throw(self, outcome: str, odds: str) -> str:
         """A throw with its rarity, and what that is the rarity of."""
-
-    def bust(self, event: Event) -> str:
-        """What a bust did to its player, to follow their name."""
 
     def total(self, state: S_contra, keep: str) -> int:
         """What staying now would bank."""
@@ -48,11 +55,14 @@ class Presenter(Protocol[S_contra]):
 
     def keep_label(self, state: S_contra, keep: str) -> str: ...
 
-    def past(self, state: S_contra, action: Action) -> str:
-        """Such as "stayed on 12"."""
+    def choice(self, state: S_contra, action: Action) -> str:
+        """An action in a list of those to choose from: "Rolling"."""
 
-    def instead(self, state: S_contra, action: Action) -> str:
-        """Such as "rolling"."""
+    def tell_played(self, state: S_contra, action: Action, scores: str) -> str:
+        """A decision that was made: "Stayed on 12 at 40–55"."""
+
+    def tell_better(self, state: S_contra, action: Action, gain: str) -> str:
+        """The clause that follows `tell_played` for a mistake: "rolling was worth 2.5 points of win chance more"."""
 
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:
         """The rules, with scores and odds."""

@@ -10,12 +10,15 @@ from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, Screen, button, select
-from bot.ui.kit.text import name_of, percent, relative_time
+from bot.ui.kit.text import bold_name, name_of, percent, relative_time, side_by_side
 from bot.ui.scorepad.options import terms, title
 from bot.ui.scorepad.story import headline, retell
+from bot.words import Message, _, number
 
 BAR_CELLS = 6
 SHORT_FINGERPRINT = 16
+
+_VERBS = {Verb.ROLL: Message("Roll"), Verb.STAY: Message("Stay"), Verb.CONTINUE: Message("Continue")}
 
 
 def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
@@ -24,28 +27,38 @@ def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     embed = discord.Embed(title=title(table, game), description=news.text, colour=news.colour)
     if game.presenter.corner_picture:
         embed.set_thumbnail(url=gallery.urls.get(news.picture))
-    chances = "" if update.chances is None else f" · {'exact' if update.exact else 'estimated'} win chance"
-    embed.add_field(name=f"Scores{chances}", value=_scores(update, game), inline=False)
-    embed.add_field(name="Last turns", value=retell(table, game, table.recent), inline=False)
+    embed.add_field(name=_scores_heading(update), value=_scores(update, game), inline=False)
+    embed.add_field(name=_("Last turns"), value=retell(table, game, table.recent), inline=False)
     # Last, so that the stakes are beside the buttons.
-    embed.add_field(name=f"Turn {table.current.turn + 1}", value=_stakes(update, game), inline=False)
-    embed.set_footer(text=f"{terms(table)} · Fingerprint {fingerprint(table.setup.secret)[:SHORT_FINGERPRINT]}")
-    content = f"<@{player.user_id}>, your turn." if player.user_id else f"**{name_of(player)}** is playing…"
+    embed.add_field(name=_("Turn {turn}", turn=table.current.turn + 1), value=_stakes(update, game), inline=False)
+    dice = _("Fingerprint {fingerprint}", fingerprint=fingerprint(table.setup.secret)[:SHORT_FINGERPRINT])
+    embed.set_footer(text=side_by_side(terms(table), dice))
+    if player.user_id:
+        content = _("{who}, your turn.", who=f"<@{player.user_id}>")
+    else:
+        content = _("{who} is playing…", who=bold_name(player))
     return Screen(content, [embed], _controls(table, game))
+
+
+def _scores_heading(update: Update) -> str:
+    if update.chances is None:
+        return _("Scores")
+    return _("Scores · exact win chance") if update.exact else _("Scores · estimated win chance")
 
 
 def _scores(update: Update, game: GameKind) -> str:
     table, state = update.table, update.table.current
-    digits = len(f"{max(state.scores):,}")
+    digits = len(number(max(state.scores)))
     lines = []
     for seat, (player, score) in enumerate(zip(table.seated, state.scores, strict=True)):
         at_stake = game.presenter.total(state, table.keep) if seat == state.seat else 0
         name, chance = name_of(player), f" · {percent(update.chances[seat])}" if update.chances else ""
         if seat in state.out:
-            who = f"~~{name}~~ · out"
+            # Translators: the player is out of the game.
+            who = _("~~{name}~~ · out", name=name)
         else:
             who = f"**{name}**{chance} ◂" if seat == state.seat else f"{name}{chance}"
-        lines.append(f"`{_bar(score, at_stake, state.target)} {score:>{digits},}` {who}")
+        lines.append(f"`{_bar(score, at_stake, state.target)} {number(score):>{digits}}` {who}")
     return "\n".join(lines)
 
 
@@ -60,24 +73,32 @@ def _bar(score: int, at_stake: int, target: int) -> str:
 
 def _stakes(update: Update, game: GameKind) -> str:
     table, state = update.table, update.table.current
-    who = f"**{name_of(table.in_turn)}**"
+    who = bold_name(table.in_turn)
     total, roll = game.presenter.total(state, table.keep), Action(Verb.ROLL, table.keep)
 
     def risk(action: Action) -> str:
         return f"**{percent(table.rules.bust_chance(state, action))}**"
 
-    lines = [f"{who} holds **{total:,}** this turn" if total else f"{who} to roll"]
+    lines = [_("{who} holds **{points}** this turn", who=who, points=total) if total else _("{who} to roll", who=who)]
     if CONTINUE in table.actions:
-        lines.append(f"Bust chance {risk(roll)} fresh, {risk(CONTINUE)} continuing")
+        # Translators: the chance to bust when starting afresh, and when taking over the last player's dice.
+        lines.append(
+            _("Bust chance {fresh} fresh, {continuing} continuing", fresh=risk(roll), continuing=risk(CONTINUE))
+        )
+    elif roll in table.actions:
+        lines.append(_("Bust chance {chance}", chance=risk(roll)))
     else:
-        lines.append(f"Bust chance {risk(roll)}" if roll in table.actions else "No dice left to roll")
+        lines.append(_("No dice left to roll"))
     if max(state.scores) >= state.target:
-        lines.append(f"🏁 Last turn: beat **{max(state.scores[seat] for seat in state.playing):,}**")
+        lines.append(_("🏁 Last turn: beat **{score}**", score=max(state.scores[seat] for seat in state.playing)))
     if update.deadline is None:
-        lines.append("💭 Thinking…")
+        lines.append(_("💭 Thinking…"))
+    elif state.seat in table.warned:
+        # Translators: Discord shows {when} as "in 40 seconds".
+        lines.append(_("⏳ Out of the game {when}", when=relative_time(update.deadline)))
     else:
-        stake = "Out of the game" if state.seat in table.warned else "Time's up"
-        lines.append(f"⏳ {stake} {relative_time(update.deadline)}")
+        # Translators: Discord shows {when} as "in 40 seconds".
+        lines.append(_("⏳ Time's up {when}", when=relative_time(update.deadline)))
     return "\n".join(lines)
 
 
@@ -86,7 +107,7 @@ def _controls(table: Table, game: GameKind) -> list[Item]:
 
     def move(action: Action, style: discord.ButtonStyle) -> Item:
         legal = action in actions
-        label = game.presenter.label(table.state, action) if legal else action.verb.title()
+        label = game.presenter.label(table.state, action) if legal else _VERBS[action.verb]
         return button(
             label, Control(action.verb), table.id, table.version, style=style, enabled=legal and person, row=1
         )
@@ -98,7 +119,7 @@ def _controls(table: Table, game: GameKind) -> list[Item]:
         move(second, discord.ButtonStyle.success),
     ]
     if table.options.coach:
-        controls.append(button("Hint", Control.HINT, table.id, table.version, enabled=person, row=1))
+        controls.append(button(_("Hint"), Control.HINT, table.id, table.version, enabled=person, row=1))
     return [_keeps(table, game, enabled=person), *controls] if game.presenter.keeps_dice else controls
 
 
@@ -110,6 +131,6 @@ def _keeps(table: Table, game: GameKind, *, enabled: bool) -> Item:
         for keep in dict.fromkeys(action.keep for action in table.actions if action.keep)
     ]
     usable = enabled and bool(options)
-    options = options or [discord.SelectOption(label="Nothing to keep yet", value="none", default=True)]
+    options = options or [discord.SelectOption(label=_("Nothing to keep yet"), value="none", default=True)]
     shown = next(option.label for option in options if option.default)  # for clients that ignore a new default
     return select(shown, options, Control.KEEP, table.id, table.version, enabled=usable, row=0)

@@ -8,12 +8,13 @@ from bot.ui.features.coach import screens
 from bot.ui.game_kind import STILL_SOLVING
 from bot.ui.kit.reply import Reply
 from bot.ui.services import Services
+from bot.words import _
 
 
 async def hint(services: Services, reply: Reply, game_id: int, version: int) -> None:
     table = (await services.sessions.look(game_id, reply.channel_id)).table
     if not table.options.coach:
-        raise Refusal("This game has no coach.")
+        raise Refusal(_("This game has no coach."))
     require_turn(table, reply.user_id, version)
     game = services.games[table.rules.key]
     values = game.strategy.values(table.state)

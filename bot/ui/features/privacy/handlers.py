@@ -5,10 +5,11 @@ from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen, confirmation
 from bot.ui.services import Services
+from bot.words import _
 
 
 async def forget_me(services: Services, reply: Reply) -> None:
-    question = (
+    question = _(
         "Erase your name, id, ratings and statistics, in every server? This cannot be undone.\n"
         "You leave any game you are in, and past games show you as a former player. "
         "Messages already posted in Discord stay as they are."
@@ -18,6 +19,8 @@ async def forget_me(services: Services, reply: Reply) -> None:
 
 async def confirm_forget(services: Services, reply: Reply, user_id: int) -> None:
     if user_id != reply.user_id:
-        raise Refusal("That button is not yours. Use `/forget-me`.")
+        raise Refusal(_("That button is not yours. Use `/forget-me`."))
     await services.retention.forget(user_id)
-    await reply.edit(Screen("Done: I have erased your name and id. Play again whenever you like, with a clean slate."))
+    await reply.edit(
+        Screen(_("Done: I have erased your name and id. Play again whenever you like, with a clean slate."))
+    )

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
+from bot.words import _, percentage, pgettext
+
 # Discord fits an embed's image into 400 × 300, and a phone shows it about 270 wide: a third of these sizes.
 WIDTH, HEIGHT = 800, 600
 _MARGIN = 24
@@ -98,9 +100,9 @@ def legible_name(name: str, seat: int) -> str:
         elif character.isprintable() and _glyph(font, character) != missing_glyph:
             kept.append(character)
         elif character.isalpha():
-            return f"Seat {seat + 1}"
+            return _("Seat {seat}", seat=seat + 1)
     spelled = " ".join("".join(kept).split())
-    return spelled if any(character.isalnum() for character in spelled) else f"Seat {seat + 1}"
+    return spelled if any(character.isalnum() for character in spelled) else _("Seat {seat}", seat=seat + 1)
 
 
 def _glyph(font: _Font, character: str) -> bytes:
@@ -152,11 +154,11 @@ def _enlarged(point: _Point) -> _Point:
 def _draw_duel(canvas: _Canvas, upper: _Player, lower: _Player) -> None:
     left, right = _MARGIN + _AXIS_WIDTH, WIDTH - _MARGIN
     plot = _Box(left, _HEADER_HEIGHT + _LABEL_HEIGHT + 16, right, HEIGHT - _LABEL_HEIGHT - _MARGIN)
-    _draw_header(canvas, "Win chance", "first roll to last")
+    _draw_header(canvas, _("Win chance"), _("first roll to last"))
     _draw_label(canvas, upper, left, right, plot.top - 34)
     _draw_label(canvas, lower, left, right, plot.bottom + 34)
-    for chance, note in ((0.97, "100%"), (0.5, "50%"), (0.03, "100%")):
-        canvas.text((left - 14, plot.y(chance)), note, _NOTE_SIZE, _NOTE, "rm")
+    for height, chance in ((0.97, 1), (0.5, 0.5), (0.03, 1)):
+        canvas.text((left - 14, plot.y(height)), percentage(chance), _NOTE_SIZE, _NOTE, "rm")
 
     points, even = _trace(upper.chances, plot), plot.y(0.5)
     split = _with_crossings(points, even)
@@ -169,7 +171,7 @@ def _draw_duel(canvas: _Canvas, upper: _Player, lower: _Player) -> None:
 
 
 def _draw_small_plots(canvas: _Canvas, players: Sequence[_Player]) -> None:
-    _draw_header(canvas, "Estimated win chance", "dashes mark 50%")
+    _draw_header(canvas, _("Estimated win chance"), _("dashes mark {half}", half=percentage(0.5)))
     columns = 1 if len(players) == 3 else 2
     width = (WIDTH - 2 * _MARGIN + _GUTTER) / columns
     height = (HEIGHT - _HEADER_HEIGHT - _MARGIN / 2) / math.ceil(len(players) / columns)
@@ -198,7 +200,14 @@ def _draw_label(canvas: _Canvas, player: _Player, left: float, right: float, y: 
     if player.chances[-1] >= 1:
         tag = _Box(right - 82, y - 18, right - 6, y + 18)
         canvas.box(tag, _INK, radius=10)
-        canvas.text(((tag.left + tag.right) / 2, y - 2), "won", _NOTE_SIZE, _PANEL, "mm", bold=True)
+        canvas.text(
+            ((tag.left + tag.right) / 2, y - 2),
+            pgettext("a tag of three or four letters on the chart", "won"),
+            _NOTE_SIZE,
+            _PANEL,
+            "mm",
+            bold=True,
+        )
         right = tag.left - 8
     left += 2 * _BADGE_RADIUS + 10
     canvas.text((left, y), _shortened(canvas, player.name, right - left), _NAME_SIZE, _INK)

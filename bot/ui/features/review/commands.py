@@ -6,10 +6,11 @@ from bot.ui.feature import Command, Feature, Route
 from bot.ui.features.review import handlers
 from bot.ui.game_kind import GameKinds
 from bot.ui.kit.ids import Control, number
+from bot.words import Message
 
 
 def commands(games: GameKinds) -> Iterator[Command]:
-    yield Command("review", "Luck or skill? Review this channel's last game", handlers.review_last)
+    yield Command("review", Message("Luck or skill? Review this channel's last game"), handlers.review_last)
 
 
 ROUTES: dict[str, Route] = {

@@ -9,11 +9,12 @@ from bot.ui.game_kind import GameKind
 from bot.ui.game_options import checked_options
 from bot.ui.kit.reply import Reply
 from bot.ui.services import Services
+from bot.words import _
 
 
 async def settings(services: Services, reply: Reply, values: Mapping[str, int]) -> None:
     if not reply.may("manage_guild"):
-        raise Refusal("Settings are for people with Manage Server.")
+        raise Refusal(_("Settings are for people with Manage Server."))
     if values:
         await services.store.servers.set_preferences(reply.guild_id, values)
     preferences = await services.store.servers.preferences(reply.guild_id)

@@ -15,19 +15,21 @@ from bot.ui.game_kind import GameKinds
 from bot.ui.kit.ids import Control, number, page_number
 from bot.ui.kit.reply import Reply
 from bot.ui.services import Services
+from bot.words import Message
 
 
 def commands(games: GameKinds) -> Iterator[Command]:
-    game = {"game": Option(str, "Just one game", {key: game.presenter.title for key, game in games.items()})}
+    game = {"game": Option(str, Message("Just one game"), {key: game.presenter.title for key, game in games.items()})}
     ranking = {
-        "period": Option(str, "Which games count", {period.value: name for period, name in PERIODS.items()}),
-        "sort": Option(str, "What to rank by", {sort.value: name for sort, name in SORTS.items()}),
+        "period": Option(str, Message("Which games count"), {period.value: name for period, name in PERIODS.items()}),
+        "sort": Option(str, Message("What to rank by"), {sort.value: name for sort, name in SORTS.items()}),
     }
-    whose_record, whose_games = Option(discord.User, "Someone other than you"), Option(discord.User, "Just their games")
-    yield Command("leaderboard", "This server's ratings and wins", _leaderboard, game | ranking)
-    yield Command("stats", "A player's record", _stats, {"player": whose_record} | game)
-    yield Command("history", "Recent games, each with its review", _history, {"player": whose_games} | game)
-    yield Command("odds", "This server's throws beside the odds", _odds, game)
+    whose_record = Option(discord.User, Message("Someone other than you"))
+    whose_games = Option(discord.User, Message("Just their games"))
+    yield Command("leaderboard", Message("This server's ratings and wins"), _leaderboard, game | ranking)
+    yield Command("stats", Message("A player's record"), _stats, {"player": whose_record} | game)
+    yield Command("history", Message("Recent games, each with its review"), _history, {"player": whose_games} | game)
+    yield Command("odds", Message("This server's throws beside the odds"), _odds, game)
 
 
 async def _leaderboard(

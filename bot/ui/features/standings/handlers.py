@@ -15,6 +15,7 @@ from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import escape
 from bot.ui.services import Services
+from bot.words import _
 
 
 async def leaderboard(
@@ -44,9 +45,12 @@ async def stats(services: Services, reply: Reply, person: Person, kind: str) -> 
         for game in _games(services, kind)
         if (career := await services.store.standings.career(reply.guild_id, game.key, person.user_id, reply.user_id))
     ]
+    who = f"**{escape(person.name)}**"
+    if not careers and kind:
+        title = services.games[kind].presenter.title
+        raise Refusal(_("{who} has not finished a game of {game} in this server yet.", who=who, game=title))
     if not careers:
-        of_what = f" of {services.games[kind].presenter.title}" if kind else ""
-        raise Refusal(f"**{escape(person.name)}** has not finished a game{of_what} in this server yet.")
+        raise Refusal(_("{who} has not finished a game in this server yet.", who=who))
     await reply.post(stats_screen(person.name, careers, own=person.user_id == reply.user_id))
 
 
@@ -59,7 +63,7 @@ def _games(services: Services, kind: str) -> list[GameKind]:
     """One game, or every game if `kind` is empty."""
     if games := [game for game in services.games.values() if kind in ("", game.key)]:
         return games
-    raise Refusal("I don't know that game.")
+    raise Refusal(_("I don't know that game."))
 
 
 async def _turn_page(reply: Reply, asker: int, screen: Screen) -> None:

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import discord
 
+from bot import words
 from bot.storage.standings.boards import HISTORY_PAGE, History, PastGame
 from bot.storage.standings.history import LATEST, Direction
 from bot.ui.game_kind import GameKind, GameKinds
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import PINK, Screen, button
-from bot.ui.kit.text import name_of, relative_time
+from bot.ui.kit.text import bold_name, name_of, relative_time
+from bot.words import _, ngettext
 
 _LOSERS_SHOWN = 2
 
@@ -26,12 +28,13 @@ class HistoryQuery(NamedTuple):
 def history(query: HistoryQuery, games: GameKinds, found: History) -> Screen:
     numbered = list(enumerate(found.page, query.page * HISTORY_PAGE + 1))
     text = "\n\n".join(_past_game(number, games[past.kind], past) for number, past in numbered)
-    embed = discord.Embed(title="Recent games", description=text or "No finished games to show.", colour=PINK)
-    controls = [button(f"Review {number}", Control.REVIEW, past.id) for number, past in numbered]
+    embed = discord.Embed(title=_("Recent games"), description=text or _("No finished games to show."), colour=PINK)
+    # Translators: a button that opens the review of the game with this number in the list.
+    controls = [button(_("Review {number}", number=number), Control.REVIEW, past.id) for number, past in numbered]
     if query.page or found.more:
         newer, older = _newer_page(query, found), _older_page(query, found)
-        controls.append(button("‹ Newer", Control.HISTORY, *newer, enabled=query.page > 0, row=1))
-        controls.append(button("Older ›", Control.HISTORY, *older, enabled=found.more, row=1))
+        controls.append(button(_("‹ Newer"), Control.HISTORY, *newer, enabled=query.page > 0, row=1))
+        controls.append(button(_("Older ›"), Control.HISTORY, *older, enabled=found.more, row=1))
     return Screen(embeds=[embed], controls=controls)
 
 
@@ -47,10 +50,27 @@ def _older_page(query: HistoryQuery, found: History) -> HistoryQuery:
 
 
 def _past_game(number: int, game: GameKind, past: PastGame) -> str:
-    winner, *losers = past.finishers
-    beaten = [f"{name_of(f.player)} {'(out)' if f.went_out else f'{f.score:,}'}" for f in losers[:_LOSERS_SHOWN]]
-    more = f" and {len(losers) - _LOSERS_SHOWN} more" if len(losers) > _LOSERS_SHOWN else ""
-    return (
-        f"`{number}` {game.heading} · {relative_time(past.ended_at)}\n"
-        f"**{name_of(winner.player)}** {winner.score:,} beat {', '.join(beaten)}{more}"
+    return f"`{number}` {game.heading} · {relative_time(past.ended_at)}\n{_result(past)}"
+
+
+def _result(past: PastGame) -> str:
+    first, *losers = past.finishers
+    winner = f"{bold_name(first.player)} {words.number(first.score)}"
+    shown = [
+        # Translators: in place of a score, for a player who went out of the game.
+        _("{name} (out)", name=name_of(loser.player))
+        if loser.went_out
+        else f"{name_of(loser.player)} {words.number(loser.score)}"
+        for loser in losers[:_LOSERS_SHOWN]
+    ]
+    beaten, more = words.listed(shown, "unit-short"), len(losers) - len(shown)
+    if not more:
+        # Translators: each name comes with its score, as in "Ann 100 beat Bob 60, Cy 45".
+        return _("{winner} beat {losers}", winner=winner, losers=beaten)
+    return ngettext(
+        "{winner} beat {losers} and {count} more",
+        "{winner} beat {losers} and {count} more",
+        more,
+        winner=winner,
+        losers=beaten,
     )
