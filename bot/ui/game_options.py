@@ -4,17 +4,17 @@ from collections.abc import Mapping
 
 from bot.tables.preferences import Preferences
 from bot.tables.requests import Refusal
-from bot.tables.table import TIMERS, Options
+from bot.tables.table import TIMERS, BadOption, Options
 from bot.ui.feature import Option, between
 from bot.ui.game_kind import GameKind
-from bot.words import Message, _
+from bot.words import Message
 
 
 def checked_options(preferences: Preferences, game: GameKind, chosen: Mapping[str, int]) -> Options:
     try:
         return preferences.options(game.rules, chosen)
-    except ValueError as error:
-        raise Refusal(_("That won't work: {reason}.", reason=error)) from None
+    except BadOption as error:
+        raise Refusal(*error.args) from None
 
 
 def command_options(game: GameKind) -> dict[str, Option]:

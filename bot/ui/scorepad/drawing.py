@@ -1,5 +1,6 @@
 """A table's one message, whatever its phase."""
 
+from bot.games.versions import for_rules
 from bot.tables.table import Phase
 from bot.tables.update import Update
 from bot.ui.game_kind import GameKinds
@@ -19,4 +20,4 @@ _BY_PHASE = {
 
 
 def scorepad(games: GameKinds, gallery: Gallery, update: Update) -> Screen:
-    return _BY_PHASE[update.table.phase](update, games[update.table.rules.key], gallery)
+    return _BY_PHASE[update.table.phase](update, for_rules(games, update.table.rules), gallery)

@@ -1,5 +1,6 @@
 """The Hint button."""
 
+from bot.games.versions import for_rules
 from bot.tables.requests import (
     Refusal,
     require_turn,
@@ -16,7 +17,7 @@ async def hint(services: Services, reply: Reply, game_id: int, version: int) -> 
     if not table.options.coach:
         raise Refusal(_("This game has no coach."))
     require_turn(table, reply.user_id, version)
-    game = services.games[table.rules.key]
+    game = for_rules(services.games, table.rules)
     values = game.strategy.values(table.state)
     if values is None:
         raise Refusal(STILL_SOLVING)

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from bot.games.versions import for_rules
 from bot.storage.games import StoredGame, Unreadable
 from bot.tables import record
 from bot.tables.requests import Refusal
@@ -46,7 +47,7 @@ async def _review(services: Services, reply: Reply, game_id: int) -> Screen:
     if reviewed is None:
         raise Refusal(STILL_SOLVING)
     chart = await asyncio.to_thread(draw_chart, reviewed.curve, [plain_name(player) for player in table.seated])
-    return review_screen(table, services.games[table.rules.key], reviewed, chart)
+    return review_screen(table, for_rules(services.games, table.rules), reviewed, chart)
 
 
 async def _ended(services: Services, reply: Reply, game_id: int) -> StoredGame:
