@@ -20,6 +20,7 @@ YEAR_SECONDS = 365 * DAY_SECONDS
 SEATS = (2, 2, 2, 3, 4)  # of finished games, in turn
 CHANNELS = 20  # in which they were played
 SCRIPTS = 100  # at most, of each game
+COPIES = 20  # of each finished script, unless that leaves too few or too many scripts
 _GOLDEN_RATIO = (5**0.5 - 1) / 2  # its multiples spread more evenly than chance, so games end at a steady rate
 
 
@@ -49,7 +50,8 @@ def year_of_games(
 ) -> list[Fixture]:
     """Evenly spread, oldest first. The earlier a member is listed, the more they play."""
     chance = random.Random(count)
-    kinds = zip(range(min(count, SCRIPTS * len(strategies))), itertools.cycle(strategies), itertools.cycle(SEATS))
+    different = min(max(count // COPIES, len(SEATS) * len(strategies)), SCRIPTS * len(strategies))
+    kinds = zip(range(different), itertools.cycle(strategies), itertools.cycle(SEATS))
     scripts = [write_script(strategy, seats, chance) for _, strategy, seats in kinds]
     keenness = list(itertools.accumulate(rank**-0.7 for rank in range(1, len(members) + 1)))
 
