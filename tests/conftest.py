@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 
 
 def pytest_configure():
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # in every child: numpy's idle threads spin, and take the workers' cores
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for children: numpy's idle threads spin, and are unsafe to fork
     gc.set_threshold(50_000)  # the default has it scan the libraries' objects over and over
 
 

@@ -1,16 +1,14 @@
 """The demo as a newcomer meets it: the real command, in a real browser."""
 
 import asyncio
-import os
 import re
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 from playwright.async_api import async_playwright, expect
 
-import bot
+from tests.support.forked import environment
 from tests.support.optional import require
 
 PATIENCE = 60  # seconds; only a failure waits this long
@@ -18,9 +16,13 @@ PATIENCE = 60  # seconds; only a failure waits this long
 
 @pytest.fixture
 async def demo(solved_cache):
-    settings = {"PYTHONPATH": str(Path(bot.__file__).parents[1]), "CACHE_DIR": str(solved_cache)}
     process = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "bot", "demo", env=os.environ | settings, stdout=asyncio.subprocess.PIPE
+        sys.executable,
+        "-m",
+        "bot",
+        "demo",
+        env=environment(CACHE_DIR=str(solved_cache)),
+        stdout=asyncio.subprocess.PIPE,
     )
     try:
         process.said = (await asyncio.wait_for(process.stdout.readuntil(b"Ctrl-C"), PATIENCE)).decode()

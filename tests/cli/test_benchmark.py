@@ -1,17 +1,14 @@
 import asyncio
-import os
 import signal
 import subprocess
 import sys
 import tempfile
 from dataclasses import replace
-from pathlib import Path
 
 import asyncpg
 import pytest
 import sqlalchemy as sa
 
-import bot
 from bot import catalog
 from bot.__main__ import main
 from bot.benchmark import resident
@@ -30,6 +27,7 @@ from bot.tables.requests import Change
 from bot.tables.table import Player, Table
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Screen
+from tests.support.forked import environment
 
 on_linux = pytest.mark.skipif(not resident.STATUS.exists(), reason="memory is only measured on Linux")
 
@@ -114,7 +112,7 @@ def test_start_up_loads_every_stored_game(benchmark):
 
 
 @on_linux
-def test_memory_grows_as_solved_tables_are_loaded(benchmark):
+def test_memory_grows_as_solutions_are_loaded(benchmark):
     stages, costs = benchmark("memory").values()
     start, usual, every = (float(size.removesuffix(" MB")) for size in column(stages, "Resident"))
     assert start < usual < every
@@ -150,12 +148,8 @@ def test_a_database_that_holds_data_is_left_as_it_was(benchmark, postgres_url):
 @on_linux
 def test_an_interrupted_run_cleans_up(postgres_url, temporary, solved_cache):
     command = [sys.executable, "-m", "bot", "benchmark", "endurance", "--postgres", postgres_url]
-    settings = {
-        "TMPDIR": str(temporary),
-        "CACHE_DIR": str(solved_cache),
-        "PYTHONPATH": str(Path(bot.__path__[0]).parent),
-    }
-    with subprocess.Popen(command, env=os.environ | settings, stderr=subprocess.PIPE, text=True) as process:
+    variables = environment(TMPDIR=str(temporary), CACHE_DIR=str(solved_cache))
+    with subprocess.Popen(command, env=variables, stderr=subprocess.PIPE, text=True) as process:
         next(line for line in process.stderr if line.startswith("Measuring"))
         process.terminate()
         assert "Traceback" not in process.stderr.read()

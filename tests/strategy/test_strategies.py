@@ -123,11 +123,11 @@ def test_an_exact_value_is_the_average_of_what_the_rules_make_of_it(solved, game
         ("chickens", chickens((90_000, 0, 95_000), target=100_000, out=(1,)), True),
     ],
 )
-def test_only_two_players_within_the_table_are_exact(unsolved, game, state, exact):
+def test_only_two_players_within_the_solution_are_exact(unsolved, game, state, exact):
     assert unsolved[game].exact(state) is exact
 
 
-def test_until_the_table_is_ready_there_are_no_chances_and_the_rule_of_thumb_plays(unsolved):
+def test_until_the_solution_is_ready_there_are_no_chances_and_the_rule_of_thumb_plays(unsolved):
     strategy = unsolved["chickens"]
     assert not strategy.ready(10_000, frozenset())
     for step in play(strategy, chickens((0, 0)), [Level.PERFECT] * 2, SeededDice(1)):
@@ -165,7 +165,7 @@ def test_a_lead_and_the_first_move_count_for_less_in_a_longer_game(solved):
 
 
 @pytest.mark.parametrize("house", [frozenset(), frozenset({HOT})])
-def test_half_the_table_estimates_the_other_half(solved, house):
+def test_half_the_solution_estimates_the_other_half(solved, house):
     solution = solved("chickens", house).fetch(10_000, house).solution
     needs = [(need, rival) for need in range(1, 201, 3) for rival in range(1, 201, 3) if max(need, rival) > 100]
     errors = [abs(opening_chance(solution[:100], *pair) - opening_chance(solution, *pair)) for pair in needs]

@@ -1,6 +1,6 @@
 """Processes that play games on a real database as fast as they can, and report on standard output what they show.
 
-Run as a module, this imports the bot once and then forks players for each order on standard input,
+One process forks players for each order on standard input,
 so that a player starts in milliseconds and a test can afford to kill many.
 """
 
@@ -17,8 +17,6 @@ import time
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-import aiosqlite  # noqa: F401 - SQLAlchemy would import it in each player
-
 from bot import catalog
 from bot.sessions.clocks import Timing
 from bot.sessions.manager import Sessions
@@ -29,7 +27,8 @@ from bot.strategy.cache import SolutionCache
 from bot.tables.requests import AddComputer, Join, Play, Refusal, Start
 from bot.tables.table import Phase
 from tests.support.database_contents import opened
-from tests.support.program import PATIENCE, environment
+from tests.support.forked import fork
+from tests.support.program import PATIENCE
 from tests.support.stored_games import ANN, BOB, COMPUTER, new_setup
 
 CHANNELS = {1: ("pigs", 50), 2: ("pigs", 50), 3: ("chickens", 500), 4: ("chickens", 500)}
@@ -163,20 +162,12 @@ class Players:
 
 @asynccontextmanager
 async def busy_players():
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", __name__),
-        env=environment(OPENBLAS_NUM_THREADS="1"),  # no threads before a fork
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        start_new_session=True,
-    )
+    process = await fork(_take_orders)
     try:
         yield Players(process)
     finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
-        await process.communicate()
-
-
-if __name__ == "__main__":
-    _take_orders()
+        process.kill()  # it may not have its own group yet
+        _, errors = await process.communicate()
+        sys.stderr.write(errors.decode())

@@ -1,4 +1,4 @@
-"""Runs the launcher in a fork of a process that has the libraries loaded, as importing them is most of a start."""
+"""Child processes that are forks of one with the bot loaded, as importing them is most of a start."""
 
 import asyncio
 import gc
@@ -8,14 +8,20 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from functools import partial
 from multiprocessing import forkserver
 from pathlib import Path
 from unittest.mock import patch
 
-from tests.support.launcher import launch
+PROJECT = Path(__file__).parents[2]
 
 _FORKING = multiprocessing.get_context("forkserver")
-_FORKING.set_forkserver_preload([__name__, "aiosqlite", "bot.serving", "pytest"])
+_FORKING.set_forkserver_preload([__name__, "tests.support.preloaded"])
+
+
+def environment(**settings):
+    """For a child. It always caches bytecode, since compiling takes longer than most tests."""
+    return os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPATH": str(PROJECT), "CACHE_DIR": "cache"} | settings
 
 
 class ForkedProcess:
@@ -23,7 +29,8 @@ class ForkedProcess:
 
     def __init__(self, process, out, err):
         self._process = process
-        (self.stdout, self._out), (self.stderr, self._err) = out, err
+        self.pid = process.pid
+        (self.stdout, self.stdin), (self.stderr, self._err) = out, err
 
     @property
     def returncode(self):
@@ -32,7 +39,7 @@ class ForkedProcess:
     def send_signal(self, number):
         if self.returncode is None:
             with suppress(ProcessLookupError):
-                os.kill(self._process.pid, number)
+                os.kill(self.pid, number)
 
     def terminate(self):
         self.send_signal(signal.SIGTERM)
@@ -43,29 +50,32 @@ class ForkedProcess:
     async def communicate(self):
         output = await asyncio.gather(self.stdout.read(), self.stderr.read())
         self._process.join()  # its output has closed, so it is ending
-        self._out.close()
+        self.stdin.close()
         self._err.close()
         return output
 
 
-async def fork_launcher(arguments, environment, server_environment):
-    with patch.dict(os.environ, server_environment):
+async def fork(function, *arguments, **settings):
+    """In a session of its own, in the current folder, with `settings` added to its environment."""
+    with patch.dict(os.environ, environment()):
         forkserver.ensure_running()
     (out, their_out), (err, their_err) = socket.socketpair(), socket.socketpair()
     with their_out, their_err:
-        process = _FORKING.Process(target=_run, args=(arguments, environment, Path.cwd(), their_out, their_err))
+        job = partial(function, *arguments)
+        process = _FORKING.Process(target=_run, args=(job, environment(**settings), Path.cwd(), their_out, their_err))
         process.start()
     return ForkedProcess(process, await asyncio.open_connection(sock=out), await asyncio.open_connection(sock=err))
 
 
-def _run(arguments, environment, folder, out, err):
-    gc.freeze()  # or it would copy every page
-    sys.stdout = os.fdopen(os.dup2(out.fileno(), 1), "w")
+def _run(job, variables, folder, in_and_out, err):
+    os.setsid()
+    sys.stdin = os.fdopen(in_and_out.fileno(), closefd=False)
+    sys.stdout = os.fdopen(os.dup2(in_and_out.fileno(), 1), "w")
     sys.stderr = os.fdopen(os.dup2(err.fileno(), 2), "w", buffering=1)
     os.chdir(folder)
     os.environ.clear()
-    os.environ.update(environment)
+    os.environ.update(variables)
     try:
-        launch(*arguments)
+        job()
     finally:
         gc.collect()  # as Python would on its way out, so that whatever was left open is reported

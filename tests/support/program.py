@@ -5,20 +5,14 @@ import os
 import shutil
 import sys
 from contextlib import asynccontextmanager
-from pathlib import Path
 
-from tests.support.forked import fork_launcher
+from tests.support.forked import environment, fork
+from tests.support.launcher import launch
 from tests.support.optional import require
 from tests.support.postgres import PASSWORD, free_port
 from tests.support.stand_in_discord import OPAQUE_TOKEN, TOKEN, WRONG_TOKEN
 
-PROJECT = Path(__file__).parents[2]
 PATIENCE = 90  # seconds after which a process counts as hung
-
-
-def environment(**settings):
-    """For a child. It always caches bytecode, since compiling takes longer than most tests."""
-    return os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPATH": str(PROJECT), "CACHE_DIR": "cache"} | settings
 
 
 class Program:
@@ -71,7 +65,7 @@ async def started(*words, discord=None, unprivileged=False, from_scratch=False, 
             stderr=asyncio.subprocess.PIPE,
         )
     else:
-        process = await fork_launcher(arguments, environment(**settings), environment())
+        process = await fork(launch, *arguments, **settings)
     program = Program(process)
     try:
         async with asyncio.timeout(PATIENCE):
