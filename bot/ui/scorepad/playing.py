@@ -33,10 +33,8 @@ def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     embed.add_field(name=_("Turn {turn}", turn=table.current.turn + 1), value=_stakes(update, game), inline=False)
     dice = _("Fingerprint {fingerprint}", fingerprint=fingerprint(table.setup.secret)[:SHORT_FINGERPRINT])
     embed.set_footer(text=side_by_side(terms(table), dice))
-    if player.user_id:
-        content = _("{who}, your turn.", who=f"<@{player.user_id}>")
-    else:
-        content = _("{who} is playing…", who=bold_name(player))
+    who = f"<@{player.user_id}>" if player.user_id else bold_name(player)
+    content = _("{who}, your turn.", who=who) if player.user_id else _("{who} is playing…", who=who)
     return Screen(content, [embed], _controls(table, game))
 
 
