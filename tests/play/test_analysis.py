@@ -1,102 +1,154 @@
 """Win chances, the coach and the review."""
 
-import re
 from contextlib import closing
+from dataclasses import replace
 from io import BytesIO
 
 import pytest
 from PIL import Image
 
+from bot.games.rules import ROLL, STAY, Verb
 from bot.strategy.cache import SolutionCache
-from tests.support.night import Night
+from bot.tables.requests import Play
+from bot.ui.game_kind import STILL_SOLVING
+from bot.ui.kit.ids import Control
+from tests.support.night import Night, refusal_of
+from tests.support.seen import Text
 from tests.support.simulator import attached
 
 
 @pytest.mark.parametrize("game", ["pigs", "chickens"])
 async def test_two_players_see_exact_chances_that_hold_for_the_turn(night, game):
     await night.begin(game)
-    chances = re.findall(r"· (\d+)%", night.pad().text)
-    assert "exact win chance" in night.pad().text
-    assert sum(map(int, chances)) == 100
+    before = await night.update()
+    assert before.exact
+    assert await night.pad_tells_it_from(exact=False)
+    assert sum(before.chances) == pytest.approx(1)
+    for name, chance in zip(["Ann", "Bob"], before.chances, strict=True):
+        assert night.pad().text.about(name).shows(round(100 * chance))
     night.throws("snouter+snouter" if game == "pigs" else "1112346")
-    assert re.findall(r"· (\d+)%", (await night.press(night.ann, "Roll")).text) == chances
-    assert int(re.search(r"Ann · (\d+)%", (await night.press(night.ann, "Stay")).text)[1]) > int(chances[0]) - 5
+    await night.press(night.ann, Control.ROLL)
+    assert (await night.update()).chances == before.chances
+    pad = await night.press(night.ann, Control.STAY)
+    after = (await night.update()).chances[0]
+    assert after > before.chances[0] - 0.05
+    assert pad.text.about("Ann").shows(round(100 * after))
 
 
 @pytest.mark.parametrize(("game", "guests", "options"), [("pigs", 2, {}), ("chickens", 1, {"target": 20_000})])
 async def test_everything_else_is_called_an_estimate(night, game, guests, options):
     await night.begin(game, [night.bob, night.cleo][:guests], **options)
-    assert "estimated win chance" in night.pad().text
+    assert not (await night.update()).exact
+    assert await night.pad_tells_it_from(exact=True)
 
 
 async def test_a_game_does_not_wait_for_a_table_that_is_not_solved(settings, tmp_path):
     with closing(SolutionCache(tmp_path / "empty", build=False)) as tables:
         async with Night(settings, tables).running() as night:
             await night.command(night.ann, "chickens start", target=1500, coach=True)
-            await night.choose(night.ann, "Add a computer", "perfect")
-            assert "win chance" not in (await night.press(night.ann, "Start")).text
-            assert "still solving" in (await night.press(night.ann, "Hint")).text
-            assert "wins!" in (await night.finish()).content
-            assert "still solving" in (await night.press(night.ann, "Review")).text
+            await night.add_computer(night.ann, "perfect")
+            await night.press(night.ann, Control.START)
+            assert (await night.update()).chances is None
+            assert await night.pad_tells_it_from(chances=(0.5, 0.5))
+            assert (await night.press(night.ann, Control.HINT)).text == str(STILL_SOLVING)
+            await night.finish()
+            assert await night.winner()
+            assert (await night.press(night.ann, Control.REVIEW)).text == str(STILL_SOLVING)
 
 
 async def test_the_coach_privately_ranks_the_options_of_the_player_in_turn(night):
     await night.begin(coach=True)
     night.throws("snouter+snouter")
-    await night.press(night.ann, "Roll")
-    hint = await night.press(night.ann, "Hint")
+    await night.press(night.ann, Control.ROLL)
+    hint = await night.press(night.ann, Control.HINT)
     assert hint.private
-    assert re.search(r"\d\d\.\d%` Staying ⭐\n` \d\d\.\d%` Rolling\nExact", hint.text)
-    assert "not your turn" in (await night.press(night.bob, "Hint")).text
+    table = await night.table()
+    values = night.services.games["pigs"].strategy.values(table.state)
+    assert values[STAY] > values[ROLL]
+    shown = hint.text.numbers
+    assert shown.index(round(100 * values[STAY], 1)) < shown.index(round(100 * values[ROLL], 1))
+    out_of_turn = refusal_of(table, Play(night.bob.id, table.version, Verb.ROLL))
+    assert (await night.press(night.bob, Control.HINT)).text == out_of_turn
 
 
 async def test_a_coached_game_is_unrated(night):
-    final = await night.quick_win(night.ann, night.bob, coach=True)
-    assert "Coached, unrated" in final.text
-    assert "**Ann** unrated · won 1 of 1" in (await night.command(night.ann, "leaderboard")).text
+    await night.quick_win(night.ann, night.bob, coach=True)
+    setup = (await night.last_table()).setup
+    assert await night.pad_tells_it_from(setup=replace(setup, options=replace(setup.options, coach=False)))
+    standing = await night.standing(night.ann)
+    assert (standing.rating, standing.wins, standing.games) == (None, 1, 1)
+    assert set((await night.command(night.ann, "leaderboard")).text.about("Ann").numbers) == {1}
 
 
-async def test_the_review_names_mistakes_splits_the_result_and_draws_a_chart(night):
-    assert "No game has been finished" in (await night.command(night.ann, "review")).text
+async def reviewed(night):
+    return await night.services.reviews.of(await night.stored((await night.last_table()).id))
+
+
+@pytest.fixture
+async def blunder(night):
+    """Ann stays on 1, and Bob wins with his first throw."""
     await night.begin(target=50)
     night.throws("dot+dot", "jowler+jowler")
-    for person, label in [(night.ann, "Roll"), (night.ann, "Stay"), (night.bob, "Roll")]:
-        await night.press(person, label)
-    private, public = await night.press(night.cleo, "Review"), await night.command(night.ann, "review")
+    for person, control in [(night.ann, Control.ROLL), (night.ann, Control.STAY), (night.bob, Control.ROLL)]:
+        await night.press(person, control)
+
+
+async def test_with_nothing_to_review_the_command_points_to_the_history(night):
+    refusal = await night.command(night.ann, "review")
+    assert refusal.refused
+    assert "/history" in refusal.text
+
+
+@pytest.mark.usefixtures("blunder")
+async def test_the_review_names_mistakes_and_draws_a_chart(night):
+    private, public = await night.press(night.ann, Control.REVIEW), await night.command(night.ann, "review")
     assert (private.private, public.private, private.text) == (True, False, public.text)
-    assert re.search(r"Stayed on 1 at 0–0; rolling was worth \d+\.\d points of win chance more", public.text)
-    assert re.search(
-        r"\*\*Bob\*\* won 60–1.\n🎲 The dice favoured \*\*Bob\*\* by .*\n🧠 Decisions favoured \*\*Bob", public.text
-    )
-    assert "**Bob** 🏆 · no decisions to judge" in public.text
-    splits = [re.findall(r"−?\d+\.\d", line) for line in public.text.splitlines() if line.startswith("Start")]
-    assert [sum(float(n.replace("−", "-")) for n in split) for split in splits] == pytest.approx([0, 100])
+    assert (await night.press(night.cleo, Control.REVIEW)).attachments
+    ann, bob = (await reviewed(night)).players
+    [mistake] = ann.mistakes
+    assert (mistake.played, mistake.better, mistake.state.total, bob.accuracy) == (STAY, ROLL, 1, None)
+    assert public.text.shows(round(100 * mistake.cost, 1))
+    assert public.text.about("Bob").shows(60, 1)
     [chart] = public.attachments
     assert Image.open(BytesIO(attached(night.env, chart))).format == "PNG"
-    assert "Ann began at" in chart.description
+    assert Text(chart.description).about("Ann").shows(round(100 * ann.start))
+
+
+@pytest.mark.usefixtures("blunder")
+async def test_the_review_splits_the_result(night):
+    text = (await night.command(night.ann, "review")).text
+    ann, bob = (await reviewed(night)).players
+    edges = [round(100 * (bob.luck - ann.luck)), round(100 * (bob.decisions - ann.decisions))]
+    assert text.about("Bob").shows(*edges)
+    for player, result in [(ann, 0), (bob, 100)]:
+        own = [round(100 * part, 1) for part in (player.start, player.luck, player.decisions)]
+        assert text.shows(*(abs(round(part, 1)) for part in [*own, result - sum(own)]))
 
 
 async def test_a_timeout_is_not_a_decision(night):
     await night.begin(target=50)
     night.throws("dot+dot", "jowler+jowler")
-    await night.press(night.ann, "Roll")
+    await night.press(night.ann, Control.ROLL)
     await night.wait(91)
-    await night.press(night.bob, "Roll")
-    review = await night.command(night.ann, "review")
-    assert "**Ann** · no decisions to judge" in review.text
-    assert "timeouts or leaving −" in review.text
+    await night.press(night.bob, Control.ROLL)
+    ann = (await reviewed(night)).players[0]
+    assert (ann.accuracy, ann.choices) == (None, 0)
+    assert ann.absence < 0
+    assert (await night.command(night.ann, "review")).text.shows(round(-100 * ann.absence, 1))
 
 
 @pytest.mark.parametrize("game", ["pigs", "chickens"])
 async def test_a_game_given_up_before_its_first_roll_has_a_review(night, game):
     await night.begin(game)
-    await night.press(night.ann, "Confirm", await night.command(night.ann, f"{game} leave"))
+    await night.confirm(night.ann, await night.command(night.ann, f"{game} leave"))
     assert (await night.command(night.ann, "review")).attachments
 
 
 async def test_accuracy_is_kept_with_the_result(night):
     await night.begin()
     await night.finish()
-    accuracy = re.search(r"\*\*Ann\*\*.* accuracy \*\*(\S+%)", (await night.command(night.ann, "review")).text)[1]
+    accuracy = (await reviewed(night)).players[0].accuracy
+    assert (await night.command(night.ann, "review")).text.shows(round(100 * accuracy))
     await night.restart()
-    assert f"**Accuracy** {accuracy}" in (await night.command(night.ann, "stats")).text
+    assert (await night.standing(night.ann)).accuracy == pytest.approx(accuracy)
+    assert (await night.command(night.ann, "stats")).text.shows(round(100 * accuracy))

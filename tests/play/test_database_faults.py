@@ -7,6 +7,9 @@ from unittest.mock import patch
 import pytest
 
 from bot.storage.engines.database import translated_errors
+from bot.ui.features.play.moves import IN_DOUBT, NOT_SAVED
+from bot.ui.kit.ids import Control
+from bot.ui.kit.reply import BROKEN, DATABASE_DOWN
 from tests.support.database_faults import full, locked
 
 
@@ -38,27 +41,29 @@ each_outage = pytest.mark.parametrize(
 
 
 @each_outage
-@pytest.mark.parametrize(("throw", "offered"), [("snouter+dot", "Stay +10"), ("jowler+jowler", "Rematch")])
+@pytest.mark.parametrize(
+    ("throw", "offered"), [("snouter+dot", (Control.STAY, 10)), ("jowler+jowler", (Control.REMATCH,))]
+)
 async def test_a_move_that_cannot_be_saved_is_not_made_and_costs_no_time(outage, night, throw, offered):
     await night.begin(target=50)
     before = await night.table()
     async with outage(night.services.store.database):
         night.throws(throw)
-        refusal = await night.press(night.ann, "Roll")
+        refusal = await night.press(night.ann, Control.ROLL)
         assert refusal.private
-        assert "Your move was not made" in refusal.text
+        assert refusal.text == str(NOT_SAVED)
         await night.wait(200)
     await night.wait(20)
     assert await night.table() == before
     night.throws(throw)
-    assert (await night.press(night.ann, "Roll")).offers(offered)
+    assert (await night.press(night.ann, Control.ROLL)).offers(*offered)
 
 
 @each_outage
 async def test_a_computer_plays_on_once_the_database_is_back(outage, night):
     await night.begin(guests=[], computers=1)
     night.throws("dot+plain")
-    await night.press(night.ann, "Roll")
+    await night.press(night.ann, Control.ROLL)
     async with outage(night.services.store.database):
         await night.wait(30)
         assert night.in_turn() is None
@@ -69,8 +74,8 @@ async def test_a_computer_plays_on_once_the_database_is_back(outage, night):
 @each_outage
 async def test_a_start_that_cannot_be_saved_leaves_the_channel_free(outage, night):
     async with outage(night.services.store.database):
-        assert "database is not answering" in (await night.command(night.ann, "pigs start")).text
-    assert (await night.command(night.ann, "pigs start")).offers("Join")
+        assert (await night.command(night.ann, "pigs start")).text == str(DATABASE_DOWN)
+    assert (await night.command(night.ann, "pigs start")).offers(Control.JOIN)
     await night.wait(20)
     assert (len(night.live_pads()), len(night.services.sessions)) == (1, 1)
 
@@ -87,9 +92,9 @@ async def test_a_move_that_was_saved_although_its_answer_was_lost_is_shown_and_n
 
     night.throws("snouter+dot")
     with patch.object(database, "execute_bare", commit_and_fail):
-        assert "can't tell yet" in (await night.press(night.ann, "Roll")).text
-    await night.press(night.ann, "Roll", pad)
-    assert night.pad().offers("Stay +10")
+        assert (await night.press(night.ann, Control.ROLL)).text == str(IN_DOUBT)
+    await night.press(night.ann, Control.ROLL, pad)
+    assert night.pad().offers(Control.STAY, 10)
     assert (await night.table()).throws == 1
 
 
@@ -98,7 +103,7 @@ async def test_a_handler_that_fails_still_answers(night):
     with patch.object(night.services.store.standings, "board", side_effect=ZeroDivisionError):
         answer = await night.command(night.ann, "leaderboard")
     assert answer.private
-    assert "Something went wrong on my side" in answer.text
+    assert answer.text == str(BROKEN)
 
 
 async def test_when_the_database_is_slow_interactions_are_acknowledged_in_time_and_answered_later(night):
@@ -111,9 +116,12 @@ async def test_when_the_database_is_slow_interactions_are_acknowledged_in_time_a
 
     games = night.services.store.games
     with patch.object(games, "create", slowed(games.create)), patch.object(games, "append", slowed(games.append)):
-        for interact in (lambda: night.ann.slash(night.channel, "pigs start"), lambda: night.click(night.bob, "Join")):
+        for interact in (
+            lambda: night.ann.slash(night.channel, "pigs start"),
+            lambda: night.click(night.bob, Control.JOIN),
+        ):
             result = await interact()
             await night.wait(2.5)
             assert result.deferred
             await night.wait(10)
-    assert "**Ann**\n**Bob**" in night.pad().text
+    assert night.pad().text.names(["Ann", "Bob"]) == await night.seated() == ["Ann", "Bob"]

@@ -5,9 +5,14 @@ import random
 import discord
 import pytest
 
+from bot.tables.levels import NAMES, Level
+from bot.tables.requests import Start
+from bot.ui.kit import permissions
+from bot.ui.kit.ids import Control
 from bot.ui.kit.limits import COMMANDS, WINDOW_SECONDS
 from bot.ui.publishing.pad import BURIED, COMEBACKS
 from bot.ui.publishing.publisher import LONGEST_RETRY_SECONDS, RETRIES
+from tests.support.night import held, refusal_of
 from tests.support.simulator import at_once, deny_the_bot, send_click, slow_discord, sluggish_discord
 
 DAY = 86_400
@@ -36,7 +41,8 @@ async def test_a_deleted_scorepad_comes_back(night):
     old = night.pad()
     await delete_pad(night)
     assert night.pad().text == old.text
-    assert "wins!" in (await night.finish()).content
+    await night.finish()
+    assert await night.winner()
 
 
 async def test_the_bot_does_not_fight_a_moderator_over_a_scorepad(night):
@@ -44,7 +50,7 @@ async def test_the_bot_does_not_fight_a_moderator_over_a_scorepad(night):
     for _ in range(COMEBACKS + 1):
         await delete_pad(night)
     assert not night.messages()
-    assert (await night.command(night.ann, "pigs status")).offers("Roll")
+    assert (await night.command(night.ann, "pigs status")).offers(Control.ROLL)
 
 
 @pytest.mark.parametrize("noticed", [True, False])
@@ -62,19 +68,12 @@ async def test_a_deleted_channel_ends_its_game(night, noticed):
     assert (len(night.services.sessions), len(night.services.publisher)) == (0, 0)
 
 
-@pytest.mark.parametrize(
-    ("denied", "named"),
-    [
-        ({"send_messages": True}, "**Send Messages**"),
-        ({"embed_links": True}, "**Embed Links**"),
-        ({"view_channel": True}, "**View Channel**"),
-    ],
-)
-async def test_start_names_a_missing_permission(night, denied, named):
-    deny_the_bot(night.env, night.channel, discord.Permissions(**denied))
+@pytest.mark.parametrize("denied", ["send_messages", "embed_links", "view_channel"])
+async def test_start_names_a_missing_permission(night, denied):
+    deny_the_bot(night.env, night.channel, discord.Permissions(**{denied: True}))
     refusal = await night.command(night.bob, "pigs start")
     assert refusal.private
-    assert named in refusal.text
+    assert str(permissions.IN_A_CHANNEL[denied]) in refusal.text
     assert await night.table() is None
 
 
@@ -84,7 +83,8 @@ async def test_a_game_goes_on_after_the_bot_loses_the_right_to_post(night):
     deny_the_bot(night.env, night.channel, discord.Permissions(send_messages=True))
     await night.wait(31)  # the nudge cannot be posted
     assert night.pad().text == first.text
-    assert "wins!" in (await night.finish()).content
+    await night.finish()
+    assert await night.winner()
 
 
 async def test_a_buried_scorepad_that_cannot_be_posted_stays_where_it_is(night):
@@ -113,12 +113,12 @@ async def test_a_refused_click_never_becomes_the_place_where_the_scorepad_is_dra
     await night.begin(guests=[night.bob, night.cleo])
     stale = night.pad()
     night.throws("dot+dot")
-    await night.press(night.ann, "Roll")
+    await night.press(night.ann, Control.ROLL)
     await night.wait(5)
     async with at_once(night.env):
         for _ in range(2):
-            await night.click(night.ann, "Roll", stale)
-    await night.press(night.ann, "Confirm", await night.command(night.ann, "pigs leave"))
+            await night.click(night.ann, Control.ROLL, stale)
+    await night.confirm(night.ann, await night.command(night.ann, "pigs leave"))
     assert night.in_turn() is night.bob
 
 
@@ -126,12 +126,12 @@ async def test_nobody_times_out_while_discord_will_not_show_their_turn(night):
     await night.begin(timer=15)
     night.throws("dot+plain")
     night.env.inject_error("*", "*", status=503, times=None)
-    await night.click(night.ann, "Roll")
+    await night.click(night.ann, Control.ROLL)
     await night.wait(300)
     night.env.backend.faults.clear()
     while not any(night.bob.mention in pad.content for pad in night.live_pads()):
         await night.wait(1)
-    assert "timed out" not in night.pad().text
+    assert not (await night.table()).warned
     await night.wait(10)
     assert night.in_turn() is night.bob
 
@@ -147,18 +147,18 @@ async def test_a_scorepad_comes_back_soon_after_a_long_failure_to_post_it(night)
     await night.begin(timer=3600)
     night.env.inject_error("POST", "/channels/*", status=503, times=None)
     await night.wait(600)
-    assert "`/pigs status`" in night.messages()[-1].text
+    assert "/pigs status" in night.messages()[-1].text
     night.env.backend.faults.clear()
     await night.wait(LONGEST_RETRY_SECONDS + 1)
-    assert [seen.labels for seen in night.messages()] == [["Roll"]]
+    assert [seen.moves for seen in night.messages()] == [{Control.ROLL}]
 
 
 async def test_a_click_whose_answer_is_refused_is_drawn_with_the_bots_own_token(night):
     await night.begin()
     night.throws("dot+dot")
     night.env.inject_error("POST", "/interactions/*", status=403)
-    await night.click(night.ann, "Roll")
-    assert night.pad().offers("Stay +1")
+    await night.click(night.ann, Control.ROLL)
+    assert night.pad().offers(Control.STAY, 1)
 
 
 async def test_a_command_is_not_left_thinking_when_its_scorepad_cannot_be_posted(night):
@@ -167,8 +167,9 @@ async def test_a_command_is_not_left_thinking_when_its_scorepad_cannot_be_posted
         night.env.inject_error("PATCH", "/webhooks/*", status=503, times=2)
         status = await night.bob.slash(night.channel, "pigs status")
         await night.wait(15)
-    assert "on its way" in night.answer(status).text
-    assert night.pad().offers("Roll")
+    assert night.answer(status).content
+    assert not night.answer(status).live
+    assert night.pad().offers(Control.ROLL)
 
 
 async def test_a_deletion_that_keeps_failing_does_not_hold_up_the_new_scorepad(night):
@@ -177,7 +178,7 @@ async def test_a_deletion_that_keeps_failing_does_not_hold_up_the_new_scorepad(n
     await night.wait(31)
     before = len(night.env.http_requests)
     night.throws("dot+dot")
-    assert (await night.press(night.ann, "Roll")).offers("Stay")
+    assert (await night.press(night.ann, Control.ROLL)).offers(Control.STAY)
     assert len(night.env.http_requests) - before == 1
     await night.wait(20)
     assert len(night.messages()) == 1
@@ -190,8 +191,9 @@ async def test_a_game_in_a_channel_the_bot_cannot_reach_runs_out_quietly(night):
     assert not await game_requests_in(night, DAY)
     night.env.backend.faults.clear()
     assert await night.table() is None
-    assert (await night.press(night.ann, "Roll")).text == "That game is over."
-    assert night.pad().offers("Rematch")
+    over = refusal_of(await night.last_table(), Start(night.ann.id))
+    assert (await night.press(night.ann, Control.ROLL)).text == over
+    assert night.pad().offers(Control.REMATCH)
 
 
 async def test_a_scorepad_in_an_archived_thread_is_posted_again(night):
@@ -208,10 +210,11 @@ async def test_a_scorepad_in_an_archived_thread_is_posted_again(night):
 async def test_an_expired_token_falls_back_on_the_bots_own(night, status, code):
     await night.begin(guests=[], computers=1)
     night.throws("dot+plain", "snouter+dot")
-    await night.press(night.ann, "Roll")
+    await night.press(night.ann, Control.ROLL)
     night.env.inject_error("PATCH", "/webhooks/*", status=status, code=code, times=None)
     await night.wait(2)
-    assert "holds **10**" in night.pad().text
+    assert held(await night.table()) == 10
+    assert night.pad().text.about(NAMES[Level.STEADY]).shows(10)
 
 
 @pytest.mark.parametrize("status", [429, 500, 503])
@@ -220,16 +223,16 @@ async def test_after_errors_the_scorepad_catches_up_by_itself(night, status, fai
     await night.begin(timer=600)
     night.throws("snouter+dot")
     night.env.inject_error("*", "*", status=status, times=failures)
-    await night.click(night.ann, "Roll")
+    await night.click(night.ann, Control.ROLL)
     await night.wait(20)
-    assert night.pad().offers("Stay +10")
+    assert night.pad().offers(Control.STAY, 10)
     assert (await night.table()).throws == 1
 
 
 async def test_errors_without_end_do_not_loop(night):
     await night.begin(timer=DAY)
     night.env.inject_error("*", "*", times=None)
-    await night.click(night.ann, "Roll")
+    await night.click(night.ann, Control.ROLL)
     assert await requests_in(night, 3600) <= 2 * RETRIES
     assert await requests_in(night, 3600) == 0
     assert not await game_requests_in(night, DAY * 3 / 4)
@@ -239,7 +242,7 @@ async def test_a_lobby_whose_answer_failed_is_posted_all_the_same(night):
     night.env.inject_error("POST", "/interactions/*")
     await night.ann.slash(night.channel, "pigs start")
     await night.wait(2)
-    assert night.pad().offers("Join")
+    assert night.pad().offers(Control.JOIN)
 
 
 @pytest.mark.parametrize("failing", [("PATCH", "/webhooks/*"), ("POST", "/channels/*"), ("DELETE", "/channels/*")])
@@ -249,7 +252,7 @@ async def test_a_move_down_that_fails_halfway_leaves_one_scorepad(night, failing
     await night.wait(30.5)
     assert len(night.live_pads()) <= 1
     await night.wait(5)
-    assert [seen.labels for seen in night.messages()] == [["Roll"]]
+    assert [seen.moves for seen in night.messages()] == [{Control.ROLL}]
 
 
 async def test_when_discord_is_slow_the_scorepad_ends_on_the_latest_state(night):
@@ -257,10 +260,10 @@ async def test_when_discord_is_slow_the_scorepad_ends_on_the_latest_state(night)
     guests = [night.member(f"Guest {number}") for number in range(6)]
     with slow_discord(night.env, lambda: delays.uniform(0, 0.08)):
         async with at_once(night.env):
-            clicks = [await night.click(guest, "Join", lobby) for guest in guests]
-            clicks += [await night.click(guest, "Leave", lobby) for guest in guests[:4]]
+            clicks = [await night.click(guest, Control.JOIN, lobby) for guest in guests]
+            clicks += [await night.click(guest, Control.LEAVE, lobby) for guest in guests[:4]]
     assert all(click.acknowledged for click in clicks)
-    assert "Players · 3 of 8\n**Ann**\n**Guest 4**\n**Guest 5**" in night.pad().text
+    assert night.pad().text.names(night.names) == await night.seated() == ["Ann", "Guest 4", "Guest 5"]
 
 
 @pytest.mark.parametrize(
@@ -302,8 +305,8 @@ async def test_a_malformed_or_foreign_id_gets_a_private_answer(night, custom_id,
 async def test_a_button_from_another_channel_moves_nothing(night):
     await night.begin()
     elsewhere = await night.command(night.ann, "pigs start", night.guild.create_text_channel("other"))
-    refusal = night.answer(await send_click(night.ann, elsewhere.stored, night.pad().button("Roll").custom_id))
-    assert "another channel" in refusal.text
+    refusal = night.answer(await send_click(night.ann, elsewhere.stored, night.pad().button(Control.ROLL).custom_id))
+    assert refusal.refused
     assert (await night.table()).throws == 0
 
 
@@ -311,8 +314,8 @@ async def test_too_many_commands_are_refused_but_moves_and_other_people_are_not(
     await night.begin()
     await night.wait(WINDOW_SECONDS)
     answers = [await night.command(night.ann, "help") for _ in range(COMMANDS + 1)]
-    assert ["Wait a moment" in answer.text for answer in answers] == [False] * COMMANDS + [True]
-    assert not (await night.press(night.ann, "Roll")).private
+    assert [answer.refused for answer in answers] == [False] * COMMANDS + [True]
+    assert not (await night.press(night.ann, Control.ROLL)).private
     assert (await night.command(night.bob, "help")).embeds
     await night.wait(WINDOW_SECONDS)
     assert (await night.command(night.ann, "help")).embeds
@@ -322,6 +325,7 @@ async def test_a_server_at_its_limit_of_tables_is_refused_another(night, monkeyp
     monkeypatch.setattr("bot.ui.features.play.starting.TABLES_PER_SERVER", 2)
     channels = [night.guild.create_text_channel(f"table-{number}") for number in range(3)]
     answers = [await night.command(night.ann, "pigs start", channel) for channel in channels]
-    assert "2 tables open, which is the limit" in answers[2].text
+    assert answers[2].refused
+    assert answers[2].text.shows(2)
     await night.command(night.ann, "pigs stop", channels[0])
-    assert (await night.command(night.ann, "pigs start", channels[2])).offers("Join")
+    assert (await night.command(night.ann, "pigs start", channels[2])).offers(Control.JOIN)

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from bot.storage.schema import games, results, tallies
 from bot.tables.table import Phase
+from bot.ui.kit.ids import Control
 from tests.support.simulator import at_once, send_click
 
 STEPS = 200
@@ -39,9 +40,9 @@ class Chaos:
         pads = self.night.live_pads(channel)
         if not pads:
             await self.start(channel, person)
-        elif pads[-1].labels:
+        elif usable := [button for button in pads[-1].buttons if not button.disabled]:
             person = next((p for p in self.night.people if p.mention in pads[-1].content), person)
-            await self.answered(self.night.click(person, self.random.choice(pads[-1].labels), pads[-1]))
+            await self.answered(self.night.click(person, self.random.choice(usable), pads[-1]))
         else:
             await self.night.wait(3)
 
@@ -62,8 +63,9 @@ class Chaos:
 
     async def confirmed_command(self, channel, person):
         result = await self.answered(person.slash(channel, self.random.choice(["pigs leave", "pigs stop"])))
-        if result.acknowledged and (question := self.night.answer(result)) and question.offers("Confirm"):
-            await self.answered(self.night.click(person, "Confirm", question))
+        if result.acknowledged and (question := self.night.answer(result)) and question.offers(Control.CANCEL):
+            [yes] = question.offered - {Control.CANCEL}
+            await self.answered(self.night.click(person, yes, question))
 
     async def status(self, channel, person):
         await self.answered(person.slash(channel, "pigs status"))
@@ -131,4 +133,4 @@ async def test_everything_at_once(night, seed):
     assert winners == endings[Phase.FINISHED] > 0
     assert tallied == seats
     for channel in chaos.channels:
-        assert (await night.command(night.ann, "pigs start", channel)).offers("Join")
+        assert (await night.command(night.ann, "pigs start", channel)).offers(Control.JOIN)

@@ -1,25 +1,32 @@
+from bot.tables.requests import Leave, Stop
+from bot.tables.table import Phase
+from bot.ui.kit.ids import Control
+from tests.support.night import refusal_of
+
+
 async def test_leaving_a_lobby_needs_no_confirmation(night):
     await night.command(night.ann, "pigs start")
-    await night.press(night.bob, "Join")
-    assert (await night.command(night.ann, "pigs leave")).text == "You left the lobby."
-    assert "Players · 1 of 8\n**Bob**" in night.pad().text
+    await night.press(night.bob, Control.JOIN)
+    assert not (await night.command(night.ann, "pigs leave")).controls
+    assert night.pad().text.names(night.names) == await night.seated() == ["Bob"]
 
 
 async def test_leaving_a_game_asks_first_and_counts_as_a_loss(night):
     await night.begin()
     question = await night.command(night.bob, "pigs leave")
     assert question.private
-    assert night.pad().offers("Roll")
-    assert (await night.press(night.bob, "Confirm", question)).text == "You left the game."
-    assert night.pad().content == f"🏆 {night.ann.mention} wins!"
-    assert "**Bob** 1492 · won 0 of 1" in (await night.command(night.bob, "leaderboard")).text
-    assert "**Ann** 0 beat Bob (out)" in (await night.command(night.bob, "history")).text
+    assert night.pad().offers(Control.ROLL)
+    assert not (await night.confirm(night.bob, question)).controls
+    assert await night.winner() == "Ann"
+    assert (await night.last_table()).current.out == (1,)
+    assert (await night.command(night.bob, "leaderboard")).text.about("Bob").shows(1492, 0, 1)
+    assert (await night.command(night.bob, "history")).text.names(night.names) == ["Ann", "Bob"]
 
 
 async def test_cancel_changes_nothing(night):
     await night.begin()
     before = await night.table()
-    answer = await night.press(night.bob, "Cancel", await night.command(night.bob, "pigs leave"))
+    answer = await night.press(night.bob, Control.CANCEL, await night.command(night.bob, "pigs leave"))
     assert not answer.controls
     assert await night.table() == before
 
@@ -27,51 +34,60 @@ async def test_cancel_changes_nothing(night):
 async def test_someone_else_leaving_does_not_spoil_the_click_of_the_player_in_turn(night):
     await night.begin(guests=[night.bob, night.cleo])
     earlier = night.pad()
-    await night.press(night.bob, "Confirm", await night.command(night.bob, "pigs leave"))
+    await night.confirm(night.bob, await night.command(night.bob, "pigs leave"))
     night.throws("dot+plain")
-    await night.press(night.ann, "Roll", earlier)
+    await night.press(night.ann, Control.ROLL, earlier)
     assert night.in_turn() is night.cleo
-    assert "You are out of this game" in (await night.command(night.bob, "pigs leave")).text
+    out = refusal_of(await night.table(), Leave(night.bob.id))
+    assert (await night.command(night.bob, "pigs leave")).text == out
 
 
 async def test_computers_do_not_play_on_alone(night):
     await night.begin("chickens", guests=[], computers=2)
-    await night.press(night.ann, "Confirm", await night.command(night.ann, "chickens leave"))
-    assert night.pad().offers("Rematch")
+    await night.confirm(night.ann, await night.command(night.ann, "chickens leave"))
+    assert night.pad().offers(Control.REMATCH)
     assert await night.table() is None
 
 
 async def test_a_moderator_stops_a_game_without_a_result(night):
     await night.begin()
-    assert "Manage Messages" in (await night.command(night.bob, "pigs stop")).text
+    not_allowed = refusal_of(await night.table(), Stop(night.bob.id, moderator=False, confirmed=True))
+    assert (await night.command(night.bob, "pigs stop")).text == not_allowed
     moderator = night.member("Mod", manage_messages=True)
     question = await night.command(moderator, "pigs stop")
     assert question.private
-    await night.press(moderator, "Confirm", question)
-    assert "stopped, with no result" in night.pad().text
-    assert "No finished games yet" in (await night.command(night.bob, "leaderboard", game="pigs")).text
+    await night.confirm(moderator, question)
+    assert (await night.last_table()).phase is Phase.STOPPED
+    assert night.pad().offers(Control.REMATCH)
+    assert not night.pad().offers(Control.REVIEW)
+    board = await night.command(night.bob, "leaderboard", game="pigs")
+    assert not board.text.names(night.names)
+    assert "/pigs start" in board.text
 
 
 async def test_the_only_person_at_the_table_may_stop_it(night):
     await night.command(night.bob, "pigs start")
-    await night.press(night.bob, "Add computer")
-    await night.press(night.bob, "Start")
-    await night.press(night.bob, "Confirm", await night.command(night.bob, "pigs stop"))
+    await night.press(night.bob, Control.ADD)
+    await night.press(night.bob, Control.START)
+    await night.confirm(night.bob, await night.command(night.bob, "pigs stop"))
     assert await night.table() is None
 
 
 async def test_a_lobbys_starter_may_close_it_but_a_guest_may_not(night):
     await night.command(night.bob, "pigs start")
-    await night.press(night.cleo, "Join")
-    assert "lobby's starter" in (await night.command(night.cleo, "pigs stop")).text
-    assert (await night.command(night.bob, "pigs stop")).text == "You closed the lobby."
-    assert "This lobby has closed" in night.pad().text
+    await night.press(night.cleo, Control.JOIN)
+    not_allowed = refusal_of(await night.table(), Stop(night.cleo.id, moderator=False))
+    assert (await night.command(night.cleo, "pigs stop")).text == not_allowed
+    assert not (await night.command(night.bob, "pigs stop")).controls
+    assert (await night.last_table()).phase is Phase.CLOSED
+    assert not night.pad().live
 
 
 async def test_an_old_confirm_does_not_touch_the_next_game(night):
     await night.begin()
     questions = [await night.command(night.ann, "pigs stop") for _ in range(2)]
-    await night.press(night.ann, "Confirm", questions[0])
+    await night.confirm(night.ann, questions[0])
+    over = refusal_of(await night.last_table(), Stop(night.ann.id, moderator=True, confirmed=True))
     await night.begin()
-    assert (await night.press(night.ann, "Confirm", questions[1])).text == "That game is over."
-    assert night.pad().offers("Roll")
+    assert (await night.confirm(night.ann, questions[1])).text == over
+    assert night.pad().offers(Control.ROLL)

@@ -1,6 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
-from bot.tables.table import LOBBY_SECONDS
+from bot.games.rules import MAX_SEATS
+from bot.tables.levels import NAMES, Level
+from bot.tables.requests import Join, Start
+from bot.tables.table import LOBBY_SECONDS, Options, Person, Phase
+from bot.ui.kit.ids import Control
+from tests.support.night import refusal_of
 from tests.support.simulator import at_once
 
 
@@ -9,72 +16,86 @@ async def lobby(night):
     return await night.command(night.ann, "pigs start")
 
 
+async def assert_seated(night, *names):
+    assert await night.seated() == list(names)
+    assert night.pad().text.names([*night.names, *NAMES.values()]) == list(names)
+
+
+async def assert_closed(night):
+    assert (await night.last_table()).phase is Phase.CLOSED
+    assert not night.pad().controls
+    assert "/pigs start" in night.pad().text
+
+
 async def test_the_starter_is_seated_and_cannot_start_alone(night, lobby):
-    assert "Players · 1 of 8\n**Ann**" in lobby.text
-    assert [button.label for button in lobby.buttons] == ["Join", "Leave", "Add computer", "Start"]
-    assert not lobby.offers("Start")
-    assert "It takes two" in (await night.press(night.ann, "Start")).text
+    await assert_seated(night, "Ann")
+    assert lobby.text.shows(1, MAX_SEATS)
+    assert lobby.offered >= {Control.JOIN, Control.LEAVE, Control.ADD}
+    assert not lobby.offers(Control.START)
+    assert (await night.press(night.ann, Control.START)).text == refusal_of(await night.table(), Start(night.ann.id))
 
 
 async def test_anyone_seated_may_start_but_nobody_else(night, lobby):
-    await night.press(night.bob, "Join")
-    refusal = await night.press(night.cleo, "Start")
+    await night.press(night.bob, Control.JOIN)
+    refusal = await night.press(night.cleo, Control.START)
     assert refusal.private
-    assert "Press Join" in refusal.text
-    await night.press(night.bob, "Start")
+    assert refusal.text == refusal_of(await night.table(), Start(night.cleo.id))
+    await night.press(night.bob, Control.START)
     assert night.pad().id == lobby.id
-    assert night.pad().labels == ["Roll"]
+    assert night.pad().moves == {Control.ROLL}
 
 
 async def test_people_who_join_together_all_get_a_seat_until_the_table_is_full(night, lobby):
     crowd = [night.member(f"Guest {number}") for number in range(9)]
     async with at_once(night.env):
-        clicks = [await night.click(guest, "Join", lobby) for guest in crowd]
+        clicks = [await night.click(guest, Control.JOIN, lobby) for guest in crowd]
     refusals = [answer.text for answer in map(night.answer, clicks) if answer and answer.private]
-    assert refusals == ["All 8 seats are taken."] * 2
-    assert "Players · 8 of 8" in night.pad().text
+    assert refusals == [refusal_of(await night.table(), Join(Person(night.bob.id, "Bob")))] * 2
+    assert refusals[0].shows(MAX_SEATS)
+    await assert_seated(night, "Ann", *(f"Guest {number}" for number in range(MAX_SEATS - 1)))
 
 
 async def test_computers_come_in_one_tap_or_by_level_and_go_again(night, lobby):
-    await night.press(night.ann, "Add computer")
-    await night.choose(night.ann, "Add a computer", "perfect")
-    await night.choose(night.ann, "Add a computer", "beginner")
-    assert "Barnaby** · steady\n**🤖 The Duchess** · perfect\n**🤖 Truffle** · beginner" in night.pad().text
-    barnaby = night.pad().select("Remove").options[0]
-    await night.choose(night.ann, "Remove", barnaby.value)
-    assert "Barnaby" not in night.pad().text
-    assert "Players · 3 of 8" in night.pad().text
+    await night.press(night.ann, Control.ADD)
+    await night.add_computer(night.ann, "perfect")
+    await night.add_computer(night.ann, "beginner")
+    levels = [Level.STEADY, Level.PERFECT, Level.BEGINNER]
+    assert [player.level for player in (await night.table()).seated] == [None, *levels]
+    steady, *others = (NAMES[level] for level in levels)
+    await assert_seated(night, "Ann", steady, *others)
+    await night.choose(night.ann, Control.REMOVE, night.pad().select(Control.REMOVE).options[0].value)
+    await assert_seated(night, "Ann", *others)
 
 
 async def test_a_double_tap_adds_one_computer(night, lobby):
     async with at_once(night.env):
         for _ in range(2):
-            await night.click(night.ann, "Add computer", lobby)
-    assert "Players · 2 of 8" in night.pad().text
+            await night.click(night.ann, Control.ADD, lobby)
+    await assert_seated(night, "Ann", NAMES[Level.STEADY])
 
 
 async def test_the_lobby_closes_when_its_last_person_leaves(night, lobby):
-    await night.press(night.ann, "Add computer")
-    await night.press(night.ann, "Leave")
-    assert "This lobby has closed" in night.pad().text
-    assert not night.pad().controls
-    assert (await night.command(night.bob, "chickens start")).offers("Join")
+    await night.press(night.ann, Control.ADD)
+    await night.press(night.ann, Control.LEAVE)
+    await assert_closed(night)
+    assert (await night.command(night.bob, "chickens start")).offers(Control.JOIN)
 
 
 async def test_a_lobby_closes_after_ten_idle_minutes(night, lobby):
     await night.wait(LOBBY_SECONDS - 1)
-    await night.press(night.bob, "Join")
+    await night.press(night.bob, Control.JOIN)
     await night.wait(LOBBY_SECONDS - 1)
-    assert night.pad().offers("Start")
+    assert night.pad().offers(Control.START)
     await night.wait(2)
-    assert "This lobby has closed" in night.pad().text
+    await assert_closed(night)
 
 
 @pytest.mark.parametrize("game", ["pigs", "chickens"])
 async def test_a_second_start_points_to_the_running_game(night, lobby, game):
     refusal = await night.command(night.bob, f"{game} start")
     assert refusal.private
-    assert f"Pass the Pigs: https://discord.com/channels/{night.guild.id}/{night.channel.id}/{lobby.id}" in refusal.text
+    assert str(night.services.games["pigs"].presenter.title) in refusal.text
+    assert f"https://discord.com/channels/{night.guild.id}/{night.channel.id}/{lobby.id}" in refusal.text
 
 
 async def test_two_starts_at_once_open_one_table(night):
@@ -86,16 +107,19 @@ async def test_two_starts_at_once_open_one_table(night):
 
 async def test_each_channel_has_its_own_game(night, lobby):
     other = await night.command(night.ann, "chickens start", night.guild.create_text_channel("other"))
-    assert other.offers("Join")
+    assert other.offers(Control.JOIN)
     assert night.pad().id == lobby.id
 
 
 async def test_options_show_in_the_lobby_and_on_the_scorepad(night):
     await night.command(night.ann, "chickens start", target=2500, timer=300, hot_dice=True, coach=True)
-    assert "5 min for each decision" in night.pad().text
-    await night.press(night.bob, "Join")
-    lobby = night.pad()
-    await night.press(night.bob, "Start")
-    for screen in (lobby, night.pad()):
-        assert "Pigs and Chickens to 2,500" in screen.text
-        assert "Hot dice on · Final round off · Coached, unrated" in screen.text
+    table = await night.table()
+    assert table.options == Options(2500, frozenset({"hot_dice"}), 300, coach=True)
+    assert night.pad().text.shows(5)  # minutes
+    [hot_dice] = (rule for rule in table.rules.house_rules if rule.key == "hot_dice")
+    for person, control in [(night.bob, Control.JOIN), (night.bob, Control.START)]:
+        text = (await night.press(person, control)).text
+        assert text.about(night.services.games["chickens"].presenter.title).shows(2500)
+        assert str(hot_dice.title) in text
+        for other in ({"house": frozenset()}, {"house": frozenset({"hot_dice", "final_round"})}, {"coach": False}):
+            assert await night.pad_tells_it_from(setup=replace(table.setup, options=replace(table.options, **other)))

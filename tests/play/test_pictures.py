@@ -4,6 +4,8 @@ import pytest
 
 from bot.ui.art import pictures
 from bot.ui.kit import emojis
+from bot.ui.kit.ids import Control
+from tests.support.seen import Text
 
 EMOJI = r"<:(\w+)_[0-9a-f]{6}:\d+>"
 
@@ -13,7 +15,9 @@ def uploads(night):
 
 
 async def test_pictures_are_uploaded_once_and_again_only_if_redrawn(night, monkeypatch):
-    await night.restart()
+    night.env.backend.application_emojis.clear()
+    for _ in range(2):
+        await night.restart()
     assert len(uploads(night)) == len(pictures())
     monkeypatch.setattr(emojis, "pictures", lambda: {**pictures(), "trophy": pictures()["chicken"]})
     await night.restart()
@@ -31,10 +35,10 @@ async def test_pictures_are_uploaded_once_and_again_only_if_redrawn(night, monke
 async def test_a_throw_is_pictured_without_an_upload(night, game, throw, pictured):
     await night.begin(game)
     night.throws(throw)
-    pad = await night.press(night.ann, "Roll")
+    pad = await night.press(night.ann, Control.ROLL)
     assert re.findall(EMOJI, pad.text) == pictured
     assert not pad.attachments
-    assert game == "chickens" or "/emojis/" in pad.embeds[0].thumbnail.url
+    assert game == "chickens" or "/emojis/" in str([embed.to_dict() for embed in pad.embeds])
 
 
 async def test_if_discord_refuses_the_pictures_text_does_the_job(night):
@@ -42,7 +46,8 @@ async def test_if_discord_refuses_the_pictures_text_does_the_job(night):
     await night.restart()
     await night.begin("chickens", target=1000)
     night.throws("1223346")
-    assert "### [1] 2 2 3 3 4 6" in (await night.press(night.ann, "Roll")).text
+    lines = (await night.press(night.ann, Control.ROLL)).text.splitlines()
+    assert any(Text(line).shows(1, 2, 2, 3, 3, 4, 6) for line in lines)
     assert not re.search(EMOJI, (await night.finish()).text + (await night.command(night.ann, "pigs rules")).text)
 
 
@@ -64,17 +69,17 @@ async def test_a_passing_error_only_delays_the_pictures(night):
 async def test_the_rules_card_has_pictures_scores_odds_and_the_house_rules_in_force(night):
     card = await night.command(night.ann, "pigs rules")
     assert len(set(re.findall(EMOJI, card.text))) == 8
-    for expected in ("**15**, or **60** for two", "21.0%", "Piggy Back on.", "Piggy Back rate is our own choice"):
-        assert expected in card.text
+    pigs = night.services.games["pigs"]
+    [piggyback] = pigs.rules.house_rules
+    assert card.text.shows(15, 60, 21.0)
+    assert str(piggyback.description) in card.text
+    assert str(pigs.presenter.odds_note) in card.text
     await night.command(night.ann, "chickens start", hot_dice=True)
     card = await night.command(night.bob, "chickens rules")
-    for expected in (
-        "Three 1s: **1,000**",
-        "1 die: 66.7%",
-        "Hot dice on.** Keep all",
-        "Final round off.** Reaching the target wins",
-    ):
-        assert expected in card.text
+    rules = {rule.key: rule for rule in (await night.table()).rules.house_rules}
+    assert card.text.shows(1000, 66.7)
+    assert str(rules["hot_dice"].description) in card.text
+    assert str(rules["final_round"].otherwise) in card.text
 
 
 async def test_help_names_every_command(night):

@@ -2,6 +2,8 @@ import pytest
 
 from bot.sessions.retention import KEEP_DAYS
 from bot.storage.schema import metadata
+from bot.ui.kit.ids import Control
+from bot.ui.kit.text import FORMER_PLAYER
 
 DAY = 86_400
 
@@ -15,7 +17,7 @@ async def forget(night, person):
     question = await night.command(person, "forget-me")
     assert question.private
     assert str(person.id) in await everything_stored(night)
-    assert "erased" in (await night.press(person, "Confirm", question)).text
+    assert not (await night.confirm(person, question)).controls
 
 
 async def test_forget_me_erases_a_person_and_leaves_the_others_results_whole(night):
@@ -24,9 +26,11 @@ async def test_forget_me_erases_a_person_and_leaves_the_others_results_whole(nig
     stored = await everything_stored(night)
     assert str(night.bob.id) not in stored
     assert "Bob" not in stored
-    assert "**Ann** 1492 · won 0 of 1" in (await night.command(night.ann, "leaderboard")).text
-    assert "**A former player** 60 beat Ann 0" in (await night.command(night.ann, "history")).text
-    assert "**A former player** 🏆" in (await night.press(night.ann, "Review", final)).text
+    assert (await night.command(night.ann, "leaderboard")).text.about("Ann").shows(1492, 0, 1)
+    history = (await night.command(night.ann, "history")).text
+    assert history.names([*night.names, FORMER_PLAYER]) == [FORMER_PLAYER, "Ann"]
+    assert history.about(FORMER_PLAYER).shows(60)
+    assert (await night.press(night.ann, Control.REVIEW, final)).text.about(FORMER_PLAYER).shows(60)
 
 
 @pytest.mark.parametrize("guests", [1, 2])
@@ -35,7 +39,7 @@ async def test_forget_me_in_the_middle_of_a_game(night, guests):
     await forget(night, night.bob)
     assert "Bob" not in night.pad().text
     await night.restart()
-    assert "A former player" in (await night.finish()).text
+    assert str(FORMER_PLAYER) in (await night.finish()).text
     assert str(night.bob.id) not in await everything_stored(night)
 
 
@@ -54,4 +58,4 @@ async def test_a_server_that_keeps_the_bot_keeps_its_data(night):
     await night.quick_win(night.ann, night.bob)
     await night.restart()
     await night.wait((KEEP_DAYS + 1) * DAY)
-    assert "won 1 of 1" in (await night.command(night.ann, "leaderboard")).text
+    assert (await night.command(night.ann, "leaderboard")).text.about("Ann").shows(1508, 1, 1)

@@ -6,6 +6,7 @@ import pytest
 import sqlalchemy as sa
 
 from bot.storage.schema import moves
+from bot.ui.kit.ids import Control
 from bot.ui.publishing.pacer import BURST, PER_SECOND
 from tests.support.night import Night
 
@@ -17,9 +18,9 @@ def bot_token_requests(night, since):
 @pytest.mark.parametrize("game", ["pigs", "chickens"])
 async def test_old_buttons_work_after_a_restart_at_every_step(night, game):
     lobby = await night.command(night.ann, f"{game} start", target=50 if game == "pigs" else 1000)
-    for person, label in [(night.bob, "Join"), (night.ann, "Start")]:
+    for person, control in [(night.bob, Control.JOIN), (night.ann, Control.START)]:
         await night.restart()
-        await night.press(person, label, lobby)
+        await night.press(person, control, lobby)
     for _ in range(4):
         await night.restart()
         if night.live_pads():
@@ -27,17 +28,18 @@ async def test_old_buttons_work_after_a_restart_at_every_step(night, game):
     final = await night.finish()
     await night.restart()
     assert final.id == lobby.id
-    assert (await night.press(night.bob, "Review", final)).attachments
-    assert "won 1 of 1" in (await night.command(night.bob, "leaderboard")).text
+    assert (await night.press(night.bob, Control.REVIEW, final)).attachments
+    assert (await night.command(night.bob, "leaderboard")).text.about(await night.winner()).shows(1508, 1, 1)
 
 
 async def test_a_selection_survives_a_restart(night):
     await night.begin("chickens")
     night.throws("1234445")
-    await night.press(night.ann, "Roll")
+    await night.press(night.ann, Control.ROLL)
     await night.keep(night.ann, "15")
     await night.restart()
-    assert "**Ann** banked 150" in (await night.press(night.ann, "Stay")).text
+    assert (await night.press(night.ann, Control.STAY)).text.about("Ann").shows(150)
+    assert (await night.table()).current.scores == (150, 0)
 
 
 async def test_nobody_times_out_because_the_bot_was_down(night):
@@ -47,7 +49,7 @@ async def test_nobody_times_out_because_the_bot_was_down(night):
     await night.wait(85)
     await night.restart(down_for=86_400)
     await night.wait(85)
-    assert night.pad(other).offers("Join")
+    assert night.pad(other).offers(Control.JOIN)
     assert night.in_turn() is night.ann
     await night.wait(10)
     assert night.in_turn() is night.bob
@@ -56,29 +58,29 @@ async def test_nobody_times_out_because_the_bot_was_down(night):
 async def test_a_computer_carries_on_after_a_restart(night):
     await night.begin(guests=[], computers=1)
     night.throws("dot+plain", "dot+plain")
-    await night.press(night.ann, "Roll")
+    await night.press(night.ann, Control.ROLL)
     await night.restart()
     await night.wait(2)
     assert night.in_turn() is night.ann
 
 
-@pytest.mark.parametrize(("throw", "expected"), [("dot+dot", "Stay +1"), ("jowler+jowler", "Rematch")])
+@pytest.mark.parametrize(("throw", "expected"), [("dot+dot", (Control.STAY, 1)), ("jowler+jowler", (Control.REMATCH,))])
 async def test_a_scorepad_that_fell_behind_is_redrawn(night, throw, expected):
     await night.begin(target=50)
     night.throws(throw)
     night.env.inject_error("*", "*", times=None)
-    await night.click(night.ann, "Roll")
-    assert not night.pad().offers(expected)
+    await night.click(night.ann, Control.ROLL)
+    assert not night.pad().offers(*expected)
     night.env.backend.faults.clear()
     await night.restart()
-    assert night.pad().offers(expected)
+    assert night.pad().offers(*expected)
 
 
 async def test_a_scorepad_deleted_while_the_bot_was_down_comes_back(night):
     await night.begin()
     del night.env.backend.messages[night.channel.id][night.pad().id]
     await night.restart()
-    assert night.pad().offers("Roll")
+    assert night.pad().offers(Control.ROLL)
 
 
 async def test_a_move_down_that_a_crash_cut_short_is_repeated_with_the_same_nonce(night):
@@ -89,7 +91,7 @@ async def test_a_move_down_that_a_crash_cut_short_is_repeated_with_the_same_nonc
     await night.restart()
     first, repeat = (r.json for r in night.env.http_requests if r.method == "POST" and r.path.endswith("/messages"))
     assert (repeat["nonce"], repeat["enforce_nonce"]) == (first["nonce"], True)
-    assert [seen.labels for seen in night.messages()] == [["Roll"]]
+    assert [seen.moves for seen in night.messages()] == [{Control.ROLL}]
 
 
 async def test_redrawing_many_scorepads_keeps_to_the_rate_limit_and_delays_no_click(night):
@@ -99,7 +101,7 @@ async def test_redrawing_many_scorepads_keeps_to_the_rate_limit_and_delays_no_cl
         await night.wait(0.5)
     before = len(night.env.http_requests)
     await night.restart()
-    assert "**Bob**" in (await night.press(night.bob, "Join", night.pad(channels[0]))).text  # last in the queue
+    assert "Bob" in (await night.press(night.bob, Control.JOIN, night.pad(channels[0]))).text  # last in the queue
     await night.wait(1)
     assert PER_SECOND <= len(bot_token_requests(night, before)) <= PER_SECOND + BURST < 50
     await night.wait(3)
@@ -126,9 +128,10 @@ async def test_an_unreadable_game_is_set_aside_while_the_others_go_on(night, cap
     await night.wait(1)
     assert f"game {damaged.id} in channel {night.channel.id} cannot be read" in caplog.text
     assert damaged.setup.secret.hex() not in caplog.text
-    assert "set aside" in (await night.press(night.ann, "Roll")).text
-    assert (await night.command(night.ann, "pigs start")).offers("Join")
-    assert "wins!" in (await night.finish(other)).content
+    assert (await night.press(night.ann, Control.ROLL)).refused
+    assert (await night.command(night.ann, "pigs start")).offers(Control.JOIN)
+    await night.finish(other)
+    assert await night.winner(other)
     async with night.services.store.database.read() as connection:
         kept = await connection.scalar(sa.select(sa.func.count()).where(moves.c.game_id == damaged.id))
     assert kept == damaged.length

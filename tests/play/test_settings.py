@@ -1,6 +1,10 @@
 import discord
 import pytest
 
+from bot.tables.table import Options
+from bot.ui.kit import permissions
+from bot.ui.kit.ids import Control
+from tests.support.seen import Text
 from tests.support.simulator import deny_the_bot
 
 
@@ -8,23 +12,29 @@ async def test_a_servers_defaults_apply_until_start_says_otherwise(night):
     await night.command(night.ann, "settings chickens", target=4000, timer=30)
     await night.command(night.ann, "settings chickens", final_round=True)
     await night.restart()
-    assert (
-        "Target 4,000 · timer 30 s\nHot dice off · Final round on"
-        in (await night.command(night.ann, "settings show")).text
-    )
+    assert (await night.command(night.ann, "settings show")).text.shows(4000, 30)
     lobby = await night.command(night.bob, "chickens start", timer=45)
-    for expected in ("to 4,000", "45 s for each", "Final round on"):
-        assert expected in lobby.text
-    assert "Play to **100**" in (await night.command(night.bob, "pigs rules")).text
+    assert (await night.table()).options == Options(4000, frozenset({"final_round"}), 45)
+    assert lobby.text.shows(4000, 45)
+    pigs = (await night.command(night.bob, "pigs rules")).text
+    assert pigs.shows(100)
+    assert not pigs.shows(4000)
+
+
+@pytest.mark.parametrize(("command", "switch"), [("chickens", "final_round"), ("server", "pings")])
+async def test_the_settings_tell_on_from_off(night, command, switch):
+    on, off = [await night.command(night.ann, f"settings {command}", **{switch: value}) for value in (True, False)]
+    assert on.text != off.text
 
 
 async def test_settings_need_manage_server_even_where_the_command_is_opened_to_all(night):
     assert "settings show" not in night.bob.available_commands(night.channel)
     [command] = [command for command in await night.env.bot.tree.fetch_commands() if command.name == "settings"]
     night.guild.set_command_permissions(command, {night.bob: True})
-    assert "Manage Server" in (await night.command(night.bob, "settings server", pings=False)).text
+    assert (await night.command(night.bob, "settings server", pings=False)).refused
+    assert (await night.services.store.servers.preferences(night.guild.id)).pings
     manager = night.member("Dev", manage_guild=True)
-    assert "Turn pings on" in (await night.command(manager, "settings show")).text
+    assert "/settings server" in (await night.command(manager, "settings show")).text
 
 
 @pytest.fixture
@@ -37,15 +47,19 @@ async def test_with_threads_on_one_channel_runs_several_tables(night):
     await night.command(night.ann, "pigs start", target=50)
     await night.command(night.bob, "chickens start")
     pigs, chickens = night.channel.threads
-    assert (pigs.name, chickens.name) == ("🐷 Pass the Pigs · Ann", "🐔 Pigs and Chickens · Bob")
+    titles = {key: str(game.presenter.title) for key, game in night.services.games.items()}
+    assert Text(pigs.name).about("Ann").about(titles["pigs"])
+    assert Text(chickens.name).about("Bob").about(titles["chickens"])
     assert not night.live_pads()
-    for label in ("Join", "Start"):
-        await night.press(night.bob, label, night.pad(pigs))
-    assert f"Try {pigs.mention}." in (await night.command(night.ann, "pigs status")).text
-    await night.press(night.bob, "Rematch", await night.finish(pigs))
-    assert "Review · Pass the Pigs" in (await night.command(night.cleo, "review")).text
-    assert night.pad(pigs).offers("Join")
-    assert night.pad(chickens).offers("Join")
+    for control in (Control.JOIN, Control.START):
+        await night.press(night.bob, control, night.pad(pigs))
+    assert pigs.mention in (await night.command(night.ann, "pigs status")).text
+    await night.press(night.bob, Control.REMATCH, await night.finish(pigs))
+    review = await night.command(night.cleo, "review")
+    assert review.attachments
+    assert titles["pigs"] in review.text
+    assert night.pad(pigs).offers(Control.JOIN)
+    assert night.pad(chickens).offers(Control.JOIN)
     assert len(night.channel.threads) == 2
 
 
@@ -61,7 +75,8 @@ async def test_a_deleted_thread_ends_its_game(night):
 @pytest.mark.usefixtures("threads")
 async def test_start_names_the_permission_that_a_thread_needs(night):
     deny_the_bot(night.env, night.channel, discord.Permissions(create_public_threads=True))
-    assert "**Create Public Threads**" in (await night.command(night.bob, "pigs start")).text
+    needed = str(permissions.TO_OPEN_A_THREAD["create_public_threads"])
+    assert needed in (await night.command(night.bob, "pigs start")).text
 
 
 @pytest.mark.usefixtures("threads")

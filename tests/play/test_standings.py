@@ -1,20 +1,44 @@
-import re
+from collections import Counter
 
-from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE
+from bot.games.pigs import kind_of
+from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE, Rivalry
+from bot.storage.standings.periods import Period
+from bot.ui.kit.ids import Control
+from tests.support.seen import arguments_of
 from tests.support.simulator import send_click
 
 DAY = 86_400
 
 
-def ranking(board):
-    return re.findall(r"\*\*(.+?)\*\*", board.embeds[0].description)
+def ranking(night, board):
+    return board.text.names(night.names)
+
+
+def pages(seen):
+    """The buttons that turn the page, by the page that each leads to."""
+    places = {Control.BOARD: 4, Control.HISTORY: 3}  # of the page among the arguments of an id
+    return {
+        int(arguments_of(button)[place]): button
+        for control, place in places.items()
+        for button in seen.each(control)
+        if not button.disabled
+    }
+
+
+async def turn_to(night, person, page, seen):
+    return await night.press(person, pages(seen)[page], seen)
+
+
+def games_in(history):
+    return [int(arguments_of(button)[0]) for button in history.each(Control.REVIEW)]
 
 
 async def test_with_no_option_the_leaderboard_shows_both_games(night):
     await night.quick_win(night.ann, night.bob)
     board = await night.command(night.bob, "leaderboard")
-    assert [embed.title[2:] for embed in board.embeds] == ["Pass the Pigs · all time", "Pigs and Chickens · all time"]
-    assert "Your place: 2 of 2\n🥈 **Bob** 1492 · won 0 of 1" in board.text
+    assert all(str(game.presenter.title) in board.text for game in night.services.games.values())
+    assert ranking(night, board) == ["Ann", "Bob"]
+    assert board.text.about("Bob").shows(1492, 0, 1)
 
 
 async def test_beating_computers_earns_wins_but_ranks_after_the_rated(night):
@@ -23,8 +47,9 @@ async def test_beating_computers_earns_wins_but_ranks_after_the_rated(night):
     night.throws("jowler+jowler")
     await night.finish()
     board = await night.command(night.ann, "leaderboard")
-    assert ranking(board) == ["Bob", "Cleo", "Ann"]
-    assert "**Ann** unrated · won 1 of 1" in board.text
+    assert ranking(night, board) == ["Bob", "Cleo", "Ann"]
+    assert set(board.text.about("Ann").numbers) - {3} == {1}  # her place aside, one win in one game
+    assert (await night.standing(night.ann)).rating is None
 
 
 async def test_each_server_has_its_own_standings_and_reviews(night):
@@ -34,7 +59,7 @@ async def test_each_server_has_its_own_standings_and_reviews(night):
     assert "Ann" not in (await night.command(dev, "leaderboard", channel)).text
     history = await night.command(dev, "history", channel)
     history.controls = final.controls
-    assert "not in this server's records" in (await night.press(dev, "Review", history)).text
+    assert (await night.press(dev, Control.REVIEW, history)).refused
 
 
 async def test_someone_who_left_the_server_keeps_their_last_name(night):
@@ -42,18 +67,18 @@ async def test_someone_who_left_the_server_keeps_their_last_name(night):
     night.env.backend.edit_member(night.guild.id, night.bob.id, {"nick": "Robert"})
     await night.quick_win(night.bob, night.ann)
     night.guild.remove_member(night.bob)
-    assert ranking(await night.command(night.ann, "leaderboard")) == ["Robert", "Ann"]
+    assert (await night.command(night.ann, "leaderboard")).text.names(["Ann", "Bob", "Robert"]) == ["Robert", "Ann"]
 
 
 async def test_the_asker_turns_the_pages_and_others_get_their_own_copy(night):
     for number in range(BOARD_PAGE // 2 + 1):
         await night.quick_win(night.member(f"Winner {number}"), night.member(f"Loser {number}"))
     first = await night.command(night.ann, "leaderboard")
-    assert (len(ranking(first)), first.labels) == (BOARD_PAGE, ["Next ›"])
-    assert (await night.press(night.bob, "Next", first)).private
-    second = await night.press(night.ann, "Next", first)
-    assert (second.id, len(ranking(second)), second.labels) == (first.id, 2, ["‹ Previous"])
-    assert (await night.press(night.ann, "‹", second)).text == first.text
+    assert (len(ranking(night, first)), set(pages(first))) == (BOARD_PAGE, {1})
+    assert (await turn_to(night, night.bob, 1, first)).private
+    second = await turn_to(night, night.ann, 1, first)
+    assert (second.id, len(ranking(night, second)), set(pages(second))) == (first.id, 2, {0})
+    assert (await turn_to(night, night.ann, 0, second)).text == first.text
 
 
 async def test_periods_count_only_their_own_games(night):
@@ -62,7 +87,8 @@ async def test_periods_count_only_their_own_games(night):
         await night.wait(days * DAY)
         await night.quick_win(night.ann, night.bob)
     for period, games in {"all": 4, "month": 3, "week": 2, "day": 1}.items():
-        assert f"won {games} of {games}" in (await night.command(night.ann, "leaderboard", period=period)).text
+        assert (await night.standing(night.ann, period=Period(period))).games == games
+        assert (await night.command(night.ann, "leaderboard", period=period)).text.about("Ann").shows(games, games)
 
 
 async def test_each_sort_has_its_own_leader(night):
@@ -71,33 +97,31 @@ async def test_each_sort_has_its_own_leader(night):
         await night.begin(guests=[], computers=1, target=50)
         night.throws(*throws)
         for _ in throws:
-            await night.press(night.ann, "Roll")
+            await night.press(night.ann, Control.ROLL)
     boards = {
         sort: await night.command(night.ann, "leaderboard", sort=sort)
         for sort in ("rating", "wins", "best_turn", "accuracy")
     }
-    assert [ranking(board)[0] for board in boards.values()] == ["Cleo", "Ann", "Ann", "Ann"]
-    assert "**Ann** 100 · won 2 of 2" in boards["best_turn"].text
-    assert "**Bob** no accuracy" in boards["accuracy"].text
+    assert [ranking(night, board)[0] for board in boards.values()] == ["Cleo", "Ann", "Ann", "Ann"]
+    assert boards["best_turn"].text.about("Ann").shows(100, 2, 2)
+    assert (await night.standing(night.bob)).accuracy is None
+    assert "%" not in boards["accuracy"].text.about("Bob") != ""
 
 
 async def test_stats_tell_a_career_and_the_head_to_head_with_the_asker(night):
-    assert "**Bob** has not finished a game" in (await night.command(night.ann, "stats", player=night.bob)).text
+    nothing_yet = (await night.command(night.ann, "stats", player=night.bob)).text
+    assert ("Bob" in nothing_yet, nothing_yet.numbers) == (True, [])
     for winner, loser in [(night.bob, night.ann)] * 2 + [(night.ann, night.bob), (night.bob, night.cleo)]:
         await night.quick_win(winner, loser)
     text = (await night.command(night.ann, "stats", player=night.bob, game="pigs")).text
-    for expected in (
-        "**Rating** 1515 · place 1 of 3",
-        "+15 in 4 games",
-        "**Wins** 3 of 4 (75%)",
-        "**Streak** 1 now · 2 at best",
-        "**Best turn** 60",
-        "**Rarest throw** Double Leaning Jowler",
-        "**Luck** +",
-        "**Head to head** you 1, them 2, in 3 games",
-    ):
-        assert expected in text
-    assert "Head to head" not in (await night.command(night.bob, "stats")).text
+    career = await night.services.store.standings.career(night.guild.id, "pigs", night.bob.id, night.ann.id)
+    assert (career.streak, career.best_streak, career.rivalry) == (1, 2, Rivalry(games=3, ahead=2, behind=1))
+    assert career.luck > 0
+    rating, trend, wins, streaks, best_turn = (1515, 1, 3), (15, 4), (3, 4, 75), (1, 2), 60
+    assert text.shows(*rating, *trend, *wins, *streaks, best_turn, round(100 * career.luck, 1))
+    assert str(night.services.games["pigs"].presenter.kinds[kind_of("jowler+jowler")]) in text
+    own = (await night.command(night.bob, "stats", game="pigs")).text
+    assert Counter(text.numbers) - Counter(own.numbers) == Counter(career.rivalry)
 
 
 async def test_history_is_paged_and_each_game_has_its_review(night):
@@ -105,41 +129,42 @@ async def test_history_is_paged_and_each_game_has_its_review(night):
     for _ in range(HISTORY_PAGE):
         await night.quick_win(night.ann, night.bob)
     newest = await night.command(night.ann, "history")
-    assert newest.text.count("**Ann** 60 beat Bob 0") == HISTORY_PAGE
-    oldest = await night.press(night.ann, "Older", newest)
-    assert oldest.labels == [f"Review {HISTORY_PAGE + 1}", "‹ Newer"]
-    assert "**Cleo** 🏆" in (await night.press(night.bob, "Review", oldest)).text
-    assert (await night.command(night.ann, "history", player=night.cleo)).labels == ["Review 1"]
-    assert "No finished games" in (await night.command(night.ann, "history", game="chickens")).text
+    assert (len(games_in(newest)), ranking(night, newest)) == (HISTORY_PAGE, ["Ann", "Bob"])
+    assert newest.text.about("Ann").shows(*[60] * HISTORY_PAGE)
+    oldest = await turn_to(night, night.ann, 1, newest)
+    assert (len(games_in(oldest)), set(pages(oldest))) == (1, {0})
+    assert oldest.offers(Control.REVIEW, HISTORY_PAGE + 1)
+    assert (await night.press(night.bob, Control.REVIEW, oldest)).text.about("Cleo").shows(60)
+    cleos = await night.command(night.ann, "history", player=night.cleo)
+    assert (games_in(cleos), pages(cleos)) == (games_in(oldest), {})
+    none = await night.command(night.ann, "history", game="chickens")
+    assert (games_in(none), ranking(night, none)) == ([], [])
 
 
 async def test_a_game_that_ends_meanwhile_shifts_no_page_of_history(night):
-    def reviews(page):
-        return [control.custom_id for control in page.controls if control.label.startswith("Review")]
-
     for _ in range(2 * HISTORY_PAGE + 1):
         await night.quick_win(night.ann, night.bob)
     first = await night.command(night.cleo, "history")
     await night.quick_win(night.cleo, night.bob)
-    second = await night.press(night.cleo, "Older", first)
-    third = await night.press(night.cleo, "Older", second)
-    shown = reviews(first) + reviews(second) + reviews(third)
+    second = await turn_to(night, night.cleo, 1, first)
+    third = await turn_to(night, night.cleo, 2, second)
+    shown = games_in(first) + games_in(second) + games_in(third)
     assert len(shown) == len(set(shown)) == 2 * HISTORY_PAGE + 1
-    back = await night.press(night.cleo, "‹ Newer", third)
-    assert (reviews(back), back.labels) == (reviews(second), second.labels)
-    assert "**Cleo** 60 beat Bob 0" in (await night.press(night.cleo, "‹ Newer", back)).text
+    back = await turn_to(night, night.cleo, 1, third)
+    assert (games_in(back), back.labels) == (games_in(second), second.labels)
+    assert games_in(await turn_to(night, night.cleo, 0, back))[0] == (await night.last_table()).id
 
 
 async def test_a_page_of_history_whose_game_is_gone_leads_back_to_the_latest(night):
     await night.quick_win(night.ann, night.bob)
     shown = await night.command(night.ann, "history")
     empty = night.answer(await send_click(night.ann, shown.stored, f"t1:history:{night.ann.id}::0:3:older:1"))
-    assert "No finished games" in empty.text
-    assert (await night.press(night.ann, "‹ Newer", empty)).labels == ["Review 1"]
+    assert not games_in(empty)
+    assert games_in(await turn_to(night, night.ann, 0, empty)) == [(await night.last_table()).id]
 
 
 async def test_a_rare_roll_of_dice_says_what_its_odds_are_of(night):
     await night.begin("chickens", target=500)
     night.throws("1112266")
-    await night.press(night.ann, "Roll")
-    assert "1 1 1 2 2 6 6 (1,000 or better: 1 in 10)" in (await night.command(night.ann, "stats")).text
+    await night.press(night.ann, Control.ROLL)
+    assert (await night.command(night.ann, "stats")).text.about("1 1 1 2 2 6 6").shows(1000, 10)

@@ -1,7 +1,11 @@
 """Being told that it is your turn, and running out of time."""
 
+from dataclasses import replace
+
 import pytest
 
+from bot.games.rules import Event, Happened
+from bot.ui.kit.ids import Control
 from bot.ui.publishing.pad import BURIED
 from tests.support.simulator import gateway_event
 
@@ -10,6 +14,15 @@ def pings(night):
     """Who each message that the bot has posted may notify."""
     posts = [r.json for r in night.env.http_requests if r.method == "POST" and r.path.endswith("/messages")]
     return [[int(user) for user in post["allowed_mentions"].get("users", [])] for post in posts]
+
+
+async def assert_told_of_a_timeout(night):
+    """Ann's, which the scorepad does not pass off as a Stay."""
+    table = await night.table()
+    assert table.warned == {0}
+    assert table.headline[0].kind is Happened.TIMED_OUT
+    stay = table.headline[0]._replace(kind=Happened.BANKED)
+    assert await night.pad_tells_it_from(headline=(stay,), recent=(*table.recent[:-1], stay))
 
 
 async def chat(night, messages=BURIED):
@@ -35,10 +48,10 @@ async def test_a_player_is_pinged_once_a_turn_even_across_a_restart(night):
     night.throws("dot+dot", "dot+dot")
     for _ in range(2):
         await night.wait(31)
-        await night.press(night.ann, "Roll")
+        await night.press(night.ann, Control.ROLL)
     await night.restart()
     await night.wait(31)
-    await night.press(night.ann, "Stay")
+    await night.press(night.ann, Control.STAY)
     await night.wait(31)
     assert pings(night) == [[night.ann.id], [night.bob.id]]
 
@@ -49,7 +62,7 @@ async def test_with_pings_off_nobody_is_notified(night):
     await chat(night, 1)
     await night.wait(31)
     assert pings(night) == [[]]
-    assert night.messages()[-1].offers("Roll")
+    assert night.messages()[-1].offers(Control.ROLL)
 
 
 async def test_a_buried_scorepad_moves_down_silently_when_the_turn_changes(night):
@@ -57,23 +70,23 @@ async def test_a_buried_scorepad_moves_down_silently_when_the_turn_changes(night
     first = night.pad()
     await chat(night)
     night.throws("dot+dot")
-    await night.press(night.ann, "Roll")
+    await night.press(night.ann, Control.ROLL)
     assert night.pad().id == first.id
-    await night.press(night.ann, "Stay")
-    assert night.messages()[-1].content == f"{night.bob.mention}, your turn."
+    await night.press(night.ann, Control.STAY)
+    assert night.messages()[-1].text.mentions == [night.bob.mention]
     assert len(night.messages()) == BURIED + 1
     assert pings(night) == [[]]
 
 
 async def test_status_brings_the_scorepad_down_for_anyone(night):
-    assert "`/pigs start` opens one" in (await night.command(night.cleo, "pigs status")).text
+    assert "/pigs start" in (await night.command(night.cleo, "pigs status")).text
     await night.begin()
     old = night.pad()
     await chat(night, 1)
     moved = await night.command(night.cleo, "pigs status")
     assert [seen.text for seen in night.messages()] == ["oink", old.text]
     night.throws("dot+dot")
-    assert (await night.press(night.ann, "Roll", moved)).offers("Stay +1")
+    assert (await night.press(night.ann, Control.ROLL, moved)).offers(Control.STAY, 1)
 
 
 @pytest.mark.parametrize(("game", "throw", "banked"), [("pigs", "snouter+dot", 10), ("chickens", "1234445", 550)])
@@ -81,11 +94,14 @@ async def test_a_timeout_banks_what_the_player_holds(night, game, throw, banked)
     await night.begin(game)
     night.throws(throw)
     await night.wait(80)
-    await night.press(night.ann, "Roll")
+    await night.press(night.ann, Control.ROLL)
     await night.wait(89)
     assert night.in_turn() is night.ann
     await night.wait(2)
-    assert f"**Ann** timed out and banked {banked}" in night.pad().text
+    table = await night.table()
+    assert (table.current.scores, table.recent[-1]) == ((banked, 0), Event(Happened.TIMED_OUT, 0, banked))
+    assert night.pad().text.about("Ann").shows(banked)
+    await assert_told_of_a_timeout(night)
     assert night.in_turn() is night.bob
 
 
@@ -93,19 +109,21 @@ async def test_two_timeouts_in_a_row_remove_a_player_and_play_goes_on(night):
     await night.begin(guests=[night.bob, night.cleo])
     night.throws(*["dot+plain"] * 2)
     await night.wait(91)
-    assert "**Ann** timed out" in night.pad().text
-    await night.press(night.bob, "Roll")
-    await night.press(night.cleo, "Roll")
-    assert "Out of the game <t:" in night.pad().text
+    await assert_told_of_a_timeout(night)
+    await night.press(night.bob, Control.ROLL)
+    await night.press(night.cleo, Control.ROLL)
+    assert await night.pad_tells_it_from(warned=frozenset())
     await night.wait(91)
-    assert "~~Ann~~ · out" in night.pad().text
+    state = (await night.table()).current
+    assert state.out == (0,)
+    assert await night.pad_tells_it_from(state=replace(state, out=()))
     assert night.in_turn() is night.bob
 
 
 async def test_a_table_that_everyone_walks_away_from_ends_by_itself(night):
     await night.begin(guests=[], computers=2)
     await night.wait(600)
-    assert "wins!" in night.pad().content
+    assert await night.winner() != "Ann"
     assert (len(night.services.sessions), len(night.services.publisher)) == (0, 0)
 
 
@@ -115,9 +133,9 @@ async def test_time_cut_off_from_discord_is_given_back(night):
     await night.wait(300)
     await gateway_event(night.env, "shard_resumed", 0)
     await night.wait(14)
-    assert "timed out" not in night.pad().text
+    assert not (await night.table()).warned
     await night.wait(150)
-    assert "**Ann** timed out" in night.pad().text
+    await assert_told_of_a_timeout(night)
 
 
 async def test_time_for_which_the_process_was_frozen_is_given_back(night):

@@ -4,13 +4,25 @@ import re
 
 import pytest
 
+from bot.games.pigs import kind_of
+from bot.games.rules import Happened, Verb
+from bot.tables.levels import NAMES, Level
+from bot.tables.requests import Play
+from bot.tables.table import Options
+from bot.ui.kit.ids import Control
+from bot.ui.kit.screen import GOLD
+from tests.support.night import held, refusal_of
+from tests.support.seen import Text
 from tests.support.simulator import at_once
 
 GAMES = ["pigs", "chickens"]
 
 
-def mentions(text):
-    return re.findall(r"<@[!&]?\d+>", text)
+def assert_choice(pad, *, roll, stay):
+    """Between rolling so many dice and staying on so many points."""
+    assert pad.moves == {Control.ROLL, Control.STAY}
+    assert pad.offers(Control.ROLL, roll)
+    assert pad.offers(Control.STAY, stay)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -19,12 +31,12 @@ async def test_three_people_play_from_lobby_to_leaderboard_on_one_message(night,
     first = night.pad()
     final = await night.finish()
     assert [seen.id for seen in night.messages()] == [first.id]
-    assert final.labels == ["Rematch", "Review", "Record"]
-    winner = {night.ann: "Ann", night.bob: "Bob", night.cleo: "Cleo"}[night.in_turn()]
-    assert re.search(rf"🥇 \*\*{winner}\*\* [\d,]+ · 1508 \(\+8\)", final.text)
-    board = await night.command(night.bob, "leaderboard", game=game)
-    assert f"🥇 **{winner}** 1508 · won 1 of 1" in board.text
-    assert "3 players" in board.text
+    assert final.offered >= {Control.REMATCH, Control.REVIEW, Control.RECORD}
+    winner, state = await night.winner(), (await night.last_table()).current
+    assert final.text.about(winner).shows(state.scores[state.winner], 1508, 8)
+    board = (await night.command(night.bob, "leaderboard", game=game)).text
+    assert (board.names(night.names)[0], len(board.names(night.names))) == (winner, 3)
+    assert board.about(winner).shows(1508, 1, 1)
 
 
 @pytest.mark.parametrize(
@@ -41,136 +53,161 @@ async def test_three_people_play_from_lobby_to_leaderboard_on_one_message(night,
 async def test_a_person_plays_every_level_of_computer_to_the_end(night, game, options):
     await night.command(night.ann, f"{game} start", **options)
     for level in ("beginner", "steady", "perfect"):
-        await night.choose(night.ann, "Add a computer", level)
-    await night.press(night.ann, "Start")
-    final = await night.finish()
-    assert "wins!" in final.content
-    assert "Places\n🥇" in final.text  # and no ratings
-    assert "unrated" in (await night.command(night.ann, "leaderboard", game=game)).text
+        await night.add_computer(night.ann, level)
+    await night.press(night.ann, Control.START)
+    await night.finish()
+    assert await night.winner()
+    assert not (await night.update()).ratings
+    standing = await night.standing(night.ann, game)
+    assert (standing.rating, standing.games) == (None, 1)
+    assert "Ann" in (await night.command(night.ann, "leaderboard", game=game)).text
 
 
 async def test_a_computer_moves_at_a_pace_people_can_follow(night):
     await night.begin(guests=[], computers=1)
     night.throws("dot+plain", "razorback+dot")
-    await night.press(night.ann, "Roll")
-    assert night.pad().content.endswith("Barnaby** is playing…")
-    assert not night.pad().labels
+    await night.press(night.ann, Control.ROLL)
+    waiting = night.pad()
+    assert NAMES[Level.STEADY] in waiting.content
+    assert not waiting.moves
     await night.wait(1.4)
-    assert "Pig Out" in night.pad().text
+    assert night.pad().text == waiting.text
     await night.wait(0.2)
-    assert "Barnaby** holds **5**" in night.pad().text
+    assert held(await night.table()) == 5
+    assert night.pad().text.about(NAMES[Level.STEADY]).shows(5)
 
 
 async def test_the_scorepad_tells_a_turn_of_pigs(night):
     await night.begin()
     night.throws("razorback+snouter", "trotter+trotter", "dot+dot", "dot+plain")
-    pad = await night.press(night.ann, "Roll")
-    assert "Snouter + Razorback\n**Ann** scored 10 + 5 = **+15**" in pad.text
-    pad = await night.press(night.ann, "Roll")
-    assert pad.labels == ["Roll · risk 35", "Stay +35"]
-    assert "Bust chance **21%**" in pad.text
-    assert f"<t:{night.env.now().timestamp() + 90:.0f}:R>" in pad.text
-    pad = await night.press(night.ann, "Stay")
-    assert "`██░░░░ 35` Ann" in pad.text
-    assert mentions(pad.text) == mentions(pad.content) == [night.bob.mention]
-    assert [button.label for button in pad.buttons] == ["Roll", "Stay"]
-    await night.press(night.bob, "Roll")
-    await night.press(night.bob, "Roll")
-    pad = await night.press(night.ann, "Roll")
-    assert "**Bob** pigged out and lost 1\n💰 **Ann** banked 35" in pad.text
+    pad = await night.press(night.ann, Control.ROLL)
+    assert str(night.services.games["pigs"].presenter.kinds[kind_of("snouter+razorback")]) in pad.text
+    assert pad.text.shows(10, 5, 15)
+    pad = await night.press(night.ann, Control.ROLL)
+    assert pad.moves == {Control.ROLL, Control.STAY}
+    assert pad.offers(Control.STAY, 35)
+    assert pad.text.shows(35, 21)  # held, and the chance to bust
+    assert f"<t:{night.env.now().timestamp() + 90:.0f}:" in pad.text
+    pad = await night.press(night.ann, Control.STAY)
+    assert (await night.table()).current.scores == (35, 0)
+    assert pad.text.about("Ann").shows(35)
+    assert pad.text.mentions == Text(pad.content).mentions == [night.bob.mention]
+    assert (pad.moves, len(pad.each(Control.STAY))) == ({Control.ROLL}, 1)
+    await night.press(night.bob, Control.ROLL)
+    await night.press(night.bob, Control.ROLL)
+    pad = await night.press(night.ann, Control.ROLL)
+    recent = (await night.table()).recent
+    assert [event[:3] for event in recent[1:3]] == [(Happened.BANKED, 0, 35), (Happened.BUSTED, 1, 1)]
+    assert pad.text.about("Bob").shows(1)
+    assert await night.pad_tells_it_from(recent=recent[:1])
 
 
 async def test_an_oinker_takes_everything_and_a_piggy_back_ends_the_game(night):
     await night.begin()
     night.throws("snouter+snouter", "dot+plain", "oinker", "piggyback")
-    for person, label in [(night.ann, "Roll"), (night.ann, "Stay"), (night.bob, "Roll"), (night.ann, "Roll")]:
-        await night.press(person, label)
-    assert "**Ann** lost all 40 to an Oinker" in night.pad().text
-    final = await night.press(night.bob, "Roll")
-    assert final.content == f"🏆 {night.ann.mention} wins!"
-    assert "🥈 **Bob** out · 1492 (−8)" in final.text
+    for person, control in [
+        (night.ann, Control.ROLL),
+        (night.ann, Control.STAY),
+        (night.bob, Control.ROLL),
+        (night.ann, Control.ROLL),
+    ]:
+        await night.press(person, control)
+    assert (await night.table()).current.scores == (0, 0)
+    assert night.pad().text.about("Ann").shows(40)
+    final = await night.press(night.bob, Control.ROLL)
+    assert await night.winner() == "Ann"
+    assert (await night.last_table()).current.out == (1,)
+    assert final.text.about("Bob").shows(1492, 8)
 
 
 async def test_a_rare_throw_gets_a_fuss(night):
     await night.begin()
     night.throws("razorback+dot", "jowler+jowler")
-    assert "What a throw" not in (await night.press(night.ann, "Roll")).text
-    assert "What a throw! 1 in 26,900" in (await night.press(night.ann, "Roll")).text
+    common, rare = [await night.press(night.ann, Control.ROLL) for _ in range(2)]
+    assert rare.text.shows(26_900)  # to one
+    assert [embed.colour.value == GOLD for pad in (common, rare) for embed in pad.embeds] == [False, True]
 
 
 async def test_chickens_lists_every_keep_with_the_best_preselected(night):
     await night.begin("chickens")
     night.throws("1234445")
-    pad = await night.press(night.ann, "Roll")
-    options = pad.select().options
+    pad = await night.press(night.ann, Control.ROLL)
+    options = pad.select(Control.KEEP).options
     assert [option.value for option in options] == ["14445", "1444", "4445", "444", "15", "1", "5"]
-    assert [option.label.replace("\u00a0", " ") for option in options if option.default] == [
-        "1 4 4 4 5 → +550 · 2 dice left"
-    ]
-    assert pad.labels == ["Roll 2 dice", "Stay +550"]
-    assert "Bust chance **44%**" in pad.text
-    assert "**Ann** banked 550" in (await night.press(night.ann, "Stay")).text
+    [chosen] = (option for option in options if option.default)
+    assert chosen.value == "14445"
+    assert Text(chosen.label).shows(1, 4, 4, 4, 5, 550, 2)
+    assert_choice(pad, roll=2, stay=550)
+    assert pad.text.shows(44)  # the chance to bust
+    assert (await night.press(night.ann, Control.STAY)).text.about("Ann").shows(550)
+    assert (await night.table()).current.scores == (550, 0)
 
 
-@pytest.mark.parametrize(("label", "expected"), [("Stay", "**Ann** banked 400"), ("Roll", "**Ann** holds **500**")])
-async def test_a_click_right_after_a_selection_uses_it(night, label, expected):
+@pytest.mark.parametrize(("control", "banked", "holds"), [(Control.STAY, 400, 0), (Control.ROLL, 0, 500)])
+async def test_a_click_right_after_a_selection_uses_it(night, control, banked, holds):
     await night.begin("chickens")
     night.throws("1234445", "1236")
-    pad = await night.press(night.ann, "Roll")
+    pad = await night.press(night.ann, Control.ROLL)
     async with at_once(night.env):
         await night.ann.select(night.channel.last_message, ["444"])
-        await night.click(night.ann, label, pad)
-    assert expected in night.pad().text
+        await night.click(night.ann, control, pad)
+    table = await night.table()
+    assert (table.current.scores[0], held(table)) == (banked, holds)
+    assert night.pad().text.about("Ann").shows(banked + holds)
 
 
 async def test_a_turn_can_be_inherited(night):
     await night.begin("chickens")
     night.throws("1234445", "1236")
-    await night.press(night.ann, "Roll")
-    assert (await night.keep(night.ann, "444")).labels == ["Roll 4 dice", "Stay +400"]
-    assert (await night.press(night.ann, "Stay")).labels == ["Roll 7 dice", "Continue 400 · 4 dice"]
-    assert (await night.press(night.bob, "Continue")).labels == ["Roll 3 dice", "Stay +500"]
+    await night.press(night.ann, Control.ROLL)
+    assert_choice(await night.keep(night.ann, "444"), roll=4, stay=400)
+    offer = await night.press(night.ann, Control.STAY)
+    assert offer.moves == {Control.ROLL, Control.CONTINUE}
+    assert offer.offers(Control.ROLL, 7)
+    assert offer.offers(Control.CONTINUE, 400, 4)
+    assert_choice(await night.press(night.bob, Control.CONTINUE), roll=3, stay=500)
 
 
 async def test_hot_dice_roll_all_seven_again(night):
     await night.begin("chickens", hot_dice=True)
     night.throws("1222333")
-    assert (await night.press(night.ann, "Roll")).labels == ["Roll 7 dice", "Stay +600"]
+    assert_choice(await night.press(night.ann, Control.ROLL), roll=7, stay=600)
 
 
 async def test_the_final_round_gives_the_others_a_last_turn(night):
     await night.begin("chickens", target=500, final_round=True)
     night.throws("1112346", "2233446")
-    await night.press(night.ann, "Roll")
-    pad = await night.press(night.ann, "Stay")
-    assert "Last turn: beat **1,000**" in pad.text
-    assert "estimated win chance" in pad.text
-    assert (await night.press(night.bob, "Roll")).content == f"🏆 {night.ann.mention} wins!"
+    await night.press(night.ann, Control.ROLL)
+    pad = await night.press(night.ann, Control.STAY)
+    assert pad.text.shows(*[1000] * 2)  # as Ann's score, and as the score to beat
+    assert night.in_turn() is night.bob
+    assert not (await night.update()).exact
+    await night.press(night.bob, Control.ROLL)
+    assert await night.winner() == "Ann"
 
 
 @pytest.mark.parametrize("game", GAMES)
 async def test_the_same_click_many_times_makes_one_move(night, game):
     await night.begin(game)
-    pad = night.pad()
+    pad, version = night.pad(), (await night.table()).version
     async with at_once(night.env):
-        clicks = [await night.click(night.ann, "Roll", pad) for _ in range(10)]
-    clicks.append(await night.click(night.ann, "Roll", pad))
+        clicks = [await night.click(night.ann, Control.ROLL, pad) for _ in range(10)]
+    clicks.append(await night.click(night.ann, Control.ROLL, pad))
     refusals = [answer.text for answer in map(night.answer, clicks) if answer and answer.private]
-    assert refusals == ["The game has moved on since that click, so it changed nothing."] * 10
+    assert refusals == [refusal_of(await night.table(), Play(night.ann.id, version, Verb.ROLL))] * 10
     assert (await night.table()).throws == 1
 
 
 async def test_clicks_out_of_turn_and_from_strangers_change_nothing(night):
     await night.begin()
     before = await night.table()
-    for person, label, reason in [
-        (night.bob, "Roll", "not your turn"),
-        (night.cleo, "Roll", "not in this game"),
-        (night.ann, "Stay", "Roll first"),
-    ]:
-        refusal = await night.press(person, label)
+    reasons = set()
+    for person, verb in [(night.bob, Verb.ROLL), (night.cleo, Verb.ROLL), (night.ann, Verb.STAY)]:
+        refusal = await night.press(person, Control(verb))
         assert refusal.private
-        assert reason in refusal.text
+        assert refusal.text == refusal_of(before, Play(person.id, before.version, verb))
+        reasons.add(refusal.text)
+    assert len(reasons) == 3
     assert await night.table() == before
 
 
@@ -185,13 +222,18 @@ async def test_an_ordinary_click_costs_one_request_and_none_with_the_bot_token(n
 
 async def test_rematch_has_the_same_options_and_computers(night):
     await night.command(night.ann, "pigs start", target=50, timer=30, piggyback=False)
-    await night.choose(night.ann, "Add a computer", "perfect")
-    await night.press(night.ann, "Start")
+    await night.add_computer(night.ann, "perfect")
+    await night.press(night.ann, Control.START)
     final = await night.finish()
-    lobby = await night.press(night.bob, "Rematch", final)
-    for expected in ("to 50", "30 s for each", "Piggy Back off", "**Bob**\n**🤖 The Duchess**"):
-        assert expected in lobby.text
-    assert "already has a game" in (await night.press(night.ann, "Rematch", final)).text
+    lobby = await night.press(night.bob, Control.REMATCH, final)
+    table = await night.table()
+    assert table.options == Options(50, frozenset(), 30)
+    assert [player.level for player in table.seated if player.level] == [Level.PERFECT]
+    assert lobby.text.shows(50, 30)
+    assert lobby.text.names(["Bob", *NAMES.values()]) == ["Bob", NAMES[Level.PERFECT]]
+    taken = await night.press(night.cleo, Control.REMATCH, final)
+    assert taken.refused
+    assert f"/{night.channel.id}/{lobby.id}" in taken.text
 
 
 async def test_names_stay_text_and_eight_long_ones_fit(night):

@@ -9,13 +9,22 @@ from functools import cache
 from unittest.mock import patch
 
 import discord
+import pytest
+import sqlalchemy as sa
 
 from bot.app import open_bot
 from bot.games.dice import KeyedDice
 from bot.games.rules import Action, Verb
+from bot.storage.schema import games
+from bot.storage.standings.periods import Period
+from bot.storage.standings.ranking import Sort
 from bot.tables import requests
-from bot.ui.kit.ids import Control, split_id
+from bot.ui.art import pictures
+from bot.ui.kit.emojis import emoji_name
+from bot.ui.kit.ids import Control
+from bot.ui.scorepad.drawing import scorepad
 from tests.support import simulator
+from tests.support.seen import Seen, Text, control_of
 
 ENOUGH = {"pigs": 20, "chickens": 350}  # to stay on; in any other game, anything is
 
@@ -35,68 +44,11 @@ def held(table):
     return table.rules.apply(state, stay, "")[0].scores[state.seat] - state.scores[state.seat]
 
 
-def control_of(item):
-    """None for a link."""
-    return item.custom_id and split_id(item.custom_id)[0]
-
-
-class Seen:
-    """A message as it looked at one moment."""
-
-    def __init__(self, env, message):
-        self.id, self.content, self.embeds = message.id, message.content, message.embeds
-        self.attachments, self.private = message.attachments, message.flags.ephemeral
-        self.controls = [control for row in message.components for control in row.children]
-        self.stored = simulator.snapshot(env, message)
-
-    @property
-    def text(self):
-        parts = [self.content]
-        for embed in self.embeds:
-            parts += [
-                embed.title,
-                embed.description,
-                *(f"{f.name}\n{f.value}" for f in embed.fields),
-                embed.footer.text,
-            ]
-        return "\n".join(filter(None, parts)).replace("\u00a0", " ")
-
-    @property
-    def buttons(self):
-        return [control for control in self.controls if isinstance(control, discord.Button)]
-
-    @property
-    def labels(self):
-        """Of the buttons that can be pressed."""
-        return [button.label for button in self.buttons if not button.disabled]
-
-    @property
-    def offered(self):
-        """The controls that can be used."""
-        return {control_of(item) for item in self.controls if not item.disabled}
-
-    def offers(self, control):
-        return control in self.offered or any(label.startswith(control) for label in self.labels)
-
-    def each(self, control):
-        """The buttons or selects of one control, usable or not."""
-        return [
-            i
-            for i in self.controls
-            if control_of(i) == control
-            or (getattr(i, "label", None) or getattr(i, "placeholder", "")).startswith(control)
-        ]
-
-    def button(self, control):
-        return next((item for item in self.each(control) if isinstance(item, discord.Button)), None)
-
-    def select(self, control=""):
-        return next(item for item in self.each(control) if hasattr(item, "options"))
-
-    @property
-    def live(self):
-        """Whether this is the scorepad of a lobby or of a running game."""
-        return bool(self.each(Control.ROLL) or self.each(Control.JOIN))
+def refusal_of(table, request):
+    """The words in which a table refuses a request. tests/tables checks that they fit the cause."""
+    with pytest.raises(requests.Refusal) as refused:
+        requests.carry_out(table, 0, request)
+    return str(refused.value)
 
 
 class Night:
@@ -107,17 +59,18 @@ class Night:
         self._process = AsyncExitStack()
         self._throws = deque()
         self._pad_ids = set()  # since a closed lobby has no control to know it by
-        self.people = []
+        self.people, self.names = [], []
 
     @asynccontextmanager
     async def running(self):
+        uploaded = map(emoji_name, pictures())  # as after any start but the bot's first
         secrets = map(secret, itertools.count())
         with (
             patch("bot.ui.features.play.starting.new_secret", secrets.__next__),
             patch.object(requests, "outcome_of", self._scripted(requests.outcome_of)),
         ):
             try:
-                async with simulator.simulate(await self._launch()) as self.env:
+                async with simulator.simulate(await self._launch(), uploaded) as self.env:
                     self.guild = self.env.create_guild()
                     self.channel = self.guild.create_text_channel("games")
                     self.ann = self.member("Ann", administrator=True)
@@ -135,6 +88,7 @@ class Night:
         guild = guild or self.guild
         roles = [guild.create_role(name, permissions=discord.Permissions(**permissions))] if permissions else []
         self.people.append(guild.add_member(self.env.create_user(f"user{len(self.people)}"), roles=roles, nick=name))
+        self.names.append(name)
         return self.people[-1]
 
     def throws(self, *outcomes):
@@ -177,6 +131,41 @@ class Night:
         """A game's table and log, whether or not it has ended."""
         return await self.services.store.games.load(game_id)
 
+    async def last_table(self, channel=None):
+        """The channel's latest game, whether or not it has ended."""
+        latest = sa.select(sa.func.max(games.c.id)).where(games.c.channel_id == (channel or self.channel).id)
+        async with self.services.store.database.read() as connection:
+            game_id = await connection.scalar(latest)
+        return (await self.stored(game_id)).table
+
+    async def seated(self, channel=None):
+        return [player.name for player in (await self.last_table(channel)).seated]
+
+    async def winner(self, channel=None):
+        """The name of whoever won the channel's latest game, which its scorepad must have too."""
+        table, pad = await self.last_table(channel), self.pad(channel)
+        winner = table.player_at(table.current.winner)
+        assert pad.offers(Control.REVIEW)
+        assert (f"<@{winner.user_id}>" if winner.user_id else winner.name) in pad.content
+        return winner.name
+
+    async def standing(self, person, game="pigs", period=Period.ALL):
+        """Their place on the leaderboard, as the database has it."""
+        standings, now = self.services.store.standings, self.env.now().timestamp()
+        return (await standings.board(self.guild.id, game, period, Sort.RATING, 0, person.id, now)).own
+
+    async def update(self):
+        """What the scorepad is drawn from."""
+        return await self.services.sessions.look((await self.last_table()).id)
+
+    async def pad_tells_it_from(self, **otherwise):
+        """Whether the scorepad would read differently with these fields of its update, or of its table."""
+        update = await self.update()
+        assert self.pad().text == self._drawn(update), "the scorepad is behind"
+        if otherwise.keys() <= set(update.table._fields):
+            otherwise = {"table": update.table._replace(**otherwise)}
+        return self._drawn(update._replace(**otherwise)) != self.pad().text
+
     async def command(self, person, name, channel=None, **options):
         return self.answer(await person.slash(channel or self.channel, name, **options))
 
@@ -195,6 +184,13 @@ class Night:
 
     async def keep(self, person, dice):
         return await self.choose(person, Control.KEEP, dice)
+
+    async def confirm(self, person, question):
+        [yes] = (button for button in question.buttons if control_of(button) != Control.CANCEL)
+        return await self.press(person, yes, question)
+
+    async def add_computer(self, person, level):
+        return await self.choose(person, Control.LEVEL, level)
 
     def answer(self, result):
         """The last message that an interaction brought or changed."""
@@ -235,6 +231,10 @@ class Night:
         await self.press(winner, Control.ROLL, self.pad(channel))
         await self.wait(1)  # so that games end in order, and nobody meets the limit on commands
         return self.pad(channel)
+
+    def _drawn(self, update):
+        screen = scorepad(self.services.games, self.services.gallery, update)
+        return Text.of(screen.content, screen.embeds)
 
     def _see(self, message):
         seen = Seen(self.env, message)

@@ -1,8 +1,8 @@
 """Everything that the tests need of simcord's internals."""
 
 import asyncio
-import copy
 import math
+import pickle
 import time
 from contextlib import asynccontextmanager, contextmanager
 from unittest.mock import AsyncMock, patch
@@ -14,17 +14,21 @@ from simcord.backend.models import Overwrite
 from simcord.enums import OverwriteType
 
 PATIENCE = 120  # seconds of real time for the bot to fall idle
+GLANCE = 0.001  # seconds between looks at whether it has; simcord's own 0.05 passes whenever a task goes to sleep
 
 
 @asynccontextmanager
-async def simulate(client):
+async def simulate(client, emojis=()):
     """A timer fires only when a test moves the clock, however slow the machine is."""
     with (
         patch.object(_settlement, "_callback_fire_time", _never_by_itself),
         patch.object(simcord.Env, "_schedule_timer", lambda *_: None),
+        patch.object(simcord.Env, "_validate_idle", lambda *_: GLANCE),
     ):
         # Not simcord.run, which has to end in the context that it began in, as a fixture does not.
         env = simcord.Env(client, settle_timeout=PATIENCE)
+        for name in emojis:
+            env.backend.create_application_emoji(name)
         await env.start()
         try:
             yield env
@@ -51,7 +55,7 @@ async def replace_bot(env, client, down_for):
 
 def snapshot(env, message):
     """The message as it stands on someone's screen, which may go stale."""
-    return copy.deepcopy(env.backend.get_message(message.channel.id, message.id))
+    return pickle.loads(pickle.dumps(env.backend.get_message(message.channel.id, message.id)))  # beats deepcopy
 
 
 async def send_click(person, stored, custom_id, values=None):
