@@ -1,0 +1,128 @@
+"""Tries whatever the real bot offers: each command of its tree, and each control that comes back."""
+
+import itertools
+
+import discord
+from discord import AppCommandOptionType
+
+from bot.ui.kit.ids import Control
+from tests.support import simulator
+from tests.support.night import control_of
+from tests.support.variants import short_target
+
+
+class Explorer:
+    """A scene is a method that brings a new channel to some stage of the game."""
+
+    def __init__(self, night):
+        self._night = night
+        self.game = next(iter(night.services.games))  # the key of the one that scenes play
+        self._numbers = itertools.count()
+        self._tried = set()
+        self.pressed = set()
+
+    async def empty(self):
+        self._night.channel = self._night.guild.create_text_channel(f"table-{next(self._numbers)}")
+        await self._night.env.settle()
+
+    async def lobby(self):
+        await self.empty()
+        await self._night.command(self._night.ann, f"{self.game} start")
+        await self._night.press(self._night.ann, Control.ADD)
+
+    async def running(self, guests=None, **options):
+        await self.empty()
+        target = short_target(self._night.services.games[self.game].rules)
+        await self._night.begin(self.game, guests, target=target, coach=True, **options)
+
+    async def forfeited(self, guests=None):
+        night, guests = self._night, guests or [self._night.bob]
+        await self.running(guests)
+        for guest in guests:
+            await night.press(guest, Control.CONFIRM_LEAVE, await night.command(guest, f"{self.game} leave"))
+
+    async def crowded(self):
+        await self.forfeited([self._night.member(f"№{next(self._numbers)}") for _ in range(6)])
+
+    async def play_through(self):
+        """A whole game against a computer, in which each control is used as soon as it is offered."""
+        night = self._night
+        await self.running([], computers=1)
+        while (pad := night.pad()).live:
+            fresh = [item for item in _usable(pad) if (self.game, control_of(item)) not in self._tried]
+            if fresh and self._first((self.game, control_of(fresh[0]))):
+                await self._use(night.ann, pad, fresh[0])
+            else:
+                await night.move()
+        await self._follow(night.ann, pad, self.game)
+
+    async def explore(self, scene, person):
+        """Each command, and each control of the scorepad. The scene is set afresh whenever one of them changes it."""
+        night = self._night
+        await scene()
+        place = (scene.__name__, person.id)
+        controls = range(len(_usable(night.pad()))) if night.messages() else ()
+        for step in [*controls, *self._commands(person, place)]:
+            before = await night.table()
+            if isinstance(step, int):
+                answer = await self._use(person, night.pad(), _usable(night.pad())[step])
+            else:
+                answer = await night.command(person, step.qualified_name)
+            if answer and not answer.live:
+                await self._follow(person, answer, place)
+            if await night.table() != before:
+                await scene()
+
+    async def try_options(self, person):
+        for command in self._commands(person, "options"):
+            for option in command.parameters:
+                for value in self._samples(option):
+                    await self.empty()
+                    answer = await self._night.command(person, command.qualified_name, **{option.name: value})
+                    if answer:
+                        await self._follow(person, answer, "options")
+
+    def _commands(self, person, place):
+        """All that the person is offered and has not tried in this place, but those of the other games."""
+        offered = person.available_commands(self._night.channel)
+        others = self._night.services.games.keys() - {self.game}
+        return [
+            command
+            for command in self._night.env.bot.tree.walk_commands()
+            if command.qualified_name in offered
+            and others.isdisjoint(command.qualified_name.split())
+            and self._first((place, command))
+        ]
+
+    def _samples(self, option):
+        if option.choices:
+            return [choice.value for choice in option.choices]
+        return {
+            AppCommandOptionType.boolean: [True, False],
+            AppCommandOptionType.integer: [option.min_value or 1],
+            AppCommandOptionType.string: ["?"],
+            AppCommandOptionType.user: [self._night.bob, self._night.cleo],
+            AppCommandOptionType.channel: [self._night.channel],
+        }[option.type]
+
+    async def _follow(self, person, seen, place):
+        """Each control of an answer, and of the answers to those, once in each place."""
+        for item in _usable(seen):
+            if self._first((place, control_of(item))):
+                answer = await self._use(person, seen, item)
+                if answer and not answer.live:
+                    await self._follow(person, answer, place)
+
+    def _first(self, attempt):
+        new = attempt not in self._tried
+        self._tried.add(attempt)
+        return new
+
+    async def _use(self, person, seen, item):
+        self.pressed.add(control_of(item))
+        values = None if isinstance(item, discord.Button) else [item.options[-1].value]
+        return self._night.answer(await simulator.send_click(person, seen.stored, item.custom_id, values))
+
+
+def _usable(seen):
+    return [item for item in seen.controls if item.custom_id and not item.disabled]

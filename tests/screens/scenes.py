@@ -1,0 +1,142 @@
+"""What there is to draw: every game, and tables at every stage. Each is made once, and drawn in every language."""
+
+import random
+from functools import cache
+from itertools import combinations
+from unittest.mock import patch
+
+from bot import catalog
+from bot.games.rules import MAX_SEATS, MIN_SEATS
+from bot.strategy.cache import SolutionCache
+from bot.tables.levels import Level
+from bot.tables.log import apply
+from bot.tables.requests import AddComputer, Forget, Join
+from bot.tables.table import TIMERS, Person, Phase
+from bot.ui.art import pictures
+from bot.ui.kit.emojis import Gallery, emoji_name
+from tests.screens.coins import Coins, CoinsPresenter
+from tests.support.sitting import ANN, Sitting
+from tests.support.variants import short_target
+
+LONGEST_ID = 2**63 - 1
+# As long as Discord allows, and each awkward in its own way: escaping doubles some, and others are blank or wide.
+# None has a Latin letter, which the pseudo-language would take for English.
+NAMES = (
+    "*_" * 16,
+    "<:" * 16,
+    "@όλοι <@1> ://λ.ξ/[ψ](ω) # ~~θ~~",
+    "🐷" * 32,
+    "محمد عبد الرحمن بن خالد الهاشمي",
+    "ω\u0301\u0302\u0303" * 8,
+    "\u3164" * 32,
+    "{ } %% " + "`|" * 12,
+)
+PEOPLE = tuple(Person(LONGEST_ID - number, name) for number, name in enumerate(NAMES))
+
+
+class Guesswork:
+    """Stands in for any game's strategy, since solving every house rule takes minutes and screens only show it."""
+
+    def __init__(self, rules):
+        self.rules = rules
+
+    def exact(self, state):
+        return len(state.playing) <= 2
+
+    def chances(self, state):
+        still_in = state.playing if state.winner is None else (state.winner,)
+        weights = [(state.target / 10 + score) * (seat in still_in) for seat, score in enumerate(state.scores)]
+        return tuple(weight / sum(weights) for weight in weights)
+
+    def values(self, state):
+        chance = self.chances(state)[state.seat]
+        return {action: chance * 0.9**rank for rank, action in enumerate(self.rules.actions(state))}
+
+
+def _games():
+    with patch.object(catalog, "_CATALOG", (*catalog._CATALOG, (Coins(), lambda _cache: None, CoinsPresenter()))):
+        games = catalog.games(SolutionCache(None, build=False))
+    return games.map(lambda game: game._replace(strategy=Guesswork(game.rules)))
+
+
+GAMES = _games()
+
+
+def houses(game):
+    """Every combination of the game's house rules."""
+    keys = [rule.key for rule in game.rules.house_rules]
+    return [frozenset(on) for count in range(len(keys) + 1) for on in combinations(keys, count)]
+
+
+@cache
+def galleries():
+    """Before the pictures are uploaded, and after, when each takes some 40 characters."""
+    full = Gallery()
+    for stem in pictures():
+        full.emojis[stem] = f"<:{emoji_name(stem)}:{LONGEST_ID}>"
+        full.urls[stem] = f"https://cdn.discordapp.com/emojis/{LONGEST_ID}.png"
+    return Gallery(), full
+
+
+@cache
+def sittings(key):
+    """Games that have ended, in every way, under every combination of house rules."""
+    game, seeds = GAMES[key], random.Random(0)
+
+    def lobby(house, people, levels=(), **options):
+        switches = {rule.key: rule.key in house for rule in game.rules.house_rules}
+        options = {"target": short_target(game.rules), **switches, **options}
+        with patch.object(catalog, "RULES", {key: game.rules}):
+            sitting = Sitting(key, people=0, seed=seeds.random(), **options)
+        seated = [Person(ANN, NAMES[0]), *PEOPLE[1:people]]
+        return sitting.do(*map(Join, seated), *(AddComputer(ANN, level) for level in levels))
+
+    made = []
+    for house in houses(game):
+        made += [
+            lobby(house, MIN_SEATS).start().play_at_random(),
+            lobby(house, MAX_SEATS, coach=True).start().play_at_random(mishaps=0.1),
+        ]
+    longest = {"target": game.rules.targets[-1], "timer": TIMERS[-1] - 1}
+    return [
+        *made,
+        lobby(house, 1, [Level.PERFECT], coach=True).start().play_at_random(),
+        lobby(house, 1, [*Level, *Level]).start().leave(ANN),
+        lobby(house, MIN_SEATS).start().time_up().time_up().time_up(),
+        lobby(house, MIN_SEATS).start().play_at_random(1).do(Forget(ANN)),
+        lobby(house, MAX_SEATS, **longest).start().play_at_random(moves=30).stop(),
+        lobby(house, MIN_SEATS).start().stop(),
+        lobby(house, MAX_SEATS).time_up(),
+        lobby(house, 1).leave(ANN),
+    ]
+
+
+def finished(game):
+    return [sitting for sitting in sittings(game.key) if sitting.table.phase is Phase.FINISHED]
+
+
+@cache
+def stages(key):
+    """Of all the tables that those games passed through, one of each look."""
+    found = {}
+    for sitting in sittings(key):
+        table = sitting.empty
+        for entry in sitting.entries:
+            table = apply(table, entry)
+            for look in _looks(table):
+                found.setdefault(look, table)
+    return list({id(table): table for table in found.values()}.values())
+
+
+def _looks(table):
+    """A table is worth drawing if it is the first to have any one of these."""
+    yield table.phase, table.options, len(table.seats), table.turn > len(table.seats)
+    if state := table.state:
+        crowded = len(table.seats) == MAX_SEATS
+        yield table.phase, crowded, *((event.kind, bool(event.points)) for event in table.headline)
+        yield table.phase, table.in_turn.level, bool(state.out), state.seat in table.warned
+        yield table.phase, table.players, max(state.scores) >= state.target
+        yield state.house, frozenset(action.verb for action in table.actions), bool(table.picked)
+        yield "options", len(table.actions)
+        yield from (table.rules.kind_of(event.outcome) for event in table.headline if event.outcome)
+        yield from (event.kind for event in table.recent)

@@ -1,0 +1,59 @@
+"""The screens of one table: its scorepad at every stage, the hint and the review."""
+
+from functools import cache
+from itertools import cycle
+
+from bot.games.rules import MAX_SEATS, MIN_SEATS, Happened
+from bot.strategy.review import review
+from bot.tables.log import steps
+from bot.tables.results import places, rate
+from bot.tables.table import Phase
+from bot.tables.update import Update
+from bot.ui.features.coach.screens import hint
+from bot.ui.features.review.screens import review_screen
+from bot.ui.scorepad.drawing import scorepad
+from tests.screens.contract import check
+from tests.screens.scenes import GAMES, finished, galleries, sittings, stages
+
+DEADLINE = 1_800_000_000
+
+
+def update_of(table, game, *, solved):
+    waiting = table.phase is Phase.LOBBY or (table.live and table.in_turn.level is None)
+    chances = game.strategy.chances(table.state) if table.state and solved else None
+    rated = table.phase is Phase.FINISHED and not table.options.coach
+    people = {seat: 1500.0 for seat, player in enumerate(table.seated) if not player.level}
+    ratings = rate(people, places(table.state)) if rated else {}
+    return Update(table, DEADLINE if waiting else None, chances, len(table.seats) == MIN_SEATS, ratings)
+
+
+@cache
+def reviews(key):
+    game = GAMES[key]
+    return [(s.table, review(game.strategy, [step for step, _ in steps(s.empty, s.entries)])) for s in finished(game)]
+
+
+def test_the_scenes_reach_every_phase_and_mishap(game):
+    tables = stages(game.key)
+    assert not any(sitting.table.live for sitting in sittings(game.key))
+    assert {(table.phase, len(table.seats)) for table in tables} >= {(phase, MAX_SEATS) for phase in Phase}
+    told = {event.kind for table in tables for event in table.headline}
+    assert told >= {Happened.BUSTED, Happened.BANKED, Happened.TIMED_OUT, Happened.REMOVED, Happened.LEFT}
+
+
+def test_the_scorepad(game, language):
+    bare, pictured = galleries()
+    for table in stages(game.key):
+        check(scorepad(GAMES, pictured, update_of(table, game, solved=True)))
+        check(scorepad(GAMES, bare, update_of(table, game, solved=False)))
+
+
+def test_the_hint(game, language):
+    deciding = [table for table in stages(game.key) if table.actions]
+    for table, exact in zip(deciding, cycle((True, False))):
+        check(hint(table, game, game.strategy.values(table.state), exact=exact))
+
+
+def test_the_review(game, language):
+    for table, reviewed in reviews(game.key):
+        check(review_screen(table, game, reviewed, chart=b""))

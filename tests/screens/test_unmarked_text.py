@@ -1,0 +1,82 @@
+"""The real bot, played in the pseudo-language, sends no English."""
+
+import pytest
+from PIL import ImageDraw
+
+from bot import catalog
+from bot.config import Settings
+from bot.tables.table import LOBBY_SECONDS
+from bot.ui.clicks import ROUTES
+from bot.ui.features import all_features
+from bot.ui.features.review import chart
+from bot.ui.kit import limits
+from tests.screens.contract import texts
+from tests.screens.explorer import Explorer
+from tests.screens.pseudo import speaking_pseudo, unmarked
+from tests.screens.scenes import GAMES
+
+
+@pytest.fixture(autouse=True)
+def pseudo_language():
+    with speaking_pseudo():
+        yield
+
+
+@pytest.fixture
+def settings(sqlite_url):
+    return Settings(database_url=sqlite_url, shard_count=1)
+
+
+def sent(night):
+    """The texts of every message, and the names of threads."""
+    for request in night.env.http_requests:
+        if isinstance(body := request.json, dict):
+            yield from (text for _, text in texts(body.get("data") or body))
+            if request.path.endswith("/threads"):
+                yield body["name"]
+
+
+def english_in(written):
+    return "\n".join(sorted({" ".join(found): repr(text) for text in written if (found := unmarked(text))}.values()))
+
+
+async def test_every_command_and_control(night, monkeypatch):
+    monkeypatch.setattr(limits, "COMMANDS", 10_000)
+    explorer = Explorer(night)
+    await explorer.explore(explorer.empty, night.cleo)
+    for key in catalog.RULES:
+        explorer.game = key
+        await explorer.play_through()
+    for key in catalog.RULES:
+        explorer.game = key
+        for scene in (explorer.lobby, explorer.running, explorer.crowded):
+            await explorer.explore(scene, night.cleo)
+        for scene in (explorer.empty, explorer.lobby, explorer.running, explorer.forfeited):
+            await explorer.explore(scene, night.ann)
+    for key in catalog.RULES:
+        explorer.game = key
+        await explorer.try_options(night.ann)
+    await night.wait(LOBBY_SECONDS)  # for reminders, timeouts and idle lobbies
+    assert not (english := english_in(sent(night))), english
+    assert not set(ROUTES) - explorer.pressed, "give the explorer a scene in which these controls appear"
+
+
+def test_the_descriptions_of_commands():
+    def described(command):
+        yield command.description
+        if command.group:
+            yield command.group.description
+        for option in command.options.values():
+            yield from (option.description, *(option.choices or {}).values())
+
+    commands = [command for feature in all_features() for command in feature.commands(GAMES)]
+    assert not (english := english_in(str(text) for command in commands for text in described(command))), english
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_the_chart(seats, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(ImageDraw.ImageDraw, "text", lambda _draw, _at, text, *_, **__: drawn.append(text))
+    chart.draw_chart([[1 / seats] * seats, [1] + [0] * (seats - 1)], ["🐷"] * seats)
+    assert len(drawn) > seats
+    assert not (english := english_in(drawn)), english
