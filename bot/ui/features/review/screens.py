@@ -112,9 +112,17 @@ def _alt_text(table: Table, review: Review) -> str:
     def course(seat: int) -> str:
         chances = [moment[seat] for moment in review.curve[:-1]]
         who = plain_name(table.player_at(seat))
-        shares = {"start": percent(chances[0]), "low": percent(min(chances)), "high": percent(max(chances))}
+        start, low, high = percent(chances[0]), percent(min(chances)), percent(max(chances))
         if seat == table.current.winner:
-            return _("{who} began at {start}, lowest {low}, highest {high}, and won.", who=who, **shares)
-        return _("{who} began at {start}, lowest {low}, highest {high}, and lost.", who=who, **shares)
+            return _(
+                "{who} began at {start}, lowest {low}, highest {high}, and won.",
+                who=who,
+                start=start,
+                low=low,
+                high=high,
+            )
+        return _(
+            "{who} began at {start}, lowest {low}, highest {high}, and lost.", who=who, start=start, low=low, high=high
+        )
 
     return " ".join([_("Chart of each player's win chance."), *map(course, range(len(table.seats)))])[:ALT_TEXT_LIMIT]
