@@ -9,7 +9,8 @@ import discord
 
 from bot import catalog
 from bot.config import Settings
-from bot.sessions.clocks import Timing
+from bot.games.versions import Versioned
+from bot.sessions.clocks import Timekeeping
 from bot.sessions.manager import Sessions
 from bot.sessions.outages import Outages
 from bot.sessions.retention import Retention
@@ -18,14 +19,13 @@ from bot.storage.engines.address import parse_address
 from bot.storage.engines.connections import open_database
 from bot.storage.store import Store
 from bot.strategy.cache import SolutionCache
-from bot.tables.table import Table
 from bot.ui.client import Client
-from bot.ui.game_kind import GameKinds
+from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.limits import Throttle
 from bot.ui.publishing.pacer import Pacer
-from bot.ui.publishing.pad import Studio
-from bot.ui.publishing.publisher import Publisher
+from bot.ui.publishing.scheduling import Publisher
+from bot.ui.publishing.writer import WritingTools
 from bot.ui.scorepad.drawing import scorepad
 from bot.ui.services import Services
 
@@ -51,21 +51,14 @@ async def open_bot(settings: Settings, cache: SolutionCache) -> AsyncIterator[Cl
         await database.close()
 
 
-def _wire(settings: Settings, store: Store, games: GameKinds, outages: Outages, client: Client) -> Services:
-    strategies = {key: game.strategy for key, game in games.items()}
+def _wire(settings: Settings, store: Store, games: Versioned[GameKind], outages: Outages, client: Client) -> Services:
+    strategies = games.map(lambda game: game.strategy)
     share = len(settings.shard_ids) / settings.shard_count if settings.shard_ids and settings.shard_count else 1
     gallery = Gallery()
-    studio = Studio(client, store.placements, partial(scorepad, games, gallery), now)
-
-    async def abandon(game_id: int) -> None:
-        await retention.abandon(game_id)
-
-    def downtime(table: Table) -> float:
-        return outages.seconds(client.shard_of(table.setup.guild_id)) + publisher.seconds_stalled(table.id)
-
-    publisher = Publisher(studio, Pacer(now, share), abandon)
+    tools = WritingTools(client, store.placements, partial(scorepad, games, gallery), now)
+    publisher = Publisher(tools, Pacer(now, share), outages)
     reviews = Reviews(store, strategies)
-    sessions = Sessions(store, strategies, publisher, reviews, Timing(now, settings.computer_delay, downtime))
+    sessions = Sessions(store, strategies, publisher, reviews, Timekeeping(now, settings.computer_delay, outages))
     retention = Retention(store, sessions, publisher)
     return Services(games, store, sessions, reviews, retention, publisher, gallery, Throttle(now), now)
 

@@ -17,6 +17,7 @@ from bot.config import Settings
 from bot.errors import Fatal
 from bot.games.dice import SECRET_BYTES
 from bot.games.rules import Rules
+from bot.games.versions import for_rules
 from bot.storage.shards import Shards
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.tables.requests import Join, Pick
@@ -82,7 +83,7 @@ class Bench:
 
     async def move(self, table: Table) -> float:
         """One click by the person in turn. Returns when it was answered."""
-        request = next_request(table, self.services.games[table.rules.key].strategy)
+        request = next_request(table, for_rules(self.services.games, table.rules).strategy)
         person = Person(request.user_id, table.in_turn.name)
         if isinstance(request, Pick):
             return await self.click(table.setup, person, Control.KEEP, table.version, choice=request.keep)
@@ -111,8 +112,9 @@ class Bench:
 
     async def _open_lobby(self, setup: Setup, reply: Reply) -> None:
         """As `start` does, but with a seeded secret."""
-        update = await self.services.sessions.open(setup, Join(reply.person))
-        await self.services.publisher.answer_command(update, reply, new=True)
+        with self.services.publisher.answer_coming(setup.id):
+            update = await self.services.sessions.open(setup, Join(reply.person))
+            await self.services.publisher.answer_command(update, reply, new=True)
 
 
 @asynccontextmanager

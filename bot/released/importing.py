@@ -24,8 +24,7 @@ class _Finder(MetaPathFinder):
             return None
         spec = PathFinder.find_spec(name, path)
         if spec is None or spec.origin is None:  # an upgraded checkout may keep an old folder for its bytecode
-            is_package = any(old.startswith(f"{name}.") for old in _OLD_MODULES)
-            return ModuleSpec(name, _GoneModuleLoader(), is_package=is_package)
+            return ModuleSpec(name, _GoneModuleLoader(), is_package=_is_package(name))
         loader: Any = spec.loader
         loader.exec_module = partial(_run_and_add_old_names, loader.exec_module)
         return spec
@@ -38,7 +37,7 @@ class _GoneModule(ModuleType):
         return _read(self.__name__, name)
 
     def __setattr__(self, name: str, value: object) -> None:
-        if name.startswith("__") or "__path__" in vars(self):
+        if name.startswith("__") or _is_package(self.__name__):
             super().__setattr__(name, value)
         else:
             setattr(*_home(self.__name__, name), value)
@@ -68,7 +67,8 @@ class _MovedMember:
         home = getattr(import_module(module), class_name)
         if instance is not None and isinstance(instance, home):
             return getattr(instance, member)
-        return getattr(home, member).__get__(instance, owner)
+        found = getattr(home, member)
+        return found if instance is None else found.__get__(instance, owner)
 
 
 def _run_and_add_old_names(run: Any, module: ModuleType) -> None:
@@ -92,10 +92,14 @@ def _home(old_module: str, name: str) -> tuple[ModuleType, str]:
         module, _, name = new.partition(":")
         return import_module(module), name
     # `from package import module` asks for the attribute first, and imports the module only if there is none.
-    is_submodule = name.islower() and "__path__" in vars(sys.modules[old_module])
-    if name.startswith("__") or old_module not in MOVED or is_submodule:
+    may_be_a_module = name.islower() and _is_package(old_module)
+    if name.startswith("__") or old_module not in MOVED or may_be_a_module:
         raise AttributeError(f"module {old_module!r} has no attribute {name!r}")
     return import_module(MOVED[old_module]), name
+
+
+def _is_package(module: str) -> bool:
+    return any(name.startswith(f"{module}.") for entry in MOVED.items() for name in entry)
 
 
 def _old_names(old_module: str) -> list[str]:

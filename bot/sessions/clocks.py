@@ -1,4 +1,7 @@
-"""When a computer moves, a slow player is nudged, and time runs out. Each live table has one alarm."""
+"""When a computer moves, a slow player is nudged, and time runs out. Each live table has one alarm.
+
+A clock runs only while its table can be reached: the time of each outage is added to it when the outage ends.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,17 +9,19 @@ from functools import partial
 from typing import NamedTuple, Protocol
 
 from bot.sessions.background import Background
+from bot.sessions.outages import Outages, Part
 from bot.tables.requests import moment_of
 from bot.tables.table import LOBBY_SECONDS, TIMERS, Phase, Table
 
 LONGEST_BEFORE_NUDGE = 60
 LATE_ALARM = 1  # seconds; any later, and the process itself was held up
+NOTICEABLE_SECONDS = 2  # a deadline that moves by less is not worth a redraw
 
 
-class Timing(NamedTuple):
+class Timekeeping(NamedTuple):
     now: Callable[[], float]
     computer_delay: float
-    downtime: Callable[[Table], float]  # all the seconds for which the bot and a table have been out of touch
+    outages: Outages
 
 
 class Alarms(Protocol):
@@ -31,13 +36,17 @@ class Alarms(Protocol):
 
 @dataclass(slots=True)
 class _Clock:
-    moment: int
-    deadline: float | None
-    downtime: float  # when the deadline was set
+    table: Table  # as the decision began
+    deadline: float | None = None  # None while a computer is in turn
+    announced: float | None = None  # the deadline that players were given
+    nudges: tuple[float, ...] = ()  # seconds before the deadline, the earliest first
+    counted_until: float = 0  # outages before this moment are none of this clock's business, or were given back
+    out_since: float | None = None  # of outages that have ended while another goes on
+    waiting: bool = False  # its alarm rang during an outage
 
 
 class Clocks:
-    def __init__(self, alarms: Alarms, background: Background, timing: Timing) -> None:
+    def __init__(self, alarms: Alarms, background: Background, timing: Timekeeping) -> None:
         self._alarms = alarms
         self._background = background
         self._timing = timing
@@ -49,52 +58,82 @@ class Clocks:
             self.stop(table.id)
             return None
         clock = self._clocks.get(table.id)
-        if clock is None or clock.moment != moment_of(table):
-            clock = self._clocks[table.id] = _Clock(moment_of(table), None, 0)
-            self._start(table, clock)
-        return clock.deadline
+        if clock is None or moment_of(clock.table) != moment_of(table):
+            clock = self._clocks[table.id] = self._started(table)
+        return clock.announced
 
     def stop(self, game_id: int) -> None:
         self._clocks.pop(game_id, None)
         self._background.unschedule(("clock", game_id))
 
-    def _start(self, table: Table, clock: _Clock) -> None:
-        name = ("clock", table.id)
+    def give_back(self, part: Part, part_id: int, began: float) -> None:
+        """An outage has ended."""
+        outages = self._timing.outages
+        if part is Part.SCOREPAD:
+            affected = [self._clocks[part_id]] if part_id in self._clocks else []
+        else:
+            affected = [clock for clock in self._clocks.values() if (part, part_id) in outages.parts_of(clock.table)]
+        for clock in affected:
+            clock.out_since = min(began, clock.out_since or began)
+            if outages.since(clock.table) is None:
+                lost, clock.out_since = self._timing.now() - max(clock.out_since, clock.counted_until), None
+                self._extend(clock, lost)
+
+    def _started(self, table: Table) -> _Clock:
+        now, name = self._timing.now(), ("clock", table.id)
         if table.phase is Phase.PLAYING and table.in_turn.level:
             self._background.schedule(name, self._timing.computer_delay, partial(self._alarms.move_computer, table))
+            return _Clock(table)
+        deadline = now + _allowance(table)
+        clock = _Clock(table, deadline, deadline, _nudges(table), counted_until=now)
+        self._set_alarm(clock)
+        return clock
+
+    def _extend(self, clock: _Clock, seconds: float) -> None:
+        if clock.deadline is None or clock.announced is None:
             return
-        self._set_deadline(table, clock, _allowance(table))
-        if table.phase is Phase.PLAYING:
-            wait = min(table.options.timer / 3, LONGEST_BEFORE_NUDGE)
-            self._background.schedule(name, wait, partial(self._nudge, table, clock))
-        else:
-            self._await_deadline(table, clock)
+        now = clock.counted_until = self._timing.now()
+        allowance = _allowance(clock.table)
+        clock.deadline = min(clock.deadline + seconds, now + allowance)
+        if seconds >= NOTICEABLE_SECONDS:  # enough to find the scorepad again
+            clock.deadline = max(clock.deadline, now + min(TIMERS[0], allowance))
+        if clock.waiting:  # otherwise its alarm rings early, and is set again then
+            self._set_alarm(clock)
+        if clock.deadline - clock.announced >= NOTICEABLE_SECONDS:
+            clock.announced = clock.deadline
+            self._background.spawn("deadline", partial(self._alarms.deadline_moved, clock.table))
 
-    def _set_deadline(self, table: Table, clock: _Clock, seconds: float) -> None:
-        clock.deadline = self._timing.now() + seconds
-        clock.downtime = self._timing.downtime(table)
+    def _set_alarm(self, clock: _Clock) -> None:
+        clock.waiting, due = False, _next_due(clock)
+        self._background.schedule(("clock", clock.table.id), due - self._timing.now(), partial(self._ring, clock, due))
 
-    def _await_deadline(self, table: Table, clock: _Clock) -> None:
-        wait = (clock.deadline or 0) - self._timing.now()
-        self._background.schedule(("clock", table.id), wait, partial(self._expire, table, clock))
-
-    async def _nudge(self, table: Table, clock: _Clock) -> None:
-        if self._clocks.get(table.id) is clock:
-            self._await_deadline(table, clock)
-            await self._alarms.nudge(table)
-
-    async def _expire(self, table: Table, clock: _Clock) -> None:
+    async def _ring(self, clock: _Clock, set_for: float) -> None:
+        table = clock.table
         if self._clocks.get(table.id) is not clock:
             return
-        late = self._timing.now() - (clock.deadline or 0)
-        lost = self._timing.downtime(table) - clock.downtime + (late if late > LATE_ALARM else 0)
-        if lost <= 0:
+        if self._timing.outages.since(table) is not None:
+            clock.waiting = True
+        elif (late := self._timing.now() - max(set_for, clock.counted_until)) > LATE_ALARM:
+            clock.waiting = True
+            self._extend(clock, max(late, NOTICEABLE_SECONDS))
+        elif _next_due(clock) > set_for:
+            self._set_alarm(clock)
+        elif clock.nudges:
+            clock.nudges = clock.nudges[1:]
+            self._set_alarm(clock)
+            await self._alarms.nudge(table)
+        else:
             await self._alarms.time_up(table)
-            return
-        self._set_deadline(table, clock, min(max(lost, TIMERS[0]), _allowance(table)))
-        self._await_deadline(table, clock)
-        await self._alarms.deadline_moved(table)
+
+
+def _next_due(clock: _Clock) -> float:
+    return (clock.deadline or 0) - (clock.nudges[0] if clock.nudges else 0)
 
 
 def _allowance(table: Table) -> int:
     return LOBBY_SECONDS if table.phase is Phase.LOBBY else table.options.timer
+
+
+def _nudges(table: Table) -> tuple[float, ...]:
+    timer = table.options.timer
+    return (timer - min(timer / 3, LONGEST_BEFORE_NUDGE),) if table.phase is Phase.PLAYING else ()

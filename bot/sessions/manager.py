@@ -8,22 +8,27 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Protocol
 
+from bot.games.versions import for_rules
 from bot.sessions.background import Background, backoff
-from bot.sessions.clocks import Clocks, Timing
+from bot.sessions.clocks import Clocks, Timekeeping
+from bot.sessions.outages import Part
 from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.games import Unreadable
 from bot.storage.store import Store
 from bot.strategy.protocol import Strategy
-from bot.tables.requests import ComputerMove, Refusal, Request, TimeUp, carry_out, moment_of
+from bot.tables.requests import Abandon, ComputerMove, Refusal, Request, TimeUp, carry_out, moment_of
 from bot.tables.results import RatingChange
 from bot.tables.table import Phase, Setup, Table
 from bot.tables.update import Update
+from bot.words import Message
 
 log = logging.getLogger(__name__)
 
 ATTEMPTS = 5  # at a change, while another process keeps getting there first
 LONGEST_RETRY_SECONDS = 15
 CLOSING_SECONDS = 3
+OTHER_CHANNEL = Message("That button belongs to a game in another channel.")
+SET_ASIDE = Message("That game's record is damaged, so it was set aside. The channel is free for a new one.")
 
 
 class Gone(Refusal):
@@ -61,7 +66,7 @@ class Sessions:
         strategies: Mapping[str, Strategy[Any]],
         audience: Audience,
         reviewer: Reviewer,
-        timing: Timing,
+        timing: Timekeeping,
     ) -> None:
         self._store = store
         self._strategies = strategies
@@ -71,6 +76,7 @@ class Sessions:
         self._background = Background()
         self._clocks = Clocks(self, self._background, timing)
         self._sessions: dict[int, _Session] = {}
+        timing.outages.listen(self)
 
     def __len__(self) -> int:
         return len(self._sessions)
@@ -79,7 +85,7 @@ class Sessions:
         return game_id in self._sessions
 
     async def open(self, setup: Setup, *requests: Request) -> Update:
-        """A new lobby, for the caller to show. Raises Conflict if the channel has a game."""
+        """A new lobby. Raises Conflict if the channel has a game."""
         change = carry_out(Table(setup), self._now(), *requests)
         async with self._hold(setup.id) as session:
             try:
@@ -90,22 +96,20 @@ class Sessions:
                 self._recover(setup.id, session)  # it may have been committed all the same
                 raise
             log.info("Game %d in channel %d opened: %s", setup.id, setup.channel_id, setup.rules.key)
-            return self._keep(session, change.table, {})
+            return self._publish(session, change.table, {})
 
     async def submit(
         self, game_id: int, request: Request, *, channel_id: int | None = None, show: bool = True
     ) -> Update:
-        """Raises Refusal or StorageError. Without `show`, it is for the caller to show the update."""
+        """Raises Refusal or StorageError. Every commit is shown: `show` is there for old callers only."""
         async with self._hold(game_id) as session:
             for _ in range(ATTEMPTS):
                 table = (await self._current(game_id, session, channel_id)).table
                 if update := await self._commit(session, table, request):
-                    if show:
-                        self._audience.show(update)
                     return update
                 await self._load(game_id, session, show=True)
             self._recover(game_id, session)
-            raise Refusal("The table is busy. Please try again.")
+            raise Refusal(Message("The table is busy. Please try again."))
 
     async def look(self, game_id: int, channel_id: int | None = None) -> Update:
         """Raises Gone or StorageError."""
@@ -126,12 +130,29 @@ class Sessions:
     async def close(self) -> None:
         await self._background.close(CLOSING_SECONDS)
 
+    async def abandon(self, game_id: int) -> None:
+        """End a game that cannot be reached, with no result. Raises StorageError."""
+        with suppress(Refusal):
+            await self.submit(game_id, Abandon())
+
+    # What the interface reports.
+
+    def outage_ended(self, part: Part, part_id: int, began: float) -> None:
+        self._clocks.give_back(part, part_id, began)
+
+    def lost_for_good(self, game_id: int) -> None:
+        async def abandon() -> None:
+            with suppress(StorageError):  # the game is loaded again, and its next redraw leads back here
+                await self.abandon(game_id)
+
+        self._background.spawn(("abandon", game_id), abandon)
+
     # What the clocks set off. Each request names its decision, so a late one is refused.
 
     async def move_computer(self, table: Table) -> None:
         assert table.in_turn.level
         try:
-            action = self._strategies[table.rules.key].choose(table.state, table.in_turn.level)
+            action = for_rules(self._strategies, table.rules).choose(table.state, table.in_turn.level)
         except Exception:
             log.exception("Game %d in channel %d: the computer could not choose", table.id, table.setup.channel_id)
             action = table.actions[-1]
@@ -155,7 +176,7 @@ class Sessions:
     async def deadline_moved(self, table: Table) -> None:
         async with self._hold(table.id) as session:
             if session.update:
-                self._audience.show(self._keep(session, session.update.table, session.update.ratings))
+                self._publish(session, session.update.table, session.update.ratings)
 
     @asynccontextmanager
     async def _hold(self, game_id: int) -> AsyncIterator[_Session]:
@@ -172,7 +193,7 @@ class Sessions:
     async def _current(self, game_id: int, session: _Session, channel_id: int | None) -> Update:
         update = session.update or await self._load(game_id, session, show=session.failures > 0)
         if channel_id not in (None, update.table.setup.channel_id):
-            raise Gone("That button belongs to a game in another channel.")
+            raise Gone(OTHER_CHANNEL)
         return update
 
     async def _commit(self, session: _Session, table: Table, request: Request) -> Update | None:
@@ -198,7 +219,7 @@ class Sessions:
             if change.table.phase is Phase.FINISHED:
                 self._reviewer.queue(table.id)
         assert session.update
-        return self._keep(session, change.table, session.update.ratings if ratings is None else ratings)
+        return self._publish(session, change.table, session.update.ratings if ratings is None else ratings)
 
     async def _load(self, game_id: int, session: _Session, *, show: bool) -> Update:
         """A live game is always shown, since its scorepad may have fallen behind."""
@@ -213,10 +234,8 @@ class Sessions:
             self._clocks.stop(game_id)
             self._audience.drop(game_id)
             raise
-        update = self._keep(session, *stored)
-        if show or update.table.live:
-            self._audience.show(update)
-        return update
+        table, ratings = stored
+        return (self._publish if show or table.live else self._keep)(session, table, ratings)
 
     async def _read(self, game_id: int) -> tuple[Table, Mapping[int, RatingChange]]:
         try:
@@ -224,11 +243,9 @@ class Sessions:
         except Unreadable as error:
             if await self._store.games.set_aside(game_id, self._now()):
                 log.error("Set aside: %s", error)
-            raise Gone(
-                "That game's record is damaged, so it was set aside. The channel is free for a new one."
-            ) from None
+            raise Gone(SET_ASIDE) from None
         if stored is None:
-            raise Gone("That game is not in my records. Start a new one!")
+            raise Gone(Message("That game is not in my records. Start a new one!"))
         return stored.table, stored.ratings
 
     def _recover(self, game_id: int, session: _Session) -> None:
@@ -238,6 +255,11 @@ class Sessions:
         self._clocks.stop(game_id)
         wait = backoff(session.failures, LONGEST_RETRY_SECONDS)
         self._background.schedule(("recover", game_id), wait, partial(self.wake, game_id))
+
+    def _publish(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange]) -> Update:
+        update = self._keep(session, table, ratings)
+        self._audience.show(update)
+        return update
 
     def _keep(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange]) -> Update:
         earlier = session.update
@@ -250,7 +272,7 @@ class Sessions:
         return session.update
 
     def _chances(self, table: Table) -> tuple[tuple[float, ...] | None, bool]:
-        strategy = self._strategies[table.rules.key]
+        strategy = for_rules(self._strategies, table.rules)
         try:
             # Asking in the lobby gives a missing table time to be built.
             if table.live and strategy.ready(table.options.target, table.options.house) and table.turn_start:

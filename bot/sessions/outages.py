@@ -1,22 +1,65 @@
-"""How long each shard has been cut off from Discord, so that clocks can give the time back."""
+"""Which tables cannot be reached just now. The interface says so, and the clocks listen."""
 
 from collections.abc import Callable
+from enum import Enum, auto
+from typing import Protocol
+
+from bot.tables.table import Table
+
+
+class Part(Enum):
+    """What stands between a player and a table. Each has to work."""
+
+    SHARD = auto()
+    SERVER = auto()
+    CHANNEL = auto()
+    SCOREPAD = auto()  # known by its game's id
+
+
+class Listener(Protocol):
+    def outage_ended(self, part: Part, part_id: int, began: float) -> None: ...
+
+    def lost_for_good(self, game_id: int) -> None: ...
 
 
 class Outages:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
-        self._began: dict[int, float] = {}
-        self._past: dict[int, float] = {}
+        self._began: dict[tuple[Part, int], float] = {}
+        self._listeners: list[Listener] = []
+        self.shard_count = 1
 
-    def begin(self, shard: int) -> None:
-        self._began.setdefault(shard, self._now())
+    def listen(self, listener: Listener) -> None:
+        self._listeners.append(listener)
 
-    def end(self, shard: int) -> None:
-        self._past[shard] = self.seconds(shard)
-        self._began.pop(shard, None)
+    def cut_off(self, part: Part, part_id: int, seconds_ago: float = 0) -> None:
+        if (part, part_id) not in self._began:
+            self._began[part, part_id] = self._now() - seconds_ago
 
-    def seconds(self, shard: int) -> float:
-        """In all, with an outage that is still going on."""
-        began = self._began.get(shard)
-        return self._past.get(shard, 0.0) + (0.0 if began is None else self._now() - began)
+    def restore(self, part: Part, part_id: int) -> None:
+        if (began := self._began.pop((part, part_id), None)) is not None:
+            for listener in self._listeners:
+                listener.outage_ended(part, part_id, began)
+
+    def forget(self, part: Part, part_id: int) -> None:
+        """No table depends on it any more."""
+        self._began.pop((part, part_id), None)
+
+    def lose_for_good(self, game_id: int) -> None:
+        for listener in self._listeners:
+            listener.lost_for_good(game_id)
+
+    def since(self, table: Table) -> float | None:
+        """When the table went out of reach, if it is."""
+        if not self._began:
+            return None
+        return min((self._began[part] for part in self.parts_of(table) if part in self._began), default=None)
+
+    def parts_of(self, table: Table) -> tuple[tuple[Part, int], ...]:
+        setup = table.setup
+        return (
+            (Part.SHARD, (setup.guild_id >> 22) % self.shard_count),
+            (Part.SERVER, setup.guild_id),
+            (Part.CHANNEL, setup.channel_id),
+            (Part.SCOREPAD, setup.id),
+        )

@@ -8,7 +8,7 @@ from bot.sessions.manager import Audience, Sessions
 from bot.storage.shards import Shards
 from bot.storage.standings.periods import DAY_SECONDS
 from bot.storage.store import Store
-from bot.tables.requests import Abandon, Forget, Leave, Refusal
+from bot.tables.requests import Forget, Leave, Refusal
 
 log = logging.getLogger(__name__)
 
@@ -40,8 +40,7 @@ class Retention:
 
     async def abandon(self, game_id: int) -> None:
         """End a game that can never be shown again."""
-        with suppress(Refusal):
-            await self._sessions.submit(game_id, Abandon(), show=False)
+        await self._sessions.abandon(game_id)
         self._audience.drop(game_id)
         await self._store.placements.save_pad(game_id, None, final=True)
 

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
+from bot.games.versions import for_rules
 from bot.sessions.background import Background
 from bot.storage.engines.database import StorageError
 from bot.storage.games import StoredGame, Unreadable
@@ -31,7 +32,7 @@ class Reviews:
 
     async def of(self, game: StoredGame) -> Review | None:
         """None while the game's solved table is being built."""
-        strategy, options = self._strategies[game.table.rules.key], game.table.options
+        strategy, options = for_rules(self._strategies, game.table.rules), game.table.options
         if not strategy.ready(options.target, options.house):
             return None
         async with self._one_at_a_time:

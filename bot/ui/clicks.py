@@ -11,11 +11,12 @@ from bot.ui.kit.ids import Control, split_id
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
 from bot.ui.services import Services
+from bot.words import _
 
 
 async def cancel(services: Services, reply: Reply) -> None:
     """Of any feature's confirmation."""
-    await reply.edit(Screen("Cancelled. Nothing has changed."))
+    await reply.edit(Screen(_("Cancelled. Nothing has changed.")))
 
 
 ROUTES: dict[str, Route] = {Control.CANCEL: Route(cancel, ())}
@@ -32,7 +33,7 @@ async def route_click(services: Services, interaction: discord.Interaction) -> N
                 parse(word) for parse, word in zip(route.parsers, [*words, *data.get("values", ())], strict=True)
             ]
         except (ValueError, LookupError, TypeError):
-            raise Refusal("I don't recognise that button. `/help` shows what I can do.") from None
+            raise Refusal(_("I don't recognise that button. `/help` shows what I can do.")) from None
         if route.throttled:
             services.admit(reply)
         await route.handler(services, reply, *arguments)

@@ -8,7 +8,7 @@ import discord
 
 from bot.config import Settings
 from bot.sessions.background import Background, Job, backoff
-from bot.sessions.outages import Outages
+from bot.sessions.outages import Outages, Part
 from bot.storage.engines.database import StorageError
 from bot.storage.shards import Shards
 from bot.ui.clicks import route_click
@@ -82,7 +82,8 @@ class Client(discord.AutoShardedClient):
         self._chore(f"update server {guild.id}", partial(self.services.store.servers.set_removed, [guild.id], None))
 
     async def on_shard_connect(self, shard_id: int) -> None:
-        self._outages.end(shard_id)
+        self._outages.shard_count = self.shard_count or 1
+        self._outages.restore(Part.SHARD, shard_id)
         if shard_id not in self._resumed:
             self._resumed.add(shard_id)
             shards = Shards([shard_id], self.shard_count or 1)
@@ -90,14 +91,15 @@ class Client(discord.AutoShardedClient):
             self._chore(f"sweep {shards}", partial(self._sweep, shards), every=ROUTINE_SECONDS)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self._outages.end(shard_id)
+        self._outages.restore(Part.SHARD, shard_id)
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._outages.begin(shard_id)
+        self._outages.cut_off(Part.SHARD, shard_id)
 
     async def _resume(self, shards: Shards) -> None:
         """Uses only requests that nothing else wants. A click or a command loads its own game at once."""
         services = self.services
+        await services.store.games.restore_set_aside(shards)
         game_ids = await services.store.directory.to_resume(shards)
         log.info("Resuming %d games", len(game_ids))
         for game_id in game_ids:

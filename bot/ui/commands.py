@@ -12,6 +12,7 @@ from bot.ui.feature import Command, Group
 from bot.ui.features import all_features
 from bot.ui.kit.reply import Reply
 from bot.ui.services import Services
+from bot.words import _
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +34,15 @@ class Tree(app_commands.CommandTree[discord.Client]):
         """Handlers answer their own errors, so this is a command or an option that the bot does not have."""
         log.warning("An unknown command or option came from channel %s: %s", interaction.channel_id, error)
         async with Reply(interaction):
-            raise Refusal("I don't know that command or option. Restart Discord to refresh its list, or try `/help`.")
+            raise Refusal(
+                _("I don't know that command or option. Restart Discord to refresh its list, or try `/help`.")
+            )
 
     def _group(self, group: Group) -> app_commands.Group:
         found = self.get_command(group.name)
         if not isinstance(found, app_commands.Group):
             found = app_commands.Group(
-                name=group.name, description=group.description, default_permissions=group.permissions
+                name=group.name, description=str(group.description), default_permissions=group.permissions
             )
             self.add_command(found)
         return found
@@ -58,9 +61,9 @@ def _slash_command(services: Services, command: Command) -> AnyCommand:
     ]
     first = inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD)
     callback.__signature__ = inspect.Signature([first, *parameters])  # type: ignore[attr-defined]
-    app_commands.describe(**{key: option.description for key, option in options.items()})(callback)
+    app_commands.describe(**{key: str(option.description) for key, option in options.items()})(callback)
     for key, option in options.items():
         if option.choices:
-            choices = [app_commands.Choice(name=name, value=value) for value, name in option.choices.items()]
+            choices = [app_commands.Choice(name=str(name), value=value) for value, name in option.choices.items()]
             app_commands.choices(**{key: choices})(callback)
-    return app_commands.Command(name=command.name, description=command.description, callback=callback)
+    return app_commands.Command(name=command.name, description=str(command.description), callback=callback)

@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.ui.game_kind import GameKind, GameKinds
+from bot.words import Message
 
 Handler = Callable[..., Awaitable[None]]  # takes the Services and the Reply first
 
@@ -49,7 +50,7 @@ def game_command(
     game: GameKind, name: str, description: str, handler: Handler, options: Mapping[str, Option] | None = None
 ) -> Command:
     """Such as `/pigs status`. `handler` gets the game and, if the command has options, a mapping of those given."""
-    group = Group(game.key, f"Play {game.presenter.title}")
+    group = Group(game.key, Message("Play {game}", game=game.presenter.title))
     return Command(name, description, for_game(game, handler, takes_options=bool(options)), options or {}, group)
 
 

@@ -17,7 +17,8 @@ from bot.ui.game_kind import GameKinds
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.limits import Throttle
 from bot.ui.kit.reply import Reply
-from bot.ui.publishing.publisher import Publisher
+from bot.ui.publishing.scheduling import Publisher
+from bot.words import _
 
 P = ParamSpec("P")
 
@@ -47,7 +48,7 @@ class Services:
 
     def admit(self, reply: Reply) -> None:
         if not reply.guild_id:
-            raise Refusal("I only play in servers.")
+            raise Refusal(_("I only play in servers."))
         self.throttle.admit(reply.user_id)
 
 

@@ -9,8 +9,9 @@ import pytest
 
 from bot import catalog
 from bot.games.rules import Verb
-from bot.sessions.clocks import Timing
+from bot.sessions.clocks import Timekeeping
 from bot.sessions.manager import Sessions
+from bot.sessions.outages import Outages
 from bot.storage.engines.connections import open_database
 from bot.storage.engines.database import Conflict
 from bot.storage.standings.periods import Period
@@ -40,7 +41,7 @@ async def both(store, audience, tmp_path):
         strategies = catalog.strategies(stack.enter_context(closing(SolutionCache(tmp_path, build=False))))
         second = await open_database(store.database.address)
         stack.push_async_callback(second.close)
-        timing = Timing(time.time, computer_delay=60, downtime=lambda _: 0)
+        timing = Timekeeping(time.time, computer_delay=60, outages=Outages(time.time))
         pair = [Sessions(own, strategies, audience, Mock(), timing) for own in (store, Store(second, catalog.RULES))]
         for sessions in pair:
             stack.push_async_callback(sessions.close)

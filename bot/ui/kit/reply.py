@@ -13,12 +13,16 @@ from bot.tables.requests import Refusal
 from bot.tables.table import Person
 from bot.ui.kit import discord_errors
 from bot.ui.kit.screen import Screen
+from bot.words import Message, _
 
 log = logging.getLogger(__name__)
 
 PATIENCE = 1.8  # seconds before deferring; Discord allows 3, and the network needs some of them
-DATABASE_DOWN = "That didn't go through: my database is not answering. Nothing is lost, so try again in a moment."
-BROKEN = "Something went wrong on my side. Your game is safe, so please try again."
+DATABASE_DOWN = Message(
+    "That didn't go through: my database is not answering. Nothing is lost, so try again in a moment."
+)
+ON_ITS_WAY = Message("Sorry for the wait. The scorepad is on its way.")
+BROKEN = Message("Something went wrong on my side. Your game is safe, so please try again.")
 
 
 class Reply:
@@ -47,7 +51,7 @@ class Reply:
             elif error is None and not self.interaction.response.is_done():
                 await self.defer()
             elif error is None and self._thinking:
-                await self.tell("Sorry for the wait. The scorepad is on its way.")
+                await self.tell(ON_ITS_WAY)
         except discord_errors.FAILURES as failure:
             log.warning("Could not answer in channel %d: %s", self.channel_id, discord_errors.describe(failure))
         finally:
@@ -71,7 +75,7 @@ class Reply:
     def defer_after(self, seconds: float) -> None:
         if self._watchdog:
             self._watchdog.cancel()
-        self._watchdog = asyncio.get_running_loop().call_later(seconds, self._bark)
+        self._watchdog = asyncio.get_running_loop().call_later(seconds, self._defer_now)
 
     async def defer(self) -> None:
         async with self._turn:
@@ -83,7 +87,7 @@ class Reply:
 
     async def tell(self, screen: Screen | str) -> None:
         """Answer privately."""
-        message = (Screen(screen) if isinstance(screen, str) else screen).as_message()
+        message = (Screen(str(screen)) if isinstance(screen, str) else screen).as_message()
         async with self._turn:
             if self.interaction.response.is_done():
                 await self.interaction.followup.send(**message, ephemeral=True)
@@ -97,7 +101,7 @@ class Reply:
             if not self.interaction.response.is_done():
                 return (await self.interaction.response.send_message(**screen.as_message())).message_id or 0
             if self._thinking:
-                await self.interaction.edit_original_response(content="Sorry for the wait. Here it comes.")
+                await self.interaction.edit_original_response(content=_("Sorry for the wait. Here it comes."))
                 self._thinking = False
             message: discord.WebhookMessage = await self.interaction.followup.send(**screen.as_message(), wait=True)
             return message.id
@@ -110,7 +114,7 @@ class Reply:
             else:
                 await self.interaction.response.edit_message(**screen.as_edit())
 
-    def _bark(self) -> None:
+    def _defer_now(self) -> None:
         self._deferring = asyncio.create_task(self.defer())
 
     def _explain(self, error: Exception) -> str:
@@ -118,9 +122,9 @@ class Reply:
             return str(error)
         if isinstance(error, StorageError):
             log.warning("The database failed a request from channel %d: %s", self.channel_id, error)
-            return DATABASE_DOWN
+            return str(DATABASE_DOWN)
         if isinstance(error, discord_errors.FAILURES):
             log.warning("Discord failed a request from channel %d: %s", self.channel_id, discord_errors.describe(error))
-            return "Discord would not take my answer. Please try again."
+            return _("Discord would not take my answer. Please try again.")
         log.error("A request from channel %d failed", self.channel_id, exc_info=error)
-        return BROKEN
+        return str(BROKEN)

@@ -10,16 +10,19 @@ from bot.ui.features.play import channel, moves, starting
 from bot.ui.game_kind import GameKinds
 from bot.ui.game_options import command_options
 from bot.ui.kit.ids import Control, number
+from bot.words import Message
 
 
 def commands(games: GameKinds) -> Iterator[Command]:
-    coach = Option(bool, "Add a Hint button. The game is then unrated")
+    coach = Option(bool, Message("Add a Hint button. The game is then unrated"))
     for game in games.values():
         options = command_options(game) | {"coach": coach}
-        yield game_command(game, "start", f"Open a table of {game.presenter.title}", starting.start, options)
-        yield game_command(game, "status", "Bring the scorepad to the bottom of the channel", channel.status)
-        yield game_command(game, "leave", "Give up your seat", channel.leave)
-        yield game_command(game, "stop", "End this channel's game without a result", channel.stop)
+        yield game_command(
+            game, "start", Message("Open a table of {game}", game=game.presenter.title), starting.start, options
+        )
+        yield game_command(game, "status", Message("Bring the scorepad to the bottom of the channel"), channel.status)
+        yield game_command(game, "leave", Message("Give up your seat"), channel.leave)
+        yield game_command(game, "stop", Message("End this channel's game without a result"), channel.stop)
 
 
 ROUTES: dict[str, Route] = {

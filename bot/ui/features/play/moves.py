@@ -18,9 +18,10 @@ from bot.tables.requests import (
 )
 from bot.ui.kit.reply import Reply
 from bot.ui.services import Services
+from bot.words import Message
 
-NOT_SAVED = "Your move was not made: my database is not answering. Nothing is lost, so try again in a moment."
-IN_DOUBT = "My database went silent, so I can't tell yet whether your move counted. The scorepad will show it."
+NOT_SAVED = Message("Your move was not made: my database is not answering. Nothing is lost, so try again in a moment.")
+IN_DOUBT = Message("My database went silent, so I can't tell yet whether your move counted. The scorepad will show it.")
 
 
 async def join(services: Services, reply: Reply, game_id: int) -> None:
@@ -54,17 +55,18 @@ async def keep(services: Services, reply: Reply, game_id: int, version: int, dic
 
 
 async def _submit(services: Services, reply: Reply, game_id: int, request: Request) -> None:
-    # Nothing is awaited before this, so a selection and the Roll after it reach the table in that order.
-    try:
-        update = await services.sessions.submit(game_id, request, channel_id=reply.channel_id, show=False)
-    except Unanswered:
-        raise Refusal(IN_DOUBT) from None
-    except StorageError:
-        raise Refusal(NOT_SAVED) from None
-    except Gone:
-        raise
-    except Refusal as refusal:
-        if services.publisher.may_lag(game_id, stale_click=isinstance(refusal, Stale)):
-            await services.publisher.answer_click(await services.sessions.look(game_id, reply.channel_id), reply)
-        raise
-    await services.publisher.answer_click(update, reply)
+    with services.publisher.answer_coming(game_id):
+        # Nothing is awaited before this, so a selection and the Roll after it reach the table in that order.
+        try:
+            update = await services.sessions.submit(game_id, request, channel_id=reply.channel_id)
+        except Unanswered:
+            raise Refusal(IN_DOUBT) from None
+        except StorageError:
+            raise Refusal(NOT_SAVED) from None
+        except Gone:
+            raise
+        except Refusal as refusal:
+            if services.publisher.may_lag(game_id, stale_click=isinstance(refusal, Stale)):
+                await services.publisher.answer_click(await services.sessions.look(game_id, reply.channel_id), reply)
+            raise
+        await services.publisher.answer_click(update, reply)

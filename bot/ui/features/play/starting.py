@@ -19,6 +19,7 @@ from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import NAME_WIDTH, escape, trim
 from bot.ui.services import Services, live_game
+from bot.words import _
 
 
 async def start(services: Services, reply: Reply, game: GameKind, chosen: Mapping[str, int]) -> None:
@@ -30,7 +31,8 @@ async def rematch(services: Services, reply: Reply, game_id: int) -> None:
     table = (await services.sessions.look(game_id, reply.channel_id)).table
     preferences = await services.store.servers.preferences(reply.guild_id)
     computers = [player.level for player in table.seated if player.level]
-    await _open(services, reply, services.games[table.rules.key], table.options, preferences, computers)
+    game = services.games[table.rules.key]
+    await _open(services, reply, game, table.options.carried_over(game.rules), preferences, computers)
 
 
 async def _open(
@@ -49,7 +51,12 @@ async def _open(
     if reply.channel_id in live and not parent:
         await _refuse_if_taken(services, reply)
     if len(live) >= TABLES_PER_SERVER:
-        raise Refusal(f"This server has {TABLES_PER_SERVER} tables open, which is the limit. Finish or stop one first.")
+        raise Refusal(
+            _(
+                "This server has {limit} tables open, which is the limit. Finish or stop one first.",
+                limit=TABLES_PER_SERVER,
+            )
+        )
 
     channel_id = await _open_thread(reply, parent, game) if parent else reply.channel_id
     parent_id = parent.id if parent else None
@@ -57,15 +64,14 @@ async def _open(
         parent_id = channel.parent_id
     setup = Setup(reply.interaction.id, reply.guild_id, channel_id, game.rules, options, new_secret(), parent_id)
     seating = (AddComputer(reply.user_id, level) for level in computers)
-    try:
-        update = await services.sessions.open(setup, Join(reply.person), *seating)
-    except Conflict:
-        await _refuse_if_taken(services, reply)
-        raise Refusal("Someone was opening a table here at the same moment. Please try again.") from None
-    if parent:
-        services.publisher.show(update)
-    else:
-        await services.publisher.answer_command(update, reply, new=True)
+    with services.publisher.answer_coming(setup.id):
+        try:
+            update = await services.sessions.open(setup, Join(reply.person), *seating)
+        except Conflict:
+            await _refuse_if_taken(services, reply)
+            raise Refusal(_("Someone was opening a table here at the same moment. Please try again.")) from None
+        if not parent:
+            await services.publisher.answer_command(update, reply, new=True)
 
 
 async def _refuse_if_taken(services: Services, reply: Reply) -> None:
@@ -74,17 +80,21 @@ async def _refuse_if_taken(services: Services, reply: Reply) -> None:
         return
     table = update.table
     if table.id == reply.interaction.id:  # an overlapping process was quicker with this very request
-        raise Refusal("Your table is open.")
-    link = services.publisher.link(table.id)
-    raise Refusal(
-        f"This channel already has a game of {services.games[table.rules.key].presenter.title}"
-        f"{f': {link}' if link else '.'}\n`/{table.rules.key} status` brings its scorepad down."
+        raise Refusal(_("Your table is open."))
+    link, title = services.publisher.link(table.id), services.games[table.rules.key].presenter.title
+    taken = (
+        _("This channel already has a game of {game}: {link}", game=title, link=link)
+        if link
+        else _("This channel already has a game of {game}.", game=title)
     )
+    raise Refusal(taken + "\n" + _("{command} brings its scorepad down.", command=f"`/{table.rules.key} status`"))
 
 
 async def _open_thread(reply: Reply, parent: discord.TextChannel, game: GameKind) -> int:
     name = reply.person.name
-    notice = await reply.post(Screen(f"**{escape(name)}** opened a table of {game.heading}. Join in the thread!"))
+    notice = await reply.post(
+        Screen(_("**{name}** opened a table of {game}. Join in the thread!", name=escape(name), game=game.heading))
+    )
     try:
         thread = await parent.create_thread(
             name=f"{game.heading} · {trim(name, NAME_WIDTH)}", message=discord.Object(notice)
@@ -93,7 +103,9 @@ async def _open_thread(reply: Reply, parent: discord.TextChannel, game: GameKind
         with suppress(*discord_errors.FAILURES):
             await parent.get_partial_message(notice).delete()
         raise Refusal(
-            f"Discord would not open a thread ({error.text or error.status}). "
-            "Try again, or turn threads off with `/settings server`."
+            _(
+                "Discord would not open a thread ({reason}). Try again, or turn threads off with `/settings server`.",
+                reason=error.text or error.status,
+            )
         ) from None
     return thread.id

@@ -1,0 +1,49 @@
+"""The two ways to reach a message: through an interaction, or with the bot token."""
+
+from collections.abc import Collection
+from typing import NamedTuple, Protocol
+
+import discord
+
+from bot.ui.kit.reply import Reply
+from bot.ui.kit.screen import Screen
+
+TOKEN_SECONDS = 14 * 60  # an interaction's token lasts 15 minutes
+
+
+class Messenger(Protocol):
+    async def edit(self, message_id: int, screen: Screen) -> None: ...
+
+    async def post(self, screen: Screen, pings: Collection[int], nonce: str) -> int:
+        """Returns the message's id."""
+
+
+class ByInteraction(NamedTuple):
+    """Outside the bot's rate limit, but it reaches only the message that it was made on or answered with."""
+
+    reply: Reply
+    expires_at: float
+
+    async def edit(self, message_id: int, screen: Screen) -> None:
+        await self.reply.edit(screen)
+
+    async def post(self, screen: Screen, pings: Collection[int], nonce: str) -> int:
+        return await self.reply.post(screen)
+
+
+class ByBotToken(NamedTuple):
+    channel: discord.PartialMessageable
+
+    async def edit(self, message_id: int, screen: Screen) -> None:
+        await self.channel.get_partial_message(message_id).edit(**screen.as_edit())
+
+    async def post(self, screen: Screen, pings: Collection[int], nonce: str) -> int:
+        """With the same nonce, Discord answers a repeated post with the first one's message."""
+        mentions = discord.AllowedMentions(users=[discord.Object(user_id) for user_id in pings] or False)
+        message = await self.channel.send(
+            **screen.as_message(), nonce=nonce, silent=not pings, allowed_mentions=mentions
+        )
+        return message.id
+
+    async def delete(self, message_id: int) -> None:
+        await self.channel.get_partial_message(message_id).delete()

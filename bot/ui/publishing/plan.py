@@ -1,0 +1,88 @@
+"""What a scorepad shows, what it should show, and the next step towards that. Pure."""
+
+from enum import Enum, auto
+from typing import NamedTuple, Self
+
+from bot.sessions.clocks import NOTICEABLE_SECONDS
+from bot.tables.table import Phase
+from bot.tables.update import Update
+
+BURIED = 5  # messages under a scorepad
+COMEBACKS = 2  # for one decision, so as not to fight a moderator or a cleaning bot
+
+
+class Step(Enum):
+    NOTHING = auto()
+    EDIT = auto()
+    POST = auto()
+    MOVE_DOWN = auto()  # take the old message's buttons off, then post
+
+
+class Plan(NamedTuple):
+    wanted: Update
+    shown: Update | None = None  # None if that is not known, or the message is no scorepad just now
+    message_id: int | None = None
+    moving: bool = False  # to the bottom of the channel
+    pings: tuple[int, ...] = ()  # whom the next post notifies
+    messages_below: int = 0
+    deletions: int = 0  # during this decision
+
+    @property
+    def step(self) -> Step:
+        if self.message_id is None:
+            return Step.POST if self.deletions <= COMEBACKS or self.pings else Step.NOTHING
+        if self.moving:
+            return Step.MOVE_DOWN
+        return Step.EDIT if self.behind else Step.NOTHING
+
+    @property
+    def behind(self) -> bool:
+        return self.shown is None or not (self.shown is self.wanted or _look_alike(self.shown, self.wanted))
+
+    @property
+    def playable(self) -> bool:
+        """Whether Discord shows the decision at hand, even if with an old deadline."""
+        return self.shown is not None and self.shown.table.version == self.wanted.table.version
+
+    def wanting(self, update: Update) -> Self:
+        old, new = self.wanted.table, update.table
+        if update is self.wanted or new.length < old.length:
+            return self
+        buried = self.messages_below >= BURIED and (old.phase is not new.phase or old.turn != new.turn)
+        moving = new.phase is not Phase.CLOSED if buried else self.moving
+        if new.version == old.version:
+            return self._replace(wanted=update, moving=moving)
+        return self._replace(wanted=update, moving=moving, pings=(), deletions=0)
+
+    def nudged(self, version: int, pings: tuple[int, ...]) -> Self:
+        """With nobody to ping, only a scorepad that has messages under it is worth moving."""
+        if version == self.wanted.table.version and (pings or self.messages_below):
+            return self._replace(moving=True, pings=pings)
+        return self
+
+    def after_message(self, message_id: int) -> Self:
+        below = self.message_id is not None and message_id > self.message_id
+        return self._replace(messages_below=self.messages_below + 1) if below else self
+
+    def deleted(self) -> Self:
+        return self._replace(message_id=None, shown=None, deletions=self.deletions + 1)
+
+    def found_at(self, message_id: int) -> Self:
+        """What a message that was not known to be the scorepad shows is not known either."""
+        if message_id == self.message_id:
+            return self
+        return self._replace(message_id=message_id, shown=None, messages_below=0)
+
+    def posted(self, message_id: int, shown: Update | None) -> Self:
+        return self.found_at(message_id)._replace(shown=shown, moving=False, pings=())
+
+    def staying(self) -> Self:
+        """Discord allows no post, so the old message has to do."""
+        return self._replace(moving=False, messages_below=0)
+
+
+def _look_alike(one: Update, other: Update) -> bool:
+    return (
+        (one.table.length, one.chances) == (other.table.length, other.chances)
+        and abs((one.deadline or 0) - (other.deadline or 0)) < NOTICEABLE_SECONDS
+    )  # fmt: skip

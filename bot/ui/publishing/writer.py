@@ -1,0 +1,243 @@
+"""The one writer of a scorepad: it takes the steps of its plan, and stores where the message is."""
+
+import asyncio
+import hashlib
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import NamedTuple
+
+import discord
+
+from bot.storage.placements import Placements
+from bot.tables.table import Table
+from bot.tables.update import Update
+from bot.ui.kit import discord_errors
+from bot.ui.kit.reply import Reply
+from bot.ui.kit.screen import Screen
+from bot.ui.publishing.messengers import TOKEN_SECONDS, ByBotToken, ByInteraction, Messenger
+from bot.ui.publishing.plan import Plan, Step
+from bot.words import _
+
+
+class WritingTools(NamedTuple):
+    client: discord.Client
+    placements: Placements
+    render: Callable[[Update], Screen]
+    now: Callable[[], float]
+
+
+class _Stored(NamedTuple):
+    message_id: int | None
+    final: bool  # the game's last scorepad has been drawn
+
+
+class Writer:
+    """Hold `lock` around every coroutine. Each draws the latest update, so no frame comes out of order."""
+
+    __slots__ = ("_interaction", "_leftovers", "_plan", "_post_in_doubt", "_stored", "_tools", "drawn_at", "lock")
+
+    def __init__(self, tools: WritingTools, update: Update) -> None:
+        self._tools = tools
+        self._plan = Plan(update)
+        self._stored: _Stored | None = None  # None until it has been read
+        self._interaction: ByInteraction | None = None  # the latest that can edit the message
+        self._post_in_doubt = False  # one may have landed unheard, and repeating it brings that one back
+        self._leftovers: tuple[int, ...] = ()
+        self.drawn_at = 0.0
+        self.lock = asyncio.Lock()
+
+    def __repr__(self) -> str:
+        return f"the scorepad of game {self.table.id}"
+
+    @property
+    def plan(self) -> Plan:
+        return self._plan
+
+    @property
+    def table(self) -> Table:
+        return self._plan.wanted.table
+
+    @property
+    def settled(self) -> bool:
+        return self._plan.step is Step.NOTHING and self._stored == self._to_store
+
+    @property
+    def requests_due(self) -> int:
+        """How many requests `catch_up` will make with the bot token."""
+        step = self._plan.step
+        edits = step in (Step.EDIT, Step.MOVE_DOWN) and not self._live_interaction()
+        return edits + (step in (Step.POST, Step.MOVE_DOWN))
+
+    @property
+    def bot_token(self) -> ByBotToken:
+        setup = self.table.setup
+        return ByBotToken(self._tools.client.get_partial_messageable(setup.channel_id, guild_id=setup.guild_id))
+
+    def note(self, update: Update) -> None:
+        self._plan = self._plan.wanting(update)
+
+    def nudge(self, version: int, pings: tuple[int, ...]) -> None:
+        self._plan = self._plan.nudged(version, pings)
+
+    def saw_message(self, message_id: int) -> None:
+        self._plan = self._plan.after_message(message_id)
+
+    def was_deleted(self) -> None:
+        self._plan, self._interaction = self._plan.deleted(), None
+
+    def doubt_what_is_shown(self) -> None:
+        self._plan = self._plan._replace(shown=None)
+
+    def take_leftovers(self) -> Collection[int]:
+        """Earlier messages to delete. None until their successor is stored, or a crash could leave no scorepad."""
+        if self._stored != self._to_store:
+            return ()
+        leftovers, self._leftovers = self._leftovers, ()
+        return leftovers
+
+    async def answer_click(self, reply: Reply) -> None:
+        """Draw in answer to a click, which costs the one request that the click needs anyway."""
+        await self._locate()
+        clicked = reply.clicked
+        assert clicked
+        if clicked < (self._plan.message_id or 0):
+            self._leftovers += (clicked,)
+            return
+        self._adopt(self._plan.found_at(clicked))  # if that is news, another process or a crashed one posted it
+        if self._plan.behind:
+            # Only now: a token edits whatever its interaction was first answered with.
+            self._interaction = self._through(reply)
+            await self._edit(clicked)
+
+    async def answer_command(self, reply: Reply, *, new: bool) -> None:
+        """Post the scorepad in answer to a command, in place of any earlier one."""
+        if new:
+            self._stored = self._stored or _Stored(None, final=False)
+        await self._locate()
+        with suppress(*discord_errors.FAILURES):
+            await self._take_buttons_off()
+        self._plan = self._plan._replace(moving=True)  # what is left to do if the answer fails
+        await self._post(self._through(reply))
+        if reply.interaction.response.type is discord.InteractionResponseType.channel_message:
+            self._interaction = self._through(reply)
+        await self._store()
+
+    async def catch_up(self) -> None:
+        """Each step can be repeated after a failure."""
+        await self._locate()
+        match self._plan.step, self._plan.message_id:
+            case Step.EDIT, int(message_id):
+                await self._edit(message_id)
+            case Step.POST, _:
+                await self._post_with_bot_token()
+            case Step.MOVE_DOWN, _:
+                await self._move_down()
+        await self._store()
+
+    async def give_up(self) -> None:
+        """Discord refuses. The next change or click tries again, but a restart need not."""
+        self._plan = self._plan.staying()
+        await self._store(final=not self.table.live)
+
+    async def _edit(self, message_id: int) -> None:
+        update = self._plan.wanted
+        try:
+            await self._send_edit(message_id, self._tools.render(update))
+        except discord.HTTPException as error:
+            if discord_errors.message_is_gone(error):
+                self.was_deleted()
+            elif discord_errors.needs_a_new_message(error):
+                self._plan = self._plan._replace(moving=True)
+            else:
+                raise
+        else:
+            if self._plan.message_id == message_id:  # it may have been deleted meanwhile
+                self._plan, self.drawn_at = self._plan._replace(shown=update), self._tools.now()
+
+    async def _send_edit(self, message_id: int, screen: Screen) -> None:
+        if interaction := self._live_interaction():
+            try:
+                await interaction.edit(message_id, screen)
+            except discord_errors.FAILURES as error:
+                self._interaction = None
+                if discord_errors.will_pass(error) or discord_errors.message_is_gone(error):
+                    raise
+            else:
+                return
+        await self.bot_token.edit(message_id, screen)
+
+    async def _move_down(self) -> None:
+        await self._tools.placements.mark_pad_moving(self.table.id)
+        with suppress(discord.NotFound, discord.Forbidden):
+            await self._take_buttons_off()
+        try:
+            await self._post_with_bot_token()
+        except discord.HTTPException as error:
+            if discord_errors.will_pass(error) or discord_errors.channel_is_gone(error):
+                raise
+            self._plan = self._plan.staying()
+            if message_id := self._plan.message_id:
+                await self._tools.placements.save_pad(self.table.id, message_id, final=False)
+                await self._edit(message_id)
+            if self._plan.moving:  # nor may it edit
+                raise
+
+    async def _take_buttons_off(self) -> None:
+        """Before each new post, so that two scorepads are never live at once."""
+        if message_id := self._plan.message_id:
+            self.doubt_what_is_shown()
+            command = f"`/{self.table.rules.key} status`"
+            notice = _("The scorepad has moved down. If you can't see it, use {command}.", command=command)
+            try:
+                await self._send_edit(message_id, Screen(notice))
+            except discord.HTTPException as error:
+                if not discord_errors.needs_a_new_message(error):
+                    raise
+
+    async def _post_with_bot_token(self) -> None:
+        assert self._stored
+        stored = await self._tools.placements.pad_of(self.table.id)
+        if stored and stored != self._stored.message_id:  # another process has moved it
+            self._adopt(self._plan.posted(stored, None))
+            self._stored = _Stored(stored, final=False)
+            return
+        nonce = hashlib.sha256(f"{self.table.id}:{stored}:{self.table.length}".encode()).hexdigest()[:24]
+        in_doubt, self._post_in_doubt = self._post_in_doubt, False
+        await self._post(self.bot_token, nonce)
+        if in_doubt:
+            self.doubt_what_is_shown()
+
+    async def _post(self, messenger: Messenger, nonce: str = "") -> None:
+        update = self._plan.wanted
+        message_id = await messenger.post(self._tools.render(update), self._plan.pings, nonce)
+        self._adopt(self._plan.posted(message_id, update))
+        self.drawn_at = self._tools.now()
+
+    def _adopt(self, plan: Plan) -> None:
+        """A plan that may have the scorepad in another message."""
+        if plan.message_id != (old := self._plan.message_id):
+            self._interaction = None
+            self._leftovers += (old,) if old else ()
+        self._plan = plan
+
+    def _through(self, reply: Reply) -> ByInteraction:
+        return ByInteraction(reply, self._tools.now() + TOKEN_SECONDS)
+
+    def _live_interaction(self) -> ByInteraction | None:
+        return self._interaction if self._interaction and self._tools.now() < self._interaction.expires_at else None
+
+    @property
+    def _to_store(self) -> _Stored:
+        return _Stored(self._plan.message_id, final=not self.table.live and self._plan.step is Step.NOTHING)
+
+    async def _locate(self) -> None:
+        if self._stored is None:
+            message_id, self._post_in_doubt = await self._tools.placements.locate_pad(self.table.id)
+            self._plan = self._plan._replace(message_id=message_id, moving=self._plan.moving or self._post_in_doubt)
+            self._stored = _Stored(message_id, final=False)
+
+    async def _store(self, *, final: bool = False) -> None:
+        due = self._to_store
+        if self._stored and (final or due != self._stored):
+            await self._tools.placements.save_pad(self.table.id, due.message_id, final=final or due.final)
+            self._stored = due
