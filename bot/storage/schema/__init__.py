@@ -1,0 +1,11 @@
+"""The SQL tables. A change here needs a migration, and docs/privacy.md has to stay true."""
+
+from bot.storage.schema.base import metadata
+from bot.storage.schema.community import members, servers, settings
+from bot.storage.schema.play import AWAITS_PAD, AWAITS_REVIEW, LIVE, games, moves, players
+from bot.storage.schema.totals import careers, results, rivalries, tallies, throws
+
+__all__ = [
+    "AWAITS_PAD", "AWAITS_REVIEW", "LIVE", "careers", "games", "members", "metadata", "moves", "players", "results",
+    "rivalries", "servers", "settings", "tallies", "throws",
+]  # fmt: skip

@@ -1,0 +1,61 @@
+"""Games and their logs."""
+
+import sqlalchemy as sa
+
+from bot.storage.schema.base import game_id_column, metadata
+
+games = sa.Table(
+    "games",
+    metadata,
+    sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),  # of the interaction that opened it
+    sa.Column("guild_id", sa.BigInteger, nullable=False),
+    sa.Column("channel_id", sa.BigInteger, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("rules_version", sa.Integer, nullable=False),
+    sa.Column("options", sa.Text, nullable=False),  # JSON
+    sa.Column("secret", sa.LargeBinary, nullable=False),
+    sa.Column("ended_at", sa.Double),
+    sa.Column("ending", sa.Text),  # the last phase, or "set aside"
+    sa.Column("message_id", sa.BigInteger),  # the scorepad
+    sa.Column("nudged_turn", sa.Integer, nullable=False),
+    sa.Column("awaits_pad", sa.Boolean, nullable=False),  # the final scorepad has yet to be drawn
+    sa.Column("awaits_review", sa.Boolean, nullable=False),
+    sa.Column("pad_moving", sa.Boolean, nullable=False, server_default=sa.false()),  # a new one is being posted
+    sa.Column("parent_id", sa.BigInteger),  # the channel of a thread that was opened for games
+    sa.Index("games_by_guild", "guild_id", "ended_at", "id", "ending", "kind"),  # all that history pages through
+    sa.Index("games_by_channel", "channel_id", "ended_at"),
+    sa.Index("games_by_parent", "parent_id", "ended_at"),
+)
+
+LIVE = games.c.ended_at.is_(None)
+AWAITS_PAD = games.c.awaits_pad == sa.true()
+AWAITS_REVIEW = games.c.awaits_review == sa.true()
+sa.Index("one_live_game_per_channel", games.c.channel_id, unique=True, sqlite_where=LIVE, postgresql_where=LIVE)
+sa.Index("games_awaiting_pad", games.c.id, sqlite_where=AWAITS_PAD, postgresql_where=AWAITS_PAD)
+sa.Index("games_awaiting_review", games.c.id, sqlite_where=AWAITS_REVIEW, postgresql_where=AWAITS_REVIEW)
+
+
+players = sa.Table(
+    "players",
+    metadata,
+    game_id_column(),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("user_id", sa.BigInteger),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("level", sa.Text),  # of a computer
+    sa.Index("players_by_user", "user_id"),
+    sqlite_with_rowid=False,
+)
+
+moves = sa.Table(
+    "moves",
+    metadata,
+    game_id_column(),
+    sa.Column("sequence", sa.Integer, primary_key=True),  # the key is the guard against a second writer
+    sa.Column("player", sa.Integer),
+    sa.Column("cause", sa.Text, nullable=False),
+    sa.Column("action", sa.Text, nullable=False),
+    sa.Column("outcome", sa.Text, nullable=False),
+    sa.Column("at", sa.Double, nullable=False),
+    sqlite_with_rowid=False,
+)
