@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.workers import Progress as Progress  # noqa: PLC0414
-from bot.workers import no_progress as no_progress  # noqa: PLC0414
+from bot.workers import Progress, no_progress
 
 SHIPPED = Path(__file__).with_name("solved")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
