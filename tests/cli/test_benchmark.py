@@ -93,7 +93,7 @@ async def every_row(database):
 def test_moves_are_measured_for_each_game_and_number_of_tables(benchmark):
     (rows,) = benchmark("moves").values()
     assert column(rows, "Engine", "Game", "Tables") == [
-        f"SQLite {game} {tables}" for game in ("Pigs", "Chickens") for tables in (1, 2)
+        f"SQLite {kind.title()} {tables}" for kind in catalog.RULES for tables in (1, 2)
     ]
 
 
@@ -116,7 +116,7 @@ def test_memory_grows_as_solutions_are_loaded(benchmark):
     stages, costs = benchmark("memory").values()
     start, usual, every = (float(size.removesuffix(" MB")) for size in column(stages, "Resident"))
     assert start < usual < every
-    assert column(costs, "Counted over") == ["2"] * 3
+    assert column(costs, "Counted over") == ["2"] * (len(catalog.RULES) + 1)
 
 
 @on_linux
@@ -139,7 +139,7 @@ def test_it_leaves_no_file_behind_and_ignores_database_url(benchmark, temporary,
 def test_a_database_that_holds_data_is_left_as_it_was(benchmark, postgres_url):
     ask(postgres_url, "CREATE TABLE games AS SELECT 7 AS id")
     (rows,) = benchmark("moves", "--postgres", f"{postgres_url}?options=-csearch_path%3Dpublic").values()
-    assert column(rows, "Engine").count("PostgreSQL") == 4
+    assert column(rows, "Engine").count("PostgreSQL") == 2 * len(catalog.RULES)
     assert ask(postgres_url, "SELECT * FROM games") == [(7,)]
     assert ask(postgres_url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'") == [("games",)]
     assert benchmark_schemas(postgres_url) == []
