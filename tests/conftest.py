@@ -23,6 +23,11 @@ def pytest_configure():
     gc.set_threshold(50_000)  # the default has it scan the libraries' objects over and over
 
 
+def pytest_xdist_auto_num_workers(config):
+    """None leaves it at one for each core. For a few named files, workers take longer to start than they save."""
+    return 0 if config.args and all(".py" in path for path in config.args) else None
+
+
 def pytest_collection_finish():
     gc.freeze()
 
