@@ -6,6 +6,7 @@ import discord
 from discord import AppCommandOptionType
 
 from bot.ui.kit.ids import Control
+from bot.ui.services import live_game
 from tests.support import simulator
 from tests.support.night import control_of
 from tests.support.variants import short_target
@@ -63,14 +64,14 @@ class Explorer:
         place = (scene.__name__, person.id)
         controls = range(len(_usable(night.pad()))) if night.messages() else ()
         for step in [*controls, *self._commands(person, place)]:
-            before = await night.table()
+            before = await self._table()
             if isinstance(step, int):
                 answer = await self._use(person, night.pad(), _usable(night.pad())[step])
             else:
                 answer = await night.command(person, step.qualified_name)
             if answer and not answer.live:
                 await self._follow(person, answer, place)
-            if await night.table() != before:
+            if await self._table() != before:
                 await scene()
 
     async def try_options(self, person):
@@ -112,6 +113,11 @@ class Explorer:
                 answer = await self._use(person, seen, item)
                 if answer and not answer.live:
                     await self._follow(person, answer, place)
+
+    async def _table(self):
+        """From memory, which is much quicker than replaying the stored game."""
+        update = await live_game(self._night.services, self._night.channel.id)
+        return update and update.table
 
     def _first(self, attempt):
         new = attempt not in self._tried
