@@ -102,9 +102,9 @@ class Chaos:
         """A game has one scorepad, its log replays and only ever grows, and memory agrees with the database."""
         services = self.night.services
         for channel in self.channels:
-            if table := await self.night.table(channel):
-                self.logs.setdefault(table.id, [])
-                assert sum(str(table.id) in pad.buttons[0].custom_id for pad in self.night.live_pads(channel)) <= 1
+            if game_id := await services.store.directory.live_in_channel(channel.id):
+                self.logs.setdefault(game_id, [])
+                assert sum(str(game_id) in pad.buttons[0].custom_id for pad in self.night.live_pads(channel)) <= 1
         for game_id, earlier in self.logs.items():
             stored = await services.store.games.load(game_id)
             assert stored.entries[: len(earlier)] == earlier

@@ -59,6 +59,7 @@ class Night:
         self._process = AsyncExitStack()
         self._throws = deque()
         self._pad_ids = set()  # since a closed lobby has no control to know it by
+        self._last_seen = {}  # by message, since reading one afresh is slow
         self.people, self.names = [], []
 
     @asynccontextmanager
@@ -106,7 +107,11 @@ class Night:
         await old.aclose()
 
     def messages(self, channel=None):
-        return [self._see(message) for message in (channel or self.channel).history() if not message.flags.ephemeral]
+        messages = simulator.public_messages(self.env, channel or self.channel)
+        for message in messages:
+            if message.id not in self._last_seen or self._last_seen[message.id].stored != message:
+                self._last_seen[message.id] = self._see(simulator.as_received(self.env, message))
+        return [self._last_seen[message.id] for message in messages]
 
     def live_pads(self, channel=None):
         return [seen for seen in self.messages(channel) if seen.live]

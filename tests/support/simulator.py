@@ -12,6 +12,7 @@ from simcord import _settlement
 from simcord.actors import _component_interaction
 from simcord.backend.models import Overwrite
 from simcord.enums import OverwriteType
+from simcord.results import to_discord_message
 
 PATIENCE = 120  # seconds of real time for the bot to fall idle
 GLANCE = 0.001  # seconds between looks at whether it has; simcord's own 0.05 passes whenever a task goes to sleep
@@ -51,6 +52,16 @@ async def replace_bot(env, client, down_for):
 
     with patch.object(env, "_detach_bot", detach_and_wait):
         await env.restart_bot(client)
+
+
+def public_messages(env, channel):
+    """As the simulator holds them, the oldest first."""
+    held = env.backend.messages.get(channel.id, {})
+    return [held[message_id] for message_id in sorted(held) if not held[message_id].is_ephemeral]
+
+
+def as_received(env, held):
+    return to_discord_message(env, held)
 
 
 def snapshot(env, message):
