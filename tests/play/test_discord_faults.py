@@ -4,14 +4,14 @@ import random
 
 import discord
 import pytest
-from bot.ui.publishing.pad import BURIED, COMEBACKS
-from bot.ui.publishing.publisher import LONGEST_RETRY_SECONDS, RETRIES
 
 from bot.tables.levels import NAMES, Level
 from bot.tables.requests import Start
 from bot.ui.kit import permissions
 from bot.ui.kit.ids import Control
 from bot.ui.kit.limits import COMMANDS, WINDOW_SECONDS
+from bot.ui.publishing.plan import BURIED, COMEBACKS
+from bot.ui.publishing.scheduling import LONGEST_RETRY_SECONDS, RETRIES
 from tests.support.night import held, refusal_of
 from tests.support.simulator import at_once, deny_the_bot, send_click, slow_discord, sluggish_discord
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import pytest
-from bot.ui.publishing.pad import BURIED
 
 from bot.games.rules import Event, Happened
 from bot.ui.kit.ids import Control
+from bot.ui.publishing.plan import BURIED
 from tests.support.simulator import gateway_event
 
 

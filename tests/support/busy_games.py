@@ -18,8 +18,9 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from bot import catalog
-from bot.sessions.clocks import Timing
+from bot.sessions.clocks import Timekeeping
 from bot.sessions.manager import Sessions
+from bot.sessions.outages import Outages
 from bot.sessions.reviews import Reviews
 from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.shards import Shards
@@ -88,7 +89,7 @@ async def _play_channel(store, sessions, channel, games, chance, has_rival):
         while await store.games.load(game_id) is None:
             with suppress(Conflict, StorageError):
                 setup = new_setup(game_id, kind=kind, channel=channel, target=target)
-                _Reporter().show(await sessions.open(setup, Join(ANN)))
+                await sessions.open(setup, Join(ANN))
         while (table := (await sessions.look(game_id)).table).live:
             await asyncio.sleep(chance.random() / 1000)
             if request := _next_request(table, chance):
@@ -109,7 +110,7 @@ async def _play(url, games, seed, together):
         together.wait(PATIENCE)
         strategies = catalog.strategies(SolutionCache(Path("cache"), build=False))
         reviews = Reviews(store, strategies)
-        sessions = Sessions(store, strategies, _Reporter(), reviews, Timing(time.time, 0, lambda table: 0))
+        sessions = Sessions(store, strategies, _Reporter(), reviews, Timekeeping(time.time, 0, Outages(time.time)))
         for game_id in await store.directory.to_review(Shards([0], 1)):
             reviews.queue(game_id)
         await asyncio.gather(
