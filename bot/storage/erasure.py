@@ -1,9 +1,11 @@
 """Erasing a person, or a server."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
 from bot.storage.engines.database import Database
-from bot.storage.schema import careers, games, members, players, results, rivalries, servers, settings, tallies, throws
+from bot.storage.schema import games, members, metadata, players, results, servers
 
 GAMES_PER_BATCH = 20  # so that moves elsewhere get their turn in between
 
@@ -17,19 +19,14 @@ class Erasure:
         async with self._database.write() as connection:
             guilds = list(await connection.scalars(sa.select(members.c.guild_id).where(members.c.user_id == user_id)))
             await connection.execute(results.update().where(results.c.user_id == user_id).values(user_id=None))
-            await connection.execute(players.update().where(players.c.user_id == user_id).values(user_id=None, name=""))
-            owners = (
-                careers.c.user_id,
-                tallies.c.user_id,
-                rivalries.c.user_id,
-                rivalries.c.rival_id,
-                members.c.user_id,
-            )
-            for owner in owners:
-                await connection.execute(
-                    owner.table.delete().where(owner.table.c.guild_id.in_(guilds), owner == user_id)
-                )
-        if guilds:
+            nameless = players.update().where(players.c.user_id == user_id).values(user_id=None, name="")
+            erased = (await connection.execute(nameless)).rowcount
+            for owner in _columns("user_id", "rival_id"):
+                theirs = owner.table.delete().where(owner == user_id)
+                if not _is_indexed(owner):  # it is found by server, and only members have such rows
+                    theirs = theirs.where(owner.table.c.guild_id.in_(guilds))
+                erased += (await connection.execute(theirs)).rowcount
+        if erased:
             await self._database.scrub()
 
     async def erase_server(self, guild_id: int) -> None:
@@ -41,7 +38,17 @@ class Erasure:
                 if not (await connection.execute(removed.with_for_update())).first():
                     return
                 if not (await connection.execute(games.delete().where(games.c.id.in_(batch)))).rowcount:
-                    for table in (careers, tallies, rivalries, throws, members, settings, servers):
-                        await connection.execute(table.delete().where(table.c.guild_id == guild_id))
+                    for owner in _columns("guild_id"):
+                        await connection.execute(owner.table.delete().where(owner == guild_id))
                     break
         await self._database.scrub()
+
+
+def _columns(*names: str) -> list[sa.Column[Any]]:
+    """Found in the schema, so that a new table cannot be overlooked."""
+    return [table.c[name] for table in reversed(metadata.sorted_tables) for name in names if name in table.c]
+
+
+def _is_indexed(column: sa.Column[Any]) -> bool:
+    keys = (column.table.primary_key, *column.table.indexes)
+    return any(key.columns[0] is column for key in keys)

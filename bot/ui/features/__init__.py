@@ -6,6 +6,8 @@ from bot.ui.feature import Feature
 
 FOLDERS = (
     "play",
+    "party",
+    "daily",
     "coach",
     "review",
     "standings",

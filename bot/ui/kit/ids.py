@@ -21,6 +21,17 @@ class Control(StrEnum):
     STAY = "stay"  # game, version
     CONTINUE = "continue"  # game, version
     KEEP = "keep"  # game, version; selects a keep
+    KEEP_FEWER = "fewer"  # game, version, keep; keeps those dice and rolls
+    GIVE_UP = "give-up"  # game
+    CARRY_ON = "carry-on"  # game; lets a computer move where only a click can redraw
+    ACCEPT = "accept"  # game
+    DECLINE = "decline"  # game
+    TARGET = "target"  # game; selects a target
+    OPEN = "open"  # kind; as `start`
+    OPEN_AGAINST = "against"  # kind, level; as `start computer:`
+    RULES = "rules"  # game
+    DICE = "dice"  # game; shows the full fingerprint, and the secret once it may be known
+    RETRY = "retry"  # game; the presser's mistakes, as puzzles
     HINT = "hint"  # game, version
     REMATCH = "rematch"  # game
     REVIEW = "review"  # game

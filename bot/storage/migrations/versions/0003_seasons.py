@@ -1,0 +1,8 @@
+"""Seasons, and wins against people."""
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    pass

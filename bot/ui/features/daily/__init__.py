@@ -1,0 +1,1 @@
+"""The daily puzzle, more puzzles, and a second try at one's mistakes."""

@@ -1,0 +1,5 @@
+"""The commands and buttons of this feature."""
+
+from bot.ui.feature import Feature
+
+FEATURE = Feature()

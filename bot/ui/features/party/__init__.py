@@ -1,0 +1,1 @@
+"""Pig party: a crowd plays at once."""
