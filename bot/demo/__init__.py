@@ -1,4 +1,4 @@
-"""The real bot in a simulated server, shown in a browser. The only module that knows simcord."""
+"""The real bot in a simulated server, shown in a browser. The only package that knows simcord."""
 
 import asyncio
 import tempfile
@@ -12,10 +12,10 @@ from typing import Any
 import discord
 import simcord
 from simcord.backend.cdn import CDN_BASE
-from simcord.preview._media import MediaError, MediaInfo, MediaWorker
 
 from bot.app import open_bot
 from bot.config import Settings
+from bot.demo.cures import cure
 from bot.errors import Fatal
 from bot.strategy.cache import SolutionCache
 from bot.ui.art import pictures
@@ -51,49 +51,6 @@ class Demo:
             closed.cancel()
 
 
-def _lose_no_clicks(preview: Any) -> None:
-    """Left alone, the preview drops a click that meets a refresh, or comes from a page yet to show one."""
-    act, refresh, turn = preview._action, preview.refresh, asyncio.Lock()
-
-    async def act_in_turn(page_id: str | None, action: Any) -> Any:
-        async with turn:
-            if isinstance(action, dict) and "published_revision" in action:
-                action["published_revision"] = preview._get_page(page_id).revision
-            return await act(page_id, action)
-
-    async def refresh_in_turn() -> None:
-        async with turn:
-            await refresh()
-
-    preview._action, preview.refresh = act_in_turn, refresh_in_turn
-
-
-class _PictureMemory(MediaWorker):
-    """The preview decodes an image in a new process each time it appears, and drops any past eight at once.
-
-    This takes them in turn, and decodes each of the bot's own pictures only once.
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._turn = asyncio.Lock()
-        self._known: dict[bytes, MediaInfo] = {}
-
-    async def validate(self, key: str, blob: bytes, *, media_time: float | None = None) -> MediaInfo:
-        if blob in self._known:
-            return self._known[blob]
-        async with self._turn:
-            info = self._known.get(blob) or await super().validate(key, blob, media_time=media_time)
-        if blob in pictures().values():
-            self._known[blob] = info
-        return info
-
-    async def learn_all(self) -> None:
-        with suppress(MediaError):
-            for stem, picture in sorted(pictures().items(), key=lambda item: item[0].startswith("pair")):
-                await self.validate(stem, picture)
-
-
 @asynccontextmanager
 async def open_demo(settings: Settings, port: int | None = None, names: Sequence[str] = PEOPLE) -> AsyncIterator[Demo]:
     """Takes only the pace and the cache from `settings`: never the real database or token."""
@@ -106,14 +63,11 @@ async def open_demo(settings: Settings, port: int | None = None, names: Sequence
         env = await stack.enter_async_context(simcord.run(client, settle_timeout=STARTUP_SECONDS, check_errors=False))
         channel, people = await _furnish(env, names)
         preview = env.preview(channel, viewers=people, layout="channel", assets=_assets(client), port=port)
-        _lose_no_clicks(preview)
-        preview._media_worker = memory = _PictureMemory()
+        cure(preview)
         try:
             await stack.enter_async_context(preview)
         except (OSError, simcord.SetupError) as error:
             raise Fatal(f"The demo cannot be served: {error}. If the port is taken, choose another.") from None
-        stack.push_async_callback(memory.close)  # before the server, which would wait for pictures in the queue
-        stack.callback(asyncio.create_task(memory.learn_all()).cancel)
         yield Demo(env, channel, people, preview)
 
 

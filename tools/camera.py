@@ -1,0 +1,123 @@
+"""Measure and photograph any message in the demo's page, at a phone's width and a desktop's. See docs/art.md."""
+
+import shutil
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from io import BytesIO
+from pathlib import Path
+from typing import Any, NamedTuple
+from unittest.mock import patch
+
+from PIL import Image
+from playwright.async_api import Browser, Page, async_playwright
+
+from bot.config import Settings, cache_folder
+from bot.demo import PEOPLE, STARTUP_SECONDS, Demo, open_demo
+from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.screen import Screen
+
+PHONE, DESKTOP = 390, 1100
+PAGE_HEIGHT = 2000
+GAP = 24
+MEASURE = (Path(__file__).parent / "measure.js").read_text()
+
+
+class Box(NamedTuple):
+    """A button or a menu. `x` and `y` are from the message's top left corner."""
+
+    label: str
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Layout(NamedTuple):
+    height: float
+    controls: Sequence[Box]
+    cut_off: Sequence[str]  # each text that is clipped, or sticks out sideways
+
+
+class Camera:
+    """A subject is a Screen, or any message in `demo.channel`, private or not."""
+
+    def __init__(self, demo: Demo, browser: Browser, scale: float) -> None:
+        self.demo = demo
+        self.gallery: Gallery = demo.env.bot.services.gallery
+        self._browser, self._scale = browser, scale
+        self._pages: dict[int, Page] = {}
+
+    def introduce(self, people: Iterable[Any]) -> None:
+        """Lets mentions of these show their names. Each has a `user_id` and a `name`, as a table's players do."""
+        env = self.demo.env
+        for person in people:
+            if person.user_id and person.user_id not in env.backend.users:
+                with patch.object(env.backend, "snowflake", return_value=person.user_id):
+                    user = env.create_user(person.name)
+                self.demo.channel.guild.add_member(user)
+
+    async def measure(self, subject: Any, width: int = PHONE) -> Layout:
+        async with self._showing(subject, width) as (_page, layout):
+            return layout
+
+    async def photograph(self, subject: Any, width: int = PHONE) -> Image.Image:
+        async with self._showing(subject, width) as (page, _layout):
+            return Image.open(BytesIO(await page.locator("article.channel-message").screenshot()))
+
+    async def save(self, path: Path | str, *subjects: Any, widths: Sequence[int] = (PHONE,)) -> None:
+        """One picture of all the subjects, side by side."""
+        side_by_side([await self.photograph(each, width) for each in subjects for width in widths]).save(path)
+
+    @asynccontextmanager
+    async def _showing(self, subject: Any, width: int) -> AsyncIterator[tuple[Page, Layout]]:
+        env, preview = self.demo.env, self.demo.preview
+        bare = isinstance(subject, Screen)
+        if bare:
+            subject = await env.bot.get_partial_messageable(self.demo.channel.id).send(**subject.as_message())
+        page, view = await self._page(width)
+        held = env.backend.get_message(self.demo.channel.id, subject.id)
+        owner = held.interaction_metadata["user"]["id"] if held.is_ephemeral else self.demo.people[0].id
+        view.viewer = preview._viewer(owner)
+        view.target_id, view.window_end_id = None, subject.id
+        preview._publish(view)
+        found = await page.evaluate(MEASURE, view.revision)
+        yield page, Layout(found["height"], [Box(**box) for box in found["controls"]], found["cutOff"])
+        if bare:
+            await subject.delete()
+
+    async def _page(self, width: int) -> tuple[Page, Any]:
+        """The browser's page, and simcord's side of it."""
+        if width not in self._pages:
+            page = await self._browser.new_page(
+                viewport={"width": width, "height": PAGE_HEIGHT}, device_scale_factor=self._scale
+            )
+            await page.goto(self.demo.preview.url)
+            await page.wait_for_function(
+                "() => window.simcordPreview?.ready && simcordPreview.publication.reason == 'presentation'"
+            )
+            self._pages[width] = page
+        page = self._pages[width]
+        return page, self.demo.preview._get_page(await page.evaluate("simcordPreview.contextId"))
+
+
+@asynccontextmanager
+async def open_camera(
+    names: Sequence[str] = PEOPLE, *, scale: float = 1, cache: Path | None = None
+) -> AsyncIterator[Camera]:
+    """The real bot, with computers that move at once, and one browser for any number of shots."""
+    settings = Settings(computer_delay=0, cache_folder=cache or cache_folder())
+    async with async_playwright() as playwright, open_demo(settings, names=names) as demo:
+        demo.env.settle_timeout = STARTUP_SECONDS / 6
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        with patch("simcord.preview._snapshot.HISTORY_WINDOW_SIZE", 1):
+            yield Camera(demo, browser, scale)
+        await browser.close()
+
+
+def side_by_side(images: Sequence[Image.Image]) -> Image.Image:
+    size = (sum(image.width + GAP for image in images) + GAP, max(image.height for image in images) + 2 * GAP)
+    sheet, left = Image.new("RGB", size, images[0].convert("RGB").getpixel((1, 1))), GAP
+    for image in images:
+        sheet.paste(image, (left, GAP))
+        left += image.width + GAP
+    return sheet
