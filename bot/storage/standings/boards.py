@@ -11,7 +11,7 @@ from bot.storage.schema import careers, players, results, rivalries, tallies, th
 from bot.storage.standings.history import LATEST, Bookmark, Direction, game_ids
 from bot.storage.standings.periods import DAY_SECONDS, Period, spans
 from bot.storage.standings.ranking import GUILD, KIND, SPAN, USER, Sort, ranking
-from bot.tables.results import Rarity, ThrowCount
+from bot.tables.results import START_RATING, Rarity, ThrowCount
 from bot.tables.table import Player
 
 BOARD_PAGE, HISTORY_PAGE = 10, 5
@@ -128,6 +128,13 @@ class Standings:
             luck=tally.luck_sum / tally.reviews if tally.reviews else None,
             rivalry=Rivalry(sides[asker].games, sides[user_id].ahead, sides[asker].ahead) if sides else None,
         )
+
+    async def rating(self, guild_id: int, kind: str, user_id: int) -> float:
+        """What their next game would be rated from."""
+        async with self._database.read() as connection:
+            key = {"guild_id": guild_id, "kind": kind, "user_id": user_id}
+            career = (await connection.execute(_CAREER, key)).first()
+        return (career and career.rating) or START_RATING
 
     async def history(
         self, guild_id: int, bookmark: Bookmark = LATEST, kind: str | None = None, user_id: int | None = None
