@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from bot.tables.levels import Level
 from bot.tables.table import FORGOTTEN, Player
 from bot.ui.kit import text
-from bot.ui.kit.text import NAME_WIDTH, escape, name_of, plain_name, trim
+from bot.ui.kit.text import NAME_WIDTH, distinct_names, distinct_players, escape, name_of, plain_name, trim
 
 PIECES = (
     *"\\*_~|`>#-[]()<:@./ \n\t1aW豚א",
@@ -103,7 +103,7 @@ class TestNames:
     def test_a_long_one_is_cut_by_its_width(self, letter, kept):
         assert trim(letter * 32, NAME_WIDTH) == letter * kept + "…"
 
-    @pytest.mark.parametrize("name", [" ", "\u3164", "\u2800\u2800", "\u200b", "\u0301", "\u200b \ufe0f"])
+    @pytest.mark.parametrize("name", [" ", "\u3164", "\u2800\u2800", "\u200b", "\u0301", "\u200b \ufe0f", "\U0001d159"])
     def test_an_invisible_one_gets_a_stand_in(self, name):
         assert escape(name) == "Player"
 
@@ -115,6 +115,39 @@ class TestNames:
 
     def test_backslashes_are_added_only_where_discord_formats(self):
         assert (name_of(Player(1, "a_b")), plain_name(Player(1, "a_b"))) == (r"a\_b", "a_b")
+
+
+class TestNoTwoLookAlike:
+    @pytest.mark.parametrize(
+        ("given", "shown"),
+        [
+            (["Ann", "Bob"], ["Ann", "Bob"]),
+            (["Sam", "Sam", "sam"], ["Sam", "Sam (2)", "sam (3)"]),
+            (["Sam", "Sam", "Sam (2)"], ["Sam", "Sam (3)", "Sam (2)"]),
+            (["Sam", "S\u200bam\ufe0f"], ["Sam", "Sam\ufe0f (2)"]),
+            (["Zoë", "Zoe\u0308", "Zoe"], ["Zoë", "Zoe\u0308 (2)", "Zoe"]),
+            (["Mud Wrestlers | Ann", "Mud Wrestlers | Bob"], ["Mud…Ann", "Mud…Bob"]),
+            (["a" * 30 + "1", "a" * 30 + "2"], ["aaaaa…aa1", "aaaaa…aa2"]),
+            (["a" * 32] * 2, ["a" * 15 + "…", "a" * 10 + "… (2)"]),
+            (["\u3164", "\U0001d159", "Player"], ["Player", "Player (2)", "Player (3)"]),
+        ],
+    )
+    def test_how_they_are_told_apart(self, given, shown):
+        assert list(distinct_names(given)) == shown
+
+    @settings(max_examples=150)
+    @given(names, st.lists(st.sampled_from(["", " ", "a", "A", " (2)", "…", "\u0301", "豚", "W" * 9]), max_size=11))
+    def test_whatever_they_share_and_after_escaping(self, start, ends):
+        shown = distinct_names(start + end for end in ends)
+        assert [trim(name, NAME_WIDTH) for name in shown] == list(shown)
+        assert len({visible(escape(name)).casefold() for name in shown}) == len(ends)
+
+    def test_players_keep_all_but_a_name_that_would_not_do(self):
+        long, computer = Player(1, "a" * 32), Player(None, "Barnaby", Level.STEADY)
+        players = distinct_players([long, FORGOTTEN, computer, FORGOTTEN, Player(2, "🤖 Barnaby")])
+        assert players[:3] == (long, FORGOTTEN, computer)
+        assert len({name_of(player).replace("\u00a0", " ") for player in players}) == 5
+        assert players[-1].user_id == 2
 
 
 class TestNumbers:
@@ -143,6 +176,8 @@ class TestNumbers:
             (text.duration, [150], "2 min 30 s"),
             (text.duration, [86_400], "24 h"),
             (text.relative_time, [1000.6], "<t:1001:R>"),
+            (text.fixed_time, [1000.6], "<t:1001:T>"),
+            (text.small, ["a", "", "b"], "-# a\n-# b"),
             (text.medal, [3], "🥉"),
             (text.medal, [4], "` 4`"),
         ],

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, count
+from os.path import commonprefix
 
 from bot import words
 from bot.tables.table import Player
@@ -20,9 +22,11 @@ _MARKUP = re.compile(r"[\\*_~|`>#\[\]<:]|^-")
 # A zero-width space after these breaks mentions, timestamps, links and numbered lists.
 _JOINTS = re.compile(r"[@<:]|\.(?=\w)|^\d+(?=\.)")
 _JOINERS = "\u200c\u200d"  # invisible, but part of emoji and of Persian and Indic spelling
-_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"
+_UNSEEN = re.compile(f"[{_JOINERS}\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")  # after a letter
 _SPRAWLING = re.compile("[\ufdfd\u2e3a\u2e3b\ua9c5\U00012000-\U0001254f]")
 _STACKED_MARKS = 2
+_SHARED_START = 6  # the width left to the start of names that differ only further on
 
 
 def plain_name(player: Player) -> str:
@@ -47,6 +51,65 @@ def escape(name: str) -> str:
 def trim(name: str, width: float) -> str:
     """On one line and no wider than `width`, without control characters or towers of accents."""
     return _trimmed(name, width) or str(_NAMELESS)
+
+
+def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
+    """Each cut to fit, and no two alike: "Sam" and "Sam (2)", "Mud…Ann" and "Mud…Bob". They still need `escape`."""
+    return _distinct(tuple(names), str(_NAMELESS))
+
+
+def distinct_players(players: Iterable[Player]) -> tuple[Player, ...]:
+    """With `distinct_names` wherever their own would not do, for `name_of`, `bold_name` and `plain_name`."""
+    return _distinct_players(tuple(players), words.current_language())
+
+
+@lru_cache(maxsize=4096)
+def _distinct_players(players: tuple[Player, ...], _language: str) -> tuple[Player, ...]:
+    names = [player.name or str(FORMER_PLAYER) for player in players]
+    return tuple(
+        player if distinct == trim(name, NAME_WIDTH) else player._replace(name=distinct)
+        for player, name, distinct in zip(players, names, distinct_names(names), strict=True)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _distinct(names: tuple[str, ...], nameless: str) -> tuple[str, ...]:
+    whole = ["".join(_letters(name)) or nameless for name in names]
+    looks = [_look(_trimmed(name, NAME_WIDTH)) for name in whole]
+    shown = [
+        _cut_to_differ(name, [other for other, its in zip(whole, looks, strict=True) if its == look])
+        for name, look in zip(whole, looks, strict=True)
+    ]
+    reserved, seen = set(map(_look, shown)), set()
+    for place, name in enumerate(shown):
+        if _look(name) in seen:
+            numbered = (_numbered(whole[place], number) for number in count(2))
+            shown[place] = next(free for free in numbered if _look(free) not in reserved | seen)
+        seen.add(_look(shown[place]))
+    return tuple(shown)
+
+
+def _look(name: str) -> str:
+    """Equal for names that a glance would take for one another."""
+    letters = unicodedata.normalize("NFKC", "".join(char for char in name if not _UNSEEN.match(char)))
+    return letters.casefold().removeprefix(COMPUTER_MARK).strip()
+
+
+def _cut_to_differ(name: str, alike: Sequence[str]) -> str:
+    """Cuts out the middle if the end is what tells it from the others."""
+    cut, others = _trimmed(name, NAME_WIDTH), [other for other in alike if _look(other) != _look(name)]
+    if cut == name or not others:
+        return cut
+    shared = max(len(commonprefix([name, other])) for other in others)  # noqa: RUF071 - of letters, not of a path
+    word = name.rfind(" ", 0, shared) + 1
+    start = _trimmed(name, _SHARED_START)
+    rest = name[word if shared - word < _SHARED_START else shared - 2 :]
+    return _trimmed(start + rest, NAME_WIDTH)
+
+
+def _numbered(name: str, number: int) -> str:
+    suffix = f" ({number})"
+    return _trimmed(name, NAME_WIDTH - len(suffix) - 0.01) + suffix  # the margin is for rounding
 
 
 @lru_cache(maxsize=4096)
@@ -146,6 +209,16 @@ def duration(seconds: int) -> str:
 def relative_time(moment: float) -> str:
     """Discord shows it as "in 40 seconds" and keeps it counting."""
     return f"<t:{moment:.0f}:R>"
+
+
+def fixed_time(moment: float, *, with_date: bool = False) -> str:
+    """Discord shows it in the reader's time zone. Unlike a relative time, it stays true on a phone."""
+    return f"<t:{moment:.0f}:{'f' if with_date else 'T'}>"
+
+
+def small(*texts: str) -> str:
+    """A line of small grey text for each. Empty ones are left out."""
+    return stacked(*(f"-# {text}" for text in texts if text))
 
 
 def medal(place: int) -> str:
