@@ -33,6 +33,21 @@ def current_language() -> str:
     return _language.get()
 
 
+@cache
+def languages() -> tuple[str, ...]:
+    return (ENGLISH, *sorted(file.stem for file in CATALOGUES.glob("*.po")))
+
+
+def nearest_language(locale: str) -> str:
+    """For one of Discord's locales, such as "pt-BR" or "es-419"."""
+    return next((name for name in (locale.replace("-", "_"), locale.partition("-")[0]) if name in languages()), ENGLISH)
+
+
+def native_name(language: str) -> str:
+    name = Locale.parse(language).display_name or language
+    return name[0].upper() + name[1:]
+
+
 def current_locale() -> Locale:
     return _locale(_language.get())
 

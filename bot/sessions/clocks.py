@@ -1,6 +1,7 @@
 """When a computer moves, a slow player is nudged, and time runs out. Each live table has one alarm.
 
 A clock runs only while its table can be reached: the time of each outage is added to it when the outage ends.
+A table that stays out of reach ends with no result.
 """
 
 from collections.abc import Callable
@@ -14,6 +15,8 @@ from bot.tables.requests import moment_of
 from bot.tables.table import LOBBY_SECONDS, TIMERS, Phase, Table
 
 LONGEST_BEFORE_NUDGE = 60
+SLOW_TIMER, LAST_REMINDER = 3600, 600  # a timer this long gets a reminder so long before it runs out
+LONGEST_OUTAGE = 3600  # or one timer, if that is longer
 LATE_ALARM = 1  # seconds; any later, and the process itself was held up
 NOTICEABLE_SECONDS = 2  # a deadline that moves by less is not worth a redraw
 
@@ -29,6 +32,8 @@ class Alarms(Protocol):
 
     async def nudge(self, table: Table) -> None: ...
 
+    async def remind(self, table: Table) -> None: ...
+
     async def time_up(self, table: Table) -> None: ...
 
     async def deadline_moved(self, table: Table) -> None: ...
@@ -37,8 +42,8 @@ class Alarms(Protocol):
 @dataclass(slots=True)
 class _Clock:
     table: Table  # as the decision began
-    deadline: float | None = None  # None while a computer is in turn
-    announced: float | None = None  # the deadline that players were given
+    deadline: float | None = None  # None while a computer is in turn, and at a direct table
+    announced: float | None = None  # the deadline that players were given, if any
     nudges: tuple[float, ...] = ()  # seconds before the deadline, the earliest first
     counted_until: float = 0  # outages before this moment are none of this clock's business, or were given back
     out_since: float | None = None  # of outages that have ended while another goes on
@@ -84,13 +89,17 @@ class Clocks:
         if table.phase is Phase.PLAYING and table.in_turn.level:
             self._background.schedule(name, self._timing.computer_delay, partial(self._alarms.move_computer, table))
             return _Clock(table)
+        if table.direct:
+            self._background.unschedule(name)
+            return _Clock(table)
         deadline = now + _allowance(table)
-        clock = _Clock(table, deadline, deadline, _nudges(table), counted_until=now)
+        announced = deadline if table.phase is Phase.LOBBY or table.timed else None
+        clock = _Clock(table, deadline, announced, _nudges(table), counted_until=now)
         self._set_alarm(clock)
         return clock
 
     def _extend(self, clock: _Clock, seconds: float) -> None:
-        if clock.deadline is None or clock.announced is None:
+        if clock.deadline is None:
             return
         now = clock.counted_until = self._timing.now()
         allowance = _allowance(clock.table)
@@ -99,7 +108,7 @@ class Clocks:
             clock.deadline = max(clock.deadline, now + min(TIMERS[0], allowance))
         if clock.waiting:  # otherwise its alarm rings early, and is set again then
             self._set_alarm(clock)
-        if clock.deadline - clock.announced >= NOTICEABLE_SECONDS:
+        if clock.announced is not None and clock.deadline - clock.announced >= NOTICEABLE_SECONDS:
             clock.announced = clock.deadline
             self._background.spawn("deadline", partial(self._alarms.deadline_moved, clock.table))
 
@@ -108,22 +117,37 @@ class Clocks:
         self._background.schedule(("clock", clock.table.id), due - self._timing.now(), partial(self._ring, clock, due))
 
     async def _ring(self, clock: _Clock, set_for: float) -> None:
-        table = clock.table
+        table, outages, now = clock.table, self._timing.outages, self._timing.now()
+        late = now - max(set_for, clock.counted_until)
+        if not clock.nudges and _next_due(clock) <= set_for and outages.since(table) is None:
+            await outages.probe(table, now - clock.counted_until)  # silence looks just like a player who is away
         if self._clocks.get(table.id) is not clock:
             return
-        if self._timing.outages.since(table) is not None:
-            clock.waiting = True
-        elif (late := self._timing.now() - max(set_for, clock.counted_until)) > LATE_ALARM:
+        if outages.since(table) is not None:
+            self._wait(clock)
+        elif late > LATE_ALARM:
             clock.waiting = True
             self._extend(clock, max(late, NOTICEABLE_SECONDS))
         elif _next_due(clock) > set_for:
             self._set_alarm(clock)
         elif clock.nudges:
-            clock.nudges = clock.nudges[1:]
+            first, clock.nudges = clock.nudges == _nudges(table), clock.nudges[1:]
             self._set_alarm(clock)
-            await self._alarms.nudge(table)
+            await (self._alarms.nudge if first else self._alarms.remind)(table)
         else:
             await self._alarms.time_up(table)
+
+    def _wait(self, clock: _Clock) -> None:
+        clock.waiting, patience = True, max(LONGEST_OUTAGE, clock.table.options.timer)
+        self._background.schedule(("clock", clock.table.id), patience, partial(self._give_up, clock))
+
+    async def _give_up(self, clock: _Clock) -> None:
+        outages = self._timing.outages
+        if self._clocks.get(clock.table.id) is clock and clock.waiting:
+            self._wait(clock)
+            # With its own line down the bot is as good as off, and games outlast that.
+            if outages.began(Part.SHARD, outages.shard_of(clock.table)) is None:
+                outages.lose_for_good(clock.table.id)
 
 
 def _next_due(clock: _Clock) -> float:
@@ -131,9 +155,14 @@ def _next_due(clock: _Clock) -> float:
 
 
 def _allowance(table: Table) -> int:
-    return LOBBY_SECONDS if table.phase is Phase.LOBBY else table.options.timer
+    if table.phase is Phase.LOBBY:
+        return max(LOBBY_SECONDS, table.options.timer)
+    return table.options.timer if table.timed else LOBBY_SECONDS
 
 
 def _nudges(table: Table) -> tuple[float, ...]:
+    if table.phase is Phase.LOBBY or not table.timed:
+        return ()
     timer = table.options.timer
-    return (timer - min(timer / 3, LONGEST_BEFORE_NUDGE),) if table.phase is Phase.PLAYING else ()
+    first = timer - min(timer / 3, LONGEST_BEFORE_NUDGE)
+    return (first, LAST_REMINDER) if timer >= SLOW_TIMER else (first,)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -18,7 +18,7 @@ from bot.storage.store import Store
 from bot.strategy.protocol import Strategy
 from bot.tables.requests import Abandon, ComputerMove, Refusal, Request, TimeUp, carry_out, moment_of
 from bot.tables.results import RatingChange
-from bot.tables.table import Phase, Setup, Table
+from bot.tables.table import Phase, Setup, StopReason, Table
 from bot.tables.update import Update
 from bot.words import Message
 
@@ -130,10 +130,10 @@ class Sessions:
     async def close(self) -> None:
         await self._background.close(CLOSING_SECONDS)
 
-    async def abandon(self, game_id: int) -> None:
-        """End a game that cannot be reached, with no result. Raises StorageError."""
+    async def abandon(self, game_id: int, reason: StopReason = StopReason.UNREACHABLE) -> None:
+        """End a game with no result. Raises StorageError."""
         with suppress(Refusal):
-            await self.submit(game_id, Abandon())
+            await self.submit(game_id, Abandon(reason))
 
     # What the interface reports.
 
@@ -167,10 +167,19 @@ class Sessions:
             await self.submit(table.id, TimeUp(moment_of(table)))
 
     async def nudge(self, table: Table) -> None:
+        await self._call_player(table, self._store.games.claim_nudge)
+
+    async def remind(self, table: Table) -> None:
+        async def is_up_to_date(table: Table) -> bool:
+            return not await self._store.games.has_moved_on(table)
+
+        await self._call_player(table, is_up_to_date)
+
+    async def _call_player(self, table: Table, is_due: Callable[[Table], Awaitable[bool]]) -> None:
         with suppress(Refusal, StorageError):
             update = await self.look(table.id)
             preferences = await self._store.servers.preferences(table.setup.guild_id)
-            if update.table.version == table.version and await self._store.games.claim_nudge(update.table):
+            if update.table.version == table.version and await is_due(update.table):
                 self._audience.nudge(update, ping=preferences.pings)
 
     async def deadline_moved(self, table: Table) -> None:
@@ -263,7 +272,7 @@ class Sessions:
 
     def _keep(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange]) -> Update:
         earlier = session.update
-        if earlier and earlier.chances and earlier.table.turn_start is table.turn_start and table.live:
+        if earlier and earlier.chances and earlier.table.state is table.state and table.live:
             chances: tuple[float, ...] | None = earlier.chances
             exact = earlier.exact
         else:
@@ -275,8 +284,8 @@ class Sessions:
         strategy = for_rules(self._strategies, table.rules)
         try:
             # Asking in the lobby gives a missing table time to be built.
-            if table.live and strategy.ready(table.options.target, table.options.house) and table.turn_start:
-                return strategy.chances(table.turn_start), strategy.exact(table.turn_start)
+            if table.live and strategy.ready(table.options.target, table.options.house) and table.state:
+                return strategy.chances(table.state), strategy.exact(table.state)
         except Exception:
             log.exception("Game %d in channel %d: no win chances", table.id, table.setup.channel_id)
         return None, False

@@ -1,6 +1,6 @@
 """Which tables cannot be reached just now. The interface says so, and the clocks listen."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from enum import Enum, auto
 from typing import Protocol
 
@@ -22,12 +22,21 @@ class Listener(Protocol):
     def lost_for_good(self, game_id: int) -> None: ...
 
 
+# Looks for an outage that nobody has reported, and reports it. Also takes for how long the table's clock has run.
+Probe = Callable[[Table, float], Awaitable[None]]
+
+
+async def _find_nothing(table: Table, seconds: float) -> None:
+    return
+
+
 class Outages:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self._began: dict[tuple[Part, int], float] = {}
         self._listeners: list[Listener] = []
         self.shard_count = 1
+        self.probe: Probe = _find_nothing
 
     def listen(self, listener: Listener) -> None:
         self._listeners.append(listener)
@@ -49,6 +58,12 @@ class Outages:
         for listener in self._listeners:
             listener.lost_for_good(game_id)
 
+    def began(self, part: Part, part_id: int) -> float | None:
+        return self._began.get((part, part_id))
+
+    def shard_of(self, table: Table) -> int:
+        return (table.setup.guild_id >> 22) % self.shard_count
+
     def since(self, table: Table) -> float | None:
         """When the table went out of reach, if it is."""
         if not self._began:
@@ -58,7 +73,7 @@ class Outages:
     def parts_of(self, table: Table) -> tuple[tuple[Part, int], ...]:
         setup = table.setup
         return (
-            (Part.SHARD, (setup.guild_id >> 22) % self.shard_count),
+            (Part.SHARD, self.shard_of(table)),
             (Part.SERVER, setup.guild_id),
             (Part.CHANNEL, setup.channel_id),
             (Part.SCOREPAD, setup.id),

@@ -1,9 +1,10 @@
 """Storing games and reading them back. The log is the game: a table is its entries, replayed."""
 
+import asyncio
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -21,8 +22,12 @@ from bot.tables.log import Cause, Entry, replay
 from bot.tables.requests import Abandon, Change, Request, UnseatForgotten, carry_out
 from bot.tables.results import RatingChange, summarize
 from bot.tables.table import FORGOTTEN, Options, Phase, Player, Setup, Table
+from bot.words import ENGLISH, languages
+
+T = TypeVar("T")
 
 SET_ASIDE = "set aside"
+LONG_LOG = 500  # entries; a shorter log replays in a few milliseconds, which is not worth a thread
 
 # Built once: making a statement costs more than running it.
 _GAME = sa.select(games).where(games.c.id == sa.bindparam("game"))
@@ -66,6 +71,8 @@ def new_game_row(setup: Setup) -> dict[str, Any]:
         "rules_version": setup.rules.version,
         "options": json.dumps(setup.options.written_out(setup.rules)),
         "secret": setup.secret,
+        "language": setup.language,
+        "timer_chosen": setup.timer_chosen,
         "nudged_turn": -1,
         "awaits_pad": True,
         "awaits_review": False,
@@ -82,8 +89,9 @@ class GameStore:
         """Raises Conflict if the channel has a live game."""
         setup = change.table.setup
         async with self._database.write() as connection:
-            server = self._database.upsert(servers).on_conflict_do_nothing()
-            await connection.execute(server, {"guild_id": setup.guild_id})
+            if not change.table.direct:
+                server = self._database.upsert(servers).on_conflict_do_nothing()
+                await connection.execute(server, {"guild_id": setup.guild_id})
             await connection.execute(games.insert(), new_game_row(setup))
             await self._add(connection, change)
 
@@ -97,15 +105,16 @@ class GameStore:
             await self._move_log.append(table.id, change.entries[0])
             return None
         summary = None
-        if ends and table.state:
+        if ends and table.state and not table.direct:  # a direct game is in no standings
             async with self._database.read() as connection:
                 earlier = (await _entries(connection, table.id))[: before.length]
-            summary = summarize(before_the_log(table), [*earlier, *change.entries])
+            whole = [*earlier, *change.entries]
+            summary = await _replaying(len(whole), lambda: summarize(before_the_log(table), whole))
         async with self._database.write() as connection:
             await self._add(connection, change)
             if not ends:
                 return None
-            ended_at, finished = change.entries[-1].at, table.phase is Phase.FINISHED
+            ended_at, finished = change.entries[-1].at, table.phase is Phase.FINISHED and not table.direct
             ending = {"ended_at": ended_at, "ending": table.phase.value, "awaits_pad": True, "awaits_review": finished}
             await connection.execute(games.update().where(games.c.id == table.id), ending)
             if summary is None:
@@ -123,11 +132,14 @@ class GameStore:
             # Players are only ever added, so reading them after the log finds everyone it names.
             log_rows = (await connection.execute(_ENTRIES, {"game": game_id})).all()
             player_rows = (await connection.execute(_PLAYERS, {"game": game_id})).all()
-            try:
-                table, entries = self._replay(row, player_rows, log_rows)
-            except (ValueError, TypeError, LookupError, AttributeError) as error:
-                raise Unreadable(game_id, row.channel_id, repr(error)) from None
-            ratings = await stored_ratings(connection, game_id) if table.phase is Phase.FINISHED else {}
+        try:
+            table, entries = await _replaying(len(log_rows), lambda: self._replay(row, player_rows, log_rows))
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
+            raise Unreadable(game_id, row.channel_id, repr(error)) from None
+        ratings: Mapping[int, RatingChange] = {}
+        if table.phase is Phase.FINISHED:
+            async with self._database.read() as connection:
+                ratings = await stored_ratings(connection, game_id)
         if row.ending == SET_ASIDE and table.live:
             with suppress(Conflict):  # another process is restoring it too
                 await self._restore(table, row.ended_at)
@@ -196,7 +208,9 @@ class GameStore:
         if len(row.secret) != SECRET_BYTES:
             raise ValueError("its secret is not usable")
         options = _stored_options(rules, json.loads(row.options))
-        setup = Setup(row.id, row.guild_id, row.channel_id, rules, options, bytes(row.secret), row.parent_id)
+        language = row.language if row.language in languages() else ENGLISH
+        place, secret = (row.id, row.guild_id, row.channel_id), bytes(row.secret)
+        setup = Setup(*place, rules, options, secret, row.parent_id, language, row.timer_chosen)
         seated = tuple(map(as_player, player_rows))
         entries = _as_entries(log_rows)
         table = replay(Table(setup, seated), entries)
@@ -214,7 +228,7 @@ class GameStore:
         people = [
             {"guild_id": table.setup.guild_id, "user_id": newcomer["user_id"], "name": newcomer["name"]}
             for newcomer in newcomers
-            if newcomer["user_id"]
+            if newcomer["user_id"] and newcomer["number"] in table.seats and not table.direct
         ]
         if people:
             await connection.execute(self._insert_or_rename(members), people)
@@ -222,6 +236,11 @@ class GameStore:
     def _insert_or_rename(self, table: sa.Table) -> sa.Insert:
         insert = self._database.upsert(table)
         return insert.on_conflict_do_update(index_elements=table.primary_key, set_={"name": insert.excluded.name})
+
+
+async def _replaying(entries: int, job: Callable[[], T]) -> T:
+    """Call it with no connection in hand, so that a long game holds up neither the event loop nor the database."""
+    return await asyncio.to_thread(job) if entries >= LONG_LOG else job()
 
 
 def _stored_options(rules: Rules[Any], values: Mapping[str, object]) -> Options:

@@ -7,9 +7,10 @@ from functools import reduce
 from typing import NamedTuple
 
 from bot.games.rules import MAX_SEATS, MIN_SEATS, Action, Event, Events, Happened, IllegalMove, State, Step
-from bot.tables.table import FORGOTTEN, Phase, Table
+from bot.tables.table import FORGOTTEN, Invitation, Phase, Stopped, StopReason, Table, Tap
 
 RECENT_EVENTS = 4
+RECENT_TAPS = 4
 _NOT_WORTH_RETELLING = (Happened.SCORED, Happened.WON)
 
 
@@ -25,11 +26,17 @@ class Op(StrEnum):
 
     JOIN = "join"
     LEAVE = "leave"
+    INVITE = "invite"  # outcome: the kind of invitation
+    REMOVE = "remove"  # by the host, who is not named
+    TARGET = "target"  # outcome: the new one
     START = "start"  # outcome: the first seat
     PICK = "pick"  # outcome: the keep
     PASS = "pass"
-    STOP = "stop"
-    FORGET = "forget"
+    STOP = "stop"  # outcome: the reason, where the cause does not tell it
+    FORGET = "forget"  # outcome: the person's rating, if they have a seat in a rated game
+
+
+_USUAL_REASONS = {Cause.TIMEOUT: StopReason.IDLE, Cause.SYSTEM: StopReason.UNREACHABLE}
 
 
 class Entry(NamedTuple):
@@ -47,13 +54,18 @@ def apply(table: Table, entry: Entry) -> Table:
         raise IllegalMove(f"entry {table.length} is missing")
     if entry.player is not None and not 0 <= entry.player < len(table.players):
         raise IllegalMove(f"there is no player {entry.player}")
-    table = table._replace(length=table.length + 1)
+    taps = table.taps
+    if entry.cause is Cause.PLAYER:
+        taps = (*taps[1 - RECENT_TAPS :], Tap(entry.player, table.version, entry.at))
+    table = table._replace(length=table.length + 1, taps=taps)
     if entry.action == Op.FORGET:
-        return table._replace(players=tuple(FORGOTTEN if n == entry.player else p for n, p in enumerate(table.players)))
+        return _forgetting(table, entry)
     if not table.live:
         raise IllegalMove("the game is over")
     if entry.action == Op.STOP:
-        return table._replace(phase=Phase.STOPPED if table.state else Phase.CLOSED, version=table.length)
+        reason = StopReason(entry.outcome or _USUAL_REASONS.get(entry.cause, StopReason.ASKED))
+        phase = Phase.STOPPED if table.state else Phase.CLOSED
+        return table._replace(phase=phase, version=table.length, stop=Stopped(entry.player, reason))
     return _in_game(table, entry) if table.state else _in_lobby(table, entry)
 
 
@@ -71,22 +83,41 @@ def steps(table: Table, entries: Iterable[Entry]) -> Iterator[tuple[Step, Table]
             yield Step(before, table.current, action, entry.outcome, chosen), table
 
 
+def _forgetting(table: Table, entry: Entry) -> Table:
+    players = tuple(FORGOTTEN if number == entry.player else player for number, player in enumerate(table.players))
+    rating = ((entry.player, float(entry.outcome)),) if entry.outcome and entry.player is not None else ()
+    return table._replace(players=players, last_ratings=table.last_ratings + rating)
+
+
 def _in_lobby(table: Table, entry: Entry) -> Table:
     if entry.action == Op.START and len(table.seats) >= MIN_SEATS and entry.outcome in _seat_numbers_as_text(table):
         first = int(entry.outcome)
         state = table.rules.start(table.options.target, table.options.house, len(table.seats), first)
-        return _with_state(table._replace(phase=Phase.PLAYING), state, (Event(Happened.WENT_FIRST, first),))
+        return _with_state(table._replace(phase=Phase.PLAYING, awaited=()), state, (Event(Happened.WENT_FIRST, first),))
+    if entry.action == Op.TARGET and entry.outcome.isdecimal() and int(entry.outcome) in table.rules.targets:
+        return table._replace(setup=replace(table.setup, options=replace(table.options, target=int(entry.outcome))))
     if entry.player is None:
         raise IllegalMove(f"{entry.action} is not allowed in this lobby")
-    if entry.action == Op.JOIN and entry.player not in table.seats and len(table.seats) < MAX_SEATS:
-        table = table._replace(seats=(*table.seats, entry.player))
-    elif entry.action == Op.LEAVE and entry.player in table.seats:
-        table = table._replace(seats=tuple(number for number in table.seats if number != entry.player))
-    else:
-        raise IllegalMove(f"{entry.action} is not allowed in this lobby")
+    table = _reseated(table, entry.player, entry)
     if table.players[entry.player].level:  # people come and go without making anyone's click stale
         table = table._replace(version=table.length)
+    if table.invitation is Invitation.CHALLENGE and not table.awaited and len(table.people) == 1:
+        return table._replace(phase=Phase.CLOSED, stop=Stopped(entry.player, StopReason.DECLINED))
     return table if table.people else table._replace(phase=Phase.CLOSED)
+
+
+def _reseated(table: Table, player: int, entry: Entry) -> Table:
+    seated, awaited = player in table.seats, player in table.awaited
+    still_awaited = tuple(number for number in table.awaited if number != player)
+    if entry.action == Op.JOIN and not seated and len(table.seats) < MAX_SEATS:
+        return table._replace(seats=(*table.seats, player), awaited=still_awaited)
+    if entry.action == Op.INVITE and not (seated or awaited):
+        return table._replace(awaited=(*table.awaited, player), invitation=Invitation(entry.outcome))
+    if entry.action in (Op.LEAVE, Op.REMOVE) and (seated or awaited):
+        barred = table.barred | {player} if entry.action == Op.REMOVE and seated else table.barred
+        seats = tuple(number for number in table.seats if number != player)
+        return table._replace(seats=seats, awaited=still_awaited, barred=barred)
+    raise IllegalMove(f"{entry.action} is not allowed in this lobby")
 
 
 def _seat_numbers_as_text(table: Table) -> list[str]:
@@ -104,7 +135,7 @@ def _in_game(table: Table, entry: Entry) -> Table:
     if entry.action == Op.PICK:
         if not entry.outcome or all(action.keep != entry.outcome for action in table.actions):
             raise IllegalMove(f"{entry.outcome!r} cannot be kept")
-        return table._replace(picked=entry.outcome)
+        return table._replace(picked=entry.outcome, picks=table.picks + 1)
 
     warned = table.warned | {state.seat} if timed_out else table.warned - {state.seat}
     if entry.action == Op.PASS:
@@ -115,7 +146,8 @@ def _in_game(table: Table, entry: Entry) -> Table:
     after, events = table.rules.apply(state, action, entry.outcome)
     if timed_out:
         events = tuple(e._replace(kind=Happened.TIMED_OUT) if e.kind is Happened.BANKED else e for e in events)
-    return _with_state(table._replace(warned=warned, throws=table.throws + action.throws), after, events)
+    threw = table.threw | {state.seat} if action.throws else table.threw
+    return _with_state(table._replace(warned=warned, threw=threw, throws=table.throws + action.throws), after, events)
 
 
 def _with_state(table: Table, state: State, events: Events, *, same_decision: bool = False) -> Table:
@@ -133,6 +165,7 @@ def _with_state(table: Table, state: State, events: Events, *, same_decision: bo
         state=state,
         turn_start=table.turn_start if same_turn else state,
         picked="",
+        picks=0,
         headline=events,
         recent=recent,
     )

@@ -7,13 +7,14 @@ from typing import Any
 
 from bot.games.rules import Rules, default_house
 from bot.tables.table import BadOption, Options
+from bot.words import languages
 
-PINGS, THREADS = "pings", "threads"
+PINGS, THREADS, LANGUAGE = "pings", "threads", "language"
 
 
 @dataclass(frozen=True, slots=True)
 class Preferences:
-    values: Mapping[str, int]  # only what was set, by name: "pings", or a game's option such as "<game>.target"
+    values: Mapping[str, Any]  # only what was set, by name: "pings", or a game's option such as "<game>.target"
 
     @property
     def pings(self) -> bool:
@@ -22,6 +23,12 @@ class Preferences:
     @property
     def threads(self) -> bool:
         return bool(self.values.get(THREADS, False))
+
+    @property
+    def language(self) -> str | None:
+        """Of shared messages. None leaves it to whoever asks for them."""
+        language = self.values.get(LANGUAGE)
+        return language if language in languages() else None
 
     def options(self, rules: Rules[Any], chosen: Mapping[str, int] | None = None) -> Options:
         """A game's options: those chosen for it, else the server's, else the standard ones. Raises BadOption."""

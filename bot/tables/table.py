@@ -7,11 +7,13 @@ from typing import Any, NamedTuple, Self
 
 from bot.games.rules import Action, Event, Rules, State
 from bot.tables.levels import Level
-from bot.words import Message
+from bot.words import ENGLISH, Message
 
 TIMERS = range(15, 86_401)
 DEFAULT_TIMER = 90
-LOBBY_SECONDS = 600
+LOBBY_SECONDS = 600  # at least; also how long a game waits for a lone person who set no timer
+DOUBLE_TAP_SECONDS = 2
+NO_SERVER = 0  # the `guild_id` of a direct table
 
 
 class Phase(StrEnum):
@@ -20,6 +22,32 @@ class Phase(StrEnum):
     FINISHED = "finished"  # with a result
     STOPPED = "stopped"  # begun, and ended without one
     CLOSED = "closed"  # never begun
+
+
+class StopReason(StrEnum):
+    ASKED = "asked"
+    IDLE = "idle"
+    UNREACHABLE = "unreachable"
+    TOO_LONG = "too long"
+    DECLINED = "declined"  # a challenge
+
+
+class Stopped(NamedTuple):
+    by: int | None  # a player's number; the first release did not record it
+    reason: StopReason
+
+
+class Invitation(StrEnum):
+    CHALLENGE = "challenge"  # nobody else may sit down
+    REMATCH = "rematch"
+
+
+class Tap(NamedTuple):
+    """A click or a command that changed the table."""
+
+    player: int | None
+    version: int  # that it was made on
+    at: float
 
 
 class BadOption(ValueError):
@@ -91,13 +119,15 @@ class Setup:
     options: Options
     secret: bytes = field(repr=False)
     parent_id: int | None = None  # the channel of a thread that was opened for games
+    language: str = ENGLISH  # of its shared messages
+    timer_chosen: bool = True  # by whoever opened it, rather than being the default
 
 
 class Table(NamedTuple):
     """A tuple rather than a dataclass because each move copies it, and a tuple copies several times faster."""
 
     setup: Setup
-    players: tuple[Player, ...] = ()  # everyone who ever sat down; the log knows them by their index here
+    players: tuple[Player, ...] = ()  # everyone whom the log names; it knows them by their index here
     seats: tuple[int, ...] = ()  # players, in seat order
     phase: Phase = Phase.LOBBY
     length: int = 0  # of the log
@@ -109,6 +139,14 @@ class Table(NamedTuple):
     warned: frozenset[int] = frozenset()  # seats whose last decision timed out
     headline: tuple[Event, ...] = ()  # what led to the decision at hand
     recent: tuple[Event, ...] = ()  # how the last few turns ended
+    invitation: Invitation | None = None
+    awaited: tuple[int, ...] = ()  # players who are invited, and have not answered
+    barred: frozenset[int] = frozenset()  # players whom the host removed
+    picks: int = 0  # during this decision
+    threw: frozenset[int] = frozenset()  # seats
+    taps: tuple[Tap, ...] = ()  # the last few
+    last_ratings: tuple[tuple[int, float], ...] = ()  # by player, of those who asked to be forgotten
+    stop: Stopped | None = None
 
     @property
     def id(self) -> int:
@@ -125,7 +163,33 @@ class Table(NamedTuple):
     @property
     def rated(self) -> bool:
         """Whether it counts towards ratings and accuracy."""
-        return not self.options.coach
+        return not (self.options.coach or self.direct)
+
+    @property
+    def direct(self) -> bool:
+        """Whether it is where the bot is not, such as in a DM, so that only answers to clicks reach it."""
+        return self.setup.guild_id == NO_SERVER
+
+    @property
+    def timed(self) -> bool:
+        """Whether turns run out. A lone person keeps nobody waiting."""
+        return not self.direct and (self.setup.timer_chosen or sum(not player.level for player in self.seated) > 1)
+
+    @property
+    def counted_seats(self) -> tuple[int, ...]:
+        """Someone who goes out before their own first throw counts in nobody's rating or wins."""
+        out = self.state.out if self.state else ()
+        return tuple(seat for seat in range(len(self.seats)) if seat in self.threw or seat not in out)
+
+    @property
+    def forgotten_ratings(self) -> dict[int, float]:
+        """By seat, so that the others are rated as if that person had only left."""
+        return {self.seats.index(number): rating for number, rating in self.last_ratings if number in self.seats}
+
+    @property
+    def host(self) -> Player | None:
+        """Of the people who are still in, the one who has sat longest."""
+        return next(iter(self.people), None)
 
     @property
     def live(self) -> bool:
@@ -174,3 +238,13 @@ class Table(NamedTuple):
     def seat_of(self, user_id: int) -> int | None:
         """The seat of a person who is still in."""
         return next((seat for seat in self.active_seats if self.player_at(seat).user_id == user_id), None)
+
+    def number_of(self, user_id: int) -> int | None:
+        """How the log knows a person, whether or not they have a seat."""
+        return next((number for number, player in enumerate(self.players) if player.user_id == user_id), None)
+
+    def tapped_twice(self, user_id: int, version: int | None, now: float) -> bool:
+        """Whether a click only repeats the person's own: it is on a screen that they have answered, or hard on it."""
+        number = self.number_of(user_id)
+        own = (tap for tap in self.taps if number is not None and tap.player == number)
+        return any(tap.version == version or now - tap.at < DOUBLE_TAP_SECONDS for tap in own)

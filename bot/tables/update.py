@@ -10,6 +10,6 @@ from bot.tables.table import Table
 class Update(NamedTuple):
     table: Table
     deadline: float | None  # seconds since 1970; None when no person is being waited for
-    chances: tuple[float, ...] | None  # of winning, by seat, as of the start of the turn
+    chances: tuple[float, ...] | None  # of winning, by seat, whichever keep is picked
     exact: bool
     ratings: Mapping[int, RatingChange]  # by seat, once the game has a result

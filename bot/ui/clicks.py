@@ -19,7 +19,7 @@ async def cancel(services: Services, reply: Reply) -> None:
     await reply.edit(Screen(_("Cancelled. Nothing has changed.")))
 
 
-ROUTES: dict[str, Route] = {Control.CANCEL: Route(cancel, ())}
+ROUTES: dict[str, Route] = {Control.CANCEL: Route(cancel, (), anywhere=True)}
 ROUTES |= {control: route for feature in all_features() for control, route in feature.routes.items()}
 
 
@@ -34,6 +34,8 @@ async def route_click(services: Services, interaction: discord.Interaction) -> N
             ]
         except (ValueError, LookupError, TypeError):
             raise Refusal(_("I don't recognise that button. `/help` shows what I can do.")) from None
+        if not route.anywhere:
+            reply.require_server()
         if route.throttled:
             services.admit(reply)
         await route.handler(services, reply, *arguments)

@@ -33,25 +33,42 @@ class Command(NamedTuple):
     handler: Handler  # also gets, by name, the options that were given
     options: Mapping[str, Option] = MappingProxyType({})
     group: Group | None = None
+    anywhere: bool = False  # also in DMs and in servers without the bot
+
+
+class UserMenu(NamedTuple):
+    """An entry in the menu of a person's profile. It works anywhere."""
+
+    name: str
+    handler: Handler  # also gets that person
 
 
 class Route(NamedTuple):
     handler: Handler
     parsers: tuple[Callable[[str], object], ...]  # for the id's arguments, then for what a select chose
     throttled: bool = True  # moves are not: only the player in turn can make one
+    anywhere: bool = False
 
 
 class Feature(NamedTuple):
     commands: Callable[[GameKinds], Iterable[Command]] = lambda _games: ()
     routes: Mapping[str, Route] = MappingProxyType({})  # by control
+    user_menus: Callable[[GameKinds], Iterable[UserMenu]] = lambda _games: ()
 
 
 def game_command(
-    game: GameKind, name: str, description: str, handler: Handler, options: Mapping[str, Option] | None = None
+    game: GameKind,
+    name: str,
+    description: str,
+    handler: Handler,
+    options: Mapping[str, Option] | None = None,
+    *,
+    anywhere: bool = False,
 ) -> Command:
     """Such as `/pigs status`. `handler` gets the game and, if the command has options, a mapping of those given."""
     group = Group(game.key, Message("Play {game}", game=game.presenter.title))
-    return Command(name, description, for_game(game, handler, takes_options=bool(options)), options or {}, group)
+    handler = for_game(game, handler, takes_options=bool(options))
+    return Command(name, description, handler, options or {}, group, anywhere)
 
 
 def for_game(game: GameKind, handler: Handler, *, takes_options: bool) -> Handler:

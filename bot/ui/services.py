@@ -11,14 +11,12 @@ from bot.sessions.manager import Gone, Sessions
 from bot.sessions.retention import Retention
 from bot.sessions.reviews import Reviews
 from bot.storage.store import Store
-from bot.tables.requests import Refusal
 from bot.tables.update import Update
 from bot.ui.game_kind import GameKinds
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.limits import Throttle
 from bot.ui.kit.reply import Reply
 from bot.ui.publishing.scheduling import Publisher
-from bot.words import _
 
 P = ParamSpec("P")
 
@@ -47,9 +45,12 @@ class Services:
             await handler(self, reply, *args, **kwargs)
 
     def admit(self, reply: Reply) -> None:
-        if not reply.guild_id:
-            raise Refusal(_("I only play in servers."))
         self.throttle.admit(reply.user_id)
+
+    async def shared_language(self, reply: Reply) -> str:
+        """For a message that others see too."""
+        chosen = (await self.store.servers.preferences(reply.guild_id)).language if reply.guild_id else None
+        return chosen or reply.language
 
 
 async def live_game(services: Services, channel_id: int) -> Update | None:

@@ -24,6 +24,8 @@ games = sa.Table(
     sa.Column("parent_id", sa.BigInteger),  # the channel of a thread that was opened for games
     sa.Column("language", sa.Text, nullable=False, server_default="en"),  # of its shared messages
     sa.Column("timer_chosen", sa.Boolean, nullable=False, server_default=sa.true()),
+    # The first release put the opener's name in a thread's title, and /forget-me has to take it out.
+    sa.Column("thread_may_have_name", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index("games_by_guild", "guild_id", "ended_at", "id", "ending", "kind"),  # all that history pages through
     sa.Index("games_by_channel", "channel_id", "ended_at"),
     sa.Index("games_by_parent", "parent_id", "ended_at"),

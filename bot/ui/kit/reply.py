@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Collection
 from contextlib import suppress
 from types import TracebackType
 from typing import Self
@@ -10,10 +11,11 @@ import discord
 
 from bot.storage.engines.database import StorageError
 from bot.tables.requests import Refusal
-from bot.tables.table import Person
+from bot.tables.table import NO_SERVER, Person
 from bot.ui.kit import discord_errors
+from bot.ui.kit.mentions import edit_mentions, post_mentions
 from bot.ui.kit.screen import Screen
-from bot.words import Message, _
+from bot.words import Message, _, nearest_language, speaking
 
 log = logging.getLogger(__name__)
 
@@ -31,14 +33,19 @@ class Reply:
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
         self.user_id = interaction.user.id
-        self.guild_id = interaction.guild_id or 0
+        self.guild_id = NO_SERVER if _is_direct(interaction) else interaction.guild_id or NO_SERVER
+        self.language = nearest_language(interaction.locale.value)
         self.channel_id = interaction.channel_id or 0
         self._turn = asyncio.Lock()  # the watchdog and the handler must not both answer first
         self._watchdog: asyncio.TimerHandle | None = None
         self._deferring: asyncio.Task[None] | None = None
         self._thinking = False  # a private placeholder is showing
+        self._follow_up: int | None = None  # what `post` answered with, if it came too late to be the first answer
+        self._speaking = speaking(self.language)
+        self.forced_private = False  # Discord showed what `post` answered with to the asker alone
 
     async def __aenter__(self) -> Self:
+        self._speaking.__enter__()
         self.defer_after(PATIENCE)
         return self
 
@@ -55,6 +62,7 @@ class Reply:
         except discord_errors.FAILURES as failure:
             log.warning("Could not answer in channel %d: %s", self.channel_id, discord_errors.describe(failure))
         finally:
+            self._speaking.__exit__(None, None, None)
             if self._watchdog:
                 self._watchdog.cancel()
         return isinstance(error, Exception)
@@ -68,9 +76,13 @@ class Reply:
         """The message whose button or select this is."""
         return self.interaction.message.id if self.interaction.message else None
 
+    def require_server(self) -> None:
+        if self.guild_id == NO_SERVER:
+            raise Refusal(_("That works only in a server that has added me. `/help` shows what works here."))
+
     def may(self, permission: str) -> bool:
         granted = self.interaction.permissions
-        return granted.administrator or bool(getattr(granted, permission))
+        return self.interaction.guild_id is not None and (granted.administrator or bool(getattr(granted, permission)))
 
     def defer_after(self, seconds: float) -> None:
         if self._watchdog:
@@ -89,30 +101,40 @@ class Reply:
         """Answer privately."""
         message = (Screen(str(screen)) if isinstance(screen, str) else screen).as_message()
         async with self._turn:
-            if self.interaction.response.is_done():
-                await self.interaction.followup.send(**message, ephemeral=True)
+            if self._thinking:
+                await self.interaction.edit_original_response(attachments=message.pop("files", []), **message)
                 self._thinking = False
+            elif self.interaction.response.is_done():
+                await self.interaction.followup.send(**message, ephemeral=True)
             else:
                 await self.interaction.response.send_message(**message, ephemeral=True)
 
-    async def post(self, screen: Screen) -> int:
+    async def post(self, screen: Screen, pings: Collection[int] = ()) -> int:
         """Answer in the channel. Returns the new message's id."""
+        message = screen.as_message() | post_mentions(screen, pings)
         async with self._turn:
             if not self.interaction.response.is_done():
-                return (await self.interaction.response.send_message(**screen.as_message())).message_id or 0
+                answer = await self.interaction.response.send_message(**message)
+                self.forced_private = answer.is_ephemeral()
+                return answer.message_id or 0
             if self._thinking:
-                await self.interaction.edit_original_response(content=_("Sorry for the wait. Here it comes."))
+                with speaking(self.language):
+                    await self.interaction.edit_original_response(content=_("Sorry for the wait. Here it comes."))
                 self._thinking = False
-            message: discord.WebhookMessage = await self.interaction.followup.send(**screen.as_message(), wait=True)
-            return message.id
+            follow_up: discord.WebhookMessage = await self.interaction.followup.send(**message, wait=True)
+            self._follow_up, self.forced_private = follow_up.id, follow_up.flags.ephemeral
+            return follow_up.id
 
     async def edit(self, screen: Screen) -> None:
         """Change the message that was clicked, or the one that `post` answered with."""
+        message = screen.as_edit() | edit_mentions(screen)
         async with self._turn:
-            if self.interaction.response.is_done():
-                await self.interaction.edit_original_response(**screen.as_edit())
+            if self._follow_up:
+                await self.interaction.followup.edit_message(self._follow_up, **message)
+            elif self.interaction.response.is_done():
+                await self.interaction.edit_original_response(**message)
             else:
-                await self.interaction.response.edit_message(**screen.as_edit())
+                await self.interaction.response.edit_message(**message)
 
     def _defer_now(self) -> None:
         self._deferring = asyncio.create_task(self.defer())
@@ -128,3 +150,12 @@ class Reply:
             return _("Discord would not take my answer. Please try again.")
         log.error("A request from channel %d failed", self.channel_id, exc_info=error)
         return str(BROKEN)
+
+
+def _is_direct(interaction: discord.Interaction) -> bool:
+    """Whether it came through a DM or a person's own install, to a place where the bot is not."""
+    if interaction.guild_id is None:
+        return True
+    if interaction.client.get_guild(interaction.guild_id):
+        return False
+    return interaction.is_user_integration() or not interaction.is_guild_integration()
