@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.games.rules import Rules
+from bot.storage.daily import Dailies
 from bot.storage.directory import Directory
 from bot.storage.engines.database import Database
 from bot.storage.erasure import Erasure
@@ -20,5 +21,6 @@ class Store:
         self.directory = Directory(database)
         self.placements = Placements(database)
         self.standings = Standings(database)
+        self.daily = Dailies(database)
         self.servers = Servers(database)
         self.erasure = Erasure(database)

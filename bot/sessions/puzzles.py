@@ -1,0 +1,108 @@
+"""Getting puzzles, away from the event loop: the day's, which are stored, and others for practice, which are not."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from random import SystemRandom
+from typing import Any, TypeVar
+
+from bot.games.rules import default_house
+from bot.games.versions import Versioned, for_rules
+from bot.storage.games import StoredGame
+from bot.storage.store import Store
+from bot.strategy.fetch import Fetch
+from bot.strategy.protocol import Strategy
+from bot.strategy.puzzles import written
+from bot.strategy.puzzles.dealing import deal
+from bot.strategy.puzzles.finding import Spot, steps_to
+from bot.strategy.puzzles.posing import pose
+from bot.strategy.puzzles.puzzle import Puzzle
+from bot.strategy.review import Mistake
+from bot.tables.log import steps
+
+T = TypeVar("T")
+
+PRACTICE_SETS = 4  # dealt from one search, which is the slow part
+_DAYS_IN_MEMORY = 2
+
+
+class Puzzles:
+    def __init__(self, store: Store, strategies: Versioned[Strategy[Any]]) -> None:
+        self._store = store
+        self._strategies = strategies
+        self._chance = SystemRandom()  # so that nobody can work out tomorrow's
+        self._days: dict[int, tuple[Puzzle, ...]] = {}
+        self._stock: list[Spot] = []
+        self._dealing = asyncio.Lock()
+        self._one_at_a_time = asyncio.Lock()  # threads share the interpreter with the event loop
+
+    async def stored(self, day: int) -> tuple[Puzzle, ...] | None:
+        """Needs no solution. Raises UnknownRules."""
+        if day not in self._days:
+            if (text := await self._store.daily.puzzles(day)) is None:
+                return None
+            rules = self._strategies.map(lambda strategy: strategy.rules)
+            puzzles = await self._aside(lambda: written.read(text, rules))
+            self._days = dict(sorted(self._days.items())[1 - _DAYS_IN_MEMORY :]) | {day: puzzles}
+        return self._days[day]
+
+    async def of_day(self, day: int) -> tuple[Puzzle, ...] | None:
+        """Made if need be. None while a solution is being built; a game whose build has failed is left out."""
+        if puzzles := await self.stored(day):
+            return puzzles
+        async with self._dealing:
+            if not await self.stored(day):
+                building = [not _fetch(strategy).done.is_set() for strategy in self._strategies.values()]
+                if any(building) or not (text := await asyncio.to_thread(self._new_day, self._solved())):
+                    return None
+                await self._store.daily.offer_puzzles(day, text)
+        return await self.stored(day)
+
+    async def for_practice(self) -> tuple[Spot, Puzzle] | None:
+        """From the games whose solutions are ready. None if there are none."""
+        async with self._dealing:
+            if not self._stock:
+                sets = await asyncio.to_thread(deal, self._solved(), self._chance, PRACTICE_SETS)
+                self._stock = [spot for spots in sets for spot in spots]
+                self._chance.shuffle(self._stock)
+            spot = self._stock.pop() if self._stock else None
+        return (spot, puzzle) if spot and (puzzle := await self.at(spot)) else None
+
+    def is_solving(self, kind: str) -> bool:
+        return kind in self._strategies and kind not in self._solved()
+
+    async def at(self, spot: Spot) -> Puzzle | None:
+        """None if there is no such moment, or its solution is not ready."""
+        if (strategy := self._solved().get(spot.kind)) is None:
+            return None
+
+        def posed() -> Puzzle | None:
+            before = steps_to(strategy, spot)
+            return pose(strategy, before) if before and before[-1].after.winner is None else None
+
+        return await self._aside(posed)
+
+    async def from_mistake(self, game: StoredGame, mistake: Mistake) -> Puzzle:
+        """Of a game that has just been reviewed, so its solution is ready."""
+
+        def posed() -> Puzzle:
+            played = [step for step, _ in steps(game.empty, game.entries)]
+            reached = [step.after for step in played].index(mistake.state)
+            return pose(for_rules(self._strategies, game.table.rules), played[: reached + 1], mistake.played)
+
+        return await self._aside(posed)
+
+    def _solved(self) -> dict[str, Strategy[Any]]:
+        return {key: strategy for key, strategy in self._strategies.items() if _fetch(strategy).solution is not None}
+
+    def _new_day(self, strategies: Mapping[str, Strategy[Any]]) -> str | None:
+        [spots] = deal(strategies, self._chance)
+        lead_ups = [(strategies[spot.kind], steps_to(strategies[spot.kind], spot)) for spot in spots]
+        return written.write((pose(strategy, before), before) for strategy, before in lead_ups) if spots else None
+
+    async def _aside(self, work: Callable[[], T]) -> T:
+        async with self._one_at_a_time:
+            return await asyncio.to_thread(work)
+
+
+def _fetch(strategy: Strategy[Any]) -> Fetch:
+    return strategy.fetch(strategy.rules.default_target, default_house(strategy.rules.house_rules))

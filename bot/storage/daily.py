@@ -1,0 +1,159 @@
+"""The daily puzzle: each day's positions, people's tries, and the servers' boards."""
+
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from bot.storage.engines.database import Database
+from bot.storage.schema import daily_entrants, daily_puzzles, daily_tries
+from bot.storage.standings.periods import DAY_SECONDS
+from bot.tables.table import Person
+
+BOARD_ROWS = 10
+SHARE_AGAIN_SECONDS = 10  # so that a double tap posts once
+
+_FINISHED = daily_tries.c.streak > 0
+_RIGHT = sa.func.length(sa.func.replace(daily_tries.c.marks, "0", ""))
+
+
+def day_of(moment: float) -> int:
+    return int(moment // DAY_SECONDS)
+
+
+def oldest_open_day(moment: float) -> int:
+    """A try that was begun before midnight can be finished all through the next day."""
+    return day_of(moment) - 1
+
+
+class Try(NamedTuple):
+    day: int
+    answers: tuple[int, ...] = ()
+    marks: tuple[bool, ...] = ()
+    cost: float = 0
+    streak: int = 0
+
+    @property
+    def finished(self) -> bool:
+        return self.streak > 0
+
+    def answered(self, option: int, cost: float, *, right: bool) -> "Try":
+        return self._replace(answers=(*self.answers, option), marks=(*self.marks, right), cost=self.cost + cost)
+
+
+class Record(NamedTuple):
+    """Of all a person's finished tries."""
+
+    days: int
+    perfect_days: int
+    longest_streak: int
+
+
+class Entrant(NamedTuple):
+    place: int
+    person: Person
+    result: Try
+
+
+class Board(NamedTuple):
+    entrants: list[Entrant]  # the first few, and the asker
+    people: int
+
+
+class Dailies:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def puzzles(self, day: int) -> str | None:
+        async with self._database.read() as connection:
+            return await connection.scalar(sa.select(daily_puzzles.c.puzzles).where(daily_puzzles.c.day == day))
+
+    async def offer_puzzles(self, day: int, puzzles: str) -> None:
+        """The first to be offered stand, whichever process made them."""
+        insert = self._database.upsert(daily_puzzles).on_conflict_do_nothing()
+        async with self._database.write() as connection:
+            await connection.execute(insert, {"day": day, "puzzles": puzzles})
+
+    async def latest_try(self, user_id: int) -> Try | None:
+        return await self._latest(daily_tries.c.user_id == user_id)
+
+    async def try_on(self, user_id: int, day: int) -> Try:
+        return await self._latest(_of(user_id, day)) or Try(day)
+
+    async def save_answer(self, user_id: int, after: Try, *, last: bool) -> None:
+        """Stores a try's newest answer, unless that puzzle has one already."""
+        answers = "".join(map(str, after.answers))
+        row = {"answers": answers, "marks": "".join(str(int(mark)) for mark in after.marks), "cost": after.cost}
+        async with self._database.write() as connection:
+            before = sa.select(daily_tries.c.streak).where(_of(user_id, after.day - 1))
+            row["streak"] = (await connection.scalar(before) or 0) + 1 if last else 0
+            if len(answers) == 1:
+                insert = self._database.upsert(daily_tries).on_conflict_do_nothing()
+                await connection.execute(insert, {"user_id": user_id, "day": after.day, **row})
+            else:
+                unanswered = daily_tries.c.answers == answers[:-1]
+                await connection.execute(daily_tries.update().where(_of(user_id, after.day), unanswered).values(row))
+
+    async def record(self, user_id: int) -> Record:
+        perfect = sa.func.count().filter(~daily_tries.c.marks.contains("0"))
+        query = sa.select(sa.func.count(), perfect, sa.func.coalesce(sa.func.max(daily_tries.c.streak), 0))
+        async with self._database.read() as connection:
+            return Record(*(await connection.execute(query.where(daily_tries.c.user_id == user_id, _FINISHED))).one())
+
+    async def claim_share(self, user_id: int, day: int, now: float) -> bool:
+        due = sa.func.coalesce(daily_tries.c.shared_at, 0) <= now - SHARE_AGAIN_SECONDS
+        claim = daily_tries.update().where(_of(user_id, day), due).values(shared_at=now)
+        async with self._database.write() as connection:
+            return bool((await connection.execute(claim)).rowcount)
+
+    async def enter(self, guild_id: int, day: int, person: Person) -> None:
+        """Puts a person on a server's board, if they have finished that day."""
+        known = sa.literal(guild_id, sa.BigInteger), sa.literal(person.name, sa.Text)
+        theirs = sa.select(*known, daily_tries.c.day, daily_tries.c.user_id).where(_of(person.user_id, day), _FINISHED)
+        insert = self._database.upsert(daily_entrants).from_select(["guild_id", "name", "day", "user_id"], theirs)
+        rename = insert.on_conflict_do_update(index_elements=daily_entrants.primary_key, set_={"name": person.name})
+        async with self._database.write() as connection:
+            await connection.execute(rename)
+
+    async def board(self, guild_id: int, day: int, asker: int) -> Board:
+        """The most right answers first, then the least given away. Equal tries share a place."""
+        merit = (_RIGHT.desc(), daily_tries.c.cost)
+        ranked = (
+            sa.select(
+                daily_tries,
+                daily_entrants.c.name,
+                sa.func.rank().over(order_by=merit).label("place"),
+                sa.func.row_number()
+                .over(order_by=(*merit, daily_tries.c.streak.desc(), daily_tries.c.user_id))
+                .label("line"),
+                sa.func.count().over().label("people"),
+            )
+            .join_from(daily_entrants, daily_tries)
+            .where(daily_entrants.c.guild_id == guild_id, daily_entrants.c.day == day)
+            .subquery()
+        )
+        shown = sa.select(ranked).where((ranked.c.line <= BOARD_ROWS) | (ranked.c.user_id == asker))
+        async with self._database.browse() as connection:
+            rows = (await connection.execute(shown.order_by(ranked.c.line))).mappings().all()
+        entrants = [Entrant(row["place"], Person(row["user_id"], row["name"]), _try(row)) for row in rows]
+        return Board(entrants, rows[0]["people"] if rows else 0)
+
+    async def expire(self, now: float) -> None:
+        """Drops the positions and boards of days that are closed. Tries stay, for streaks."""
+        async with self._database.write() as connection:
+            for table in (daily_puzzles, daily_entrants):
+                await connection.execute(table.delete().where(table.c.day < oldest_open_day(now)))
+
+    async def _latest(self, condition: sa.ColumnElement[bool]) -> Try | None:
+        query = sa.select(daily_tries).where(condition).order_by(daily_tries.c.day.desc()).limit(1)
+        async with self._database.read() as connection:
+            row = (await connection.execute(query)).mappings().first()
+        return _try(row) if row else None
+
+
+def _of(user_id: int, day: int) -> sa.ColumnElement[bool]:
+    return (daily_tries.c.user_id == user_id) & (daily_tries.c.day == day)
+
+
+def _try(row: sa.RowMapping) -> Try:
+    marks = tuple(mark == "1" for mark in row["marks"])
+    return Try(row["day"], tuple(map(int, row["answers"])), marks, row["cost"], row["streak"])

@@ -1,0 +1,72 @@
+"""A position, and what each of its options is worth."""
+
+import zlib
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from bot.games.rules import Action, Event, Rules, State
+from bot.strategy.review import SMALLEST_MISTAKE
+
+
+class Reason(StrEnum):
+    """Why the best option beats another. These are stored, so none is ever renamed."""
+
+    OFFER = "offer"  # staying would be better, if it left the rival nothing to continue
+    BEHIND = "behind"  # the safer one would be better, if the rival were level
+    AHEAD = "ahead"  # the riskier one would be better, if the rival were level
+    FINISH = "finish"  # the safer one would be better at the start of a game, and this one is near its end
+    WORTH_THE_RISK = "worth the risk"  # a throw beats a stay
+    TOO_RISKY = "too risky"  # a stay beats a throw
+    MORE_POINTS = "more points"  # of two throws, the one with more points and more risk
+    LESS_RISK = "less risk"  # of two throws, the one with fewer points and less risk
+    FREE_POINTS = "free points"  # more points, at no more risk
+    LONG_RUN = "long run"  # none of those
+
+
+class Option(NamedTuple):
+    action: Action
+    chance: float  # to win
+    stake: int  # the turn total that it risks or banks
+    risk: float  # to bust
+    reason: Reason = Reason.LONG_RUN
+
+
+class Puzzle(NamedTuple):
+    rules: Rules[Any]
+    state: State
+    throw: Event | None  # the one in front of the player; None at the start of a turn
+    options: tuple[Option, ...]  # in an order that owes nothing to their chances
+    exact: bool = True
+
+    @property
+    def ranked(self) -> list[Option]:
+        return sorted(self.options, key=lambda option: -option.chance)
+
+    @property
+    def best(self) -> Option:
+        return self.ranked[0]
+
+    @property
+    def checksum(self) -> int:
+        """Tells whether a puzzle that was made again is the one that a button was drawn for."""
+        facts = (self.state.scores, self.state.seat, [(option.action.token, option.stake) for option in self.options])
+        return zlib.crc32(repr(facts).encode())
+
+    def cost(self, option: Option) -> float:
+        return self.best.chance - option.chance
+
+    def is_right(self, option: Option) -> bool:
+        return self.cost(option) < SMALLEST_MISTAKE
+
+    def foil(self, chosen: Option) -> Option:
+        """What to explain the best option against: the player's own, or else the nearest wrong one."""
+        return next((option for option in (chosen, *self.ranked) if not self.is_right(option)), self.ranked[-1])
+
+
+def lead(state: State) -> int:
+    """In banked points, of the player in turn over their best rival."""
+    return state.scores[state.seat] - max(state.scores[seat] for seat in state.playing if seat != state.seat)
+
+
+def still_needed(state: State, option: Option) -> int:
+    return state.target - state.scores[state.seat] - option.stake
