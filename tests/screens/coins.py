@@ -75,6 +75,12 @@ class CoinsPresenter:
     def show_throw(self, event, keep, emojis):
         return ShownThrow(self.kinds[event.outcome], None)
 
+    def name_throw(self, outcome):
+        return self.kinds[outcome]
+
+    def worth(self, event, keep):
+        return event.points
+
     def tell_score(self, event, keep, who):
         return f"{who} +{event.points}"
 

@@ -20,8 +20,9 @@ from bot.games.chickens import (
     points,
 )
 from bot.games.rules import CONTINUE, Action, Event
+from bot.strategy.chickens.smaller_keep import smaller_keep
 from bot.ui.kit.text import odds, side_by_side, stacked
-from bot.ui.presenters.protocol import Emojis, Section, ShownThrow
+from bot.ui.presenters.protocol import Emojis, Section, ShownThrow, SmallerKeep
 from bot.words import Message, _, listed, ngettext, number, pgettext
 
 # By how many alike are kept, which the rules limit to these.
@@ -61,6 +62,12 @@ class ChickensPresenter:
         heading = " ".join(dice if all(dice) else [*(f"[{face}]" for face in keep), *free])
         return ShownThrow(heading if keep else f"{heading} {emojis.get('chicken_bust', '')} {self.kinds[BUST]}", None)
 
+    def name_throw(self, outcome: str) -> str:
+        return _faces(outcome)
+
+    def worth(self, event: Event, keep: str) -> int:
+        return points(keep or _best_keep(event.outcome))
+
     def tell_score(self, event: Event, keep: str, who: str) -> str:
         keep = keep or _best_keep(event.outcome)
         kept = listed(_ALIKE[alike](face) for face, alike in Counter(keep).most_common())
@@ -91,19 +98,27 @@ class ChickensPresenter:
 
     def label(self, state: ChickensState, action: Action) -> str:
         if not action.throws:
-            return _("Stay +{points}", points=self.total(state, action.keep))
+            return _("Stay +{points}", points=self.total(state, action.keep)) if action.keep else _("Stay")
         dice = dice_thrown(state, action)
         if action == CONTINUE:
             # Translators: a button that takes over the last player's points and the dice that they left.
             return ngettext(
                 "Continue {points} · {count} die", "Continue {points} · {count} dice", dice, points=state.pot
             )
-        return ngettext("Roll {count} die", "Roll {count} dice", dice)
+        # Translators: a button that rolls so many dice. Add no word that changes with the number, or it would jump.
+        return _("Roll {dice}", dice=dice)
 
     def keep_label(self, state: ChickensState, keep: str) -> str:
         left = dice_left(state, keep)
         rest = ngettext("{count} die left", "{count} dice left", left) if left else _("no dice left")
         return side_by_side(f"{_faces(keep)} → +{number(points(keep))}", rest)
+
+    def smaller_keep(self, state: ChickensState) -> SmallerKeep:
+        if keep := smaller_keep(state):
+            # Translators: a button. {faces} is a row of digits, and {dice} is how many dice are then rolled.
+            return SmallerKeep(keep, _("Keep {faces}, roll {dice}", faces=_faces(keep), dice=dice_left(state, keep)))
+        # Translators: the same button, greyed out while there is no way to keep fewer dice.
+        return SmallerKeep("", _("Keep fewer"))
 
     def choice(self, state: ChickensState, action: Action) -> str:
         if not action.keep:
@@ -155,6 +170,10 @@ class ChickensPresenter:
             "Roll seven dice and keep at least one that scores. Then **Roll** the rest, or **Stay** to bank. "
             "A roll with nothing to keep loses the turn total. Dice from different rolls never combine."
         )
+        fewer = _(
+            "You may keep fewer dice than score, to have more to roll. "
+            "The **Keep** button does that in one tap, and the menu lists every way."
+        )
         taking_over = _(
             "After a Stay, the next player may **Continue** with that whole total and the dice that were left, "
             "or start fresh. Whoever stayed keeps their points."
@@ -166,6 +185,7 @@ class ChickensPresenter:
         return (
             Section(_("Your turn"), turn),
             Section(_("Scores"), scores),
+            Section(_("Keeping fewer"), fewer),
             Section(pgettext("heading in the rules", "Continuing"), taking_over),
             Section(_("Chance to bust"), stacked(*busts)),
         )

@@ -17,7 +17,7 @@ from bot.games.pigs import (
 )
 from bot.games.rules import Action, Event, State
 from bot.ui.kit.text import odds, side_by_side, stacked
-from bot.ui.presenters.protocol import Emojis, Section, ShownThrow
+from bot.ui.presenters.protocol import Emojis, Section, ShownThrow, SmallerKeep
 from bot.words import Message, _
 
 
@@ -74,9 +74,15 @@ class PigsPresenter:
     def show_throw(self, event: Event, keep: str, emojis: Emojis) -> ShownThrow:
         pigs = positions(event.outcome)
         pictured = "".join(emojis.get(f"pig_{pig}", "") for pig in pigs or [event.outcome])
-        heading = f"{pictured} {self.kinds[kind_of(event.outcome)]}".lstrip()
+        heading = f"{pictured} {self.name_throw(event.outcome)}".lstrip()
         picture = "_".join(("pair", *pigs)) if pigs else f"pig_{event.outcome}"
         return ShownThrow(heading, picture)
+
+    def name_throw(self, outcome: str) -> str:
+        return str(self.kinds[kind_of(outcome)])
+
+    def worth(self, event: Event, keep: str) -> int:
+        return event.points
 
     def tell_score(self, event: Event, keep: str, who: str) -> str:
         (first, second), points = positions(event.outcome), POINTS[event.outcome]
@@ -102,20 +108,23 @@ class PigsPresenter:
         return _("{who} pigged out", who=who)
 
     def rare_throw(self, outcome: str, odds: str) -> str:
-        return f"{self.kinds[kind_of(outcome)]} ({odds})"
+        return f"{self.name_throw(outcome)} ({odds})"
 
     def total(self, state: State, keep: str) -> int:
         return state.total
 
     def label(self, state: State, action: Action) -> str:
-        if not action.throws:
-            # Translators: a button that ends the turn and banks its points.
-            return _("Stay +{points}", points=state.total)
-        # Translators: a button that throws again, at the risk of the turn's points.
-        return _("Roll · risk {points}", points=state.total) if state.total else _("Roll")
+        if action.throws:
+            # Translators: a button that throws the pigs.
+            return _("Roll")
+        # Translators: a button that ends the turn and banks its points.
+        return _("Stay +{points}", points=state.total) if state.total else _("Stay")
 
     def keep_label(self, state: State, keep: str) -> str:
         return ""
+
+    def smaller_keep(self, state: State) -> SmallerKeep:
+        return SmallerKeep("", "")
 
     def choice(self, state: State, action: Action) -> str:
         # Translators: a choice in a hint, shown beside its chance to win.
@@ -163,10 +172,11 @@ class PigsPresenter:
             busts.append(pair(PIGGYBACK, _("one on top"), _("Out of the game"), PIGGYBACK))
         turn = _(
             "**Roll** as often as you dare, then **Stay** to bank the turn total. "
-            "Different positions add up, and a pig on its side adds nothing. Reaching the target wins at once."
+            "Reaching the target wins at once."
         )
+        sides = _("Each pig has a dot on one flank. Two positions add up, and a pig on its side adds nothing.")
         return (
             Section(_("Your turn"), turn),
-            Section(_("Scores"), stacked(*scores)),
+            Section(_("Scores"), stacked(sides, *scores)),
             Section(_("Busts"), stacked(*busts)),
         )

@@ -14,6 +14,11 @@ class ShownThrow(NamedTuple):
     picture: str | None  # for the corner of the scorepad
 
 
+class SmallerKeep(NamedTuple):
+    keep: str  # empty if there is none
+    label: str  # for its button
+
+
 class Section(NamedTuple):
     title: str
     text: str
@@ -38,6 +43,12 @@ class Presenter(Protocol[S_contra]):
     def show_throw(self, event: Event, keep: str, emojis: Emojis) -> ShownThrow:
         """`keep` is what the player is about to keep from it, if they have the choice."""
 
+    def name_throw(self, outcome: str) -> str:
+        """Without pictures: "Snouter + Trotter"."""
+
+    def worth(self, event: Event, keep: str) -> int:
+        """What a throw that scored adds to the turn total."""
+
     def tell_score(self, event: Event, keep: str, who: str) -> str:
         """How a throw scored, in words alone: "Ann scored +5 for one pig"."""
 
@@ -51,9 +62,12 @@ class Presenter(Protocol[S_contra]):
         """What staying now would bank."""
 
     def label(self, state: S_contra, action: Action) -> str:
-        """For a button. It begins with the action's verb."""
+        """For a button. It begins with the action's verb, and Roll's keeps its width. The action may be illegal."""
 
     def keep_label(self, state: S_contra, keep: str) -> str: ...
+
+    def smaller_keep(self, state: S_contra) -> SmallerKeep:
+        """Fewer dice than usual to keep and roll on from. Asked only of a game that keeps dice."""
 
     def choice(self, state: S_contra, action: Action) -> str:
         """An action in a list of those to choose from: "Rolling"."""

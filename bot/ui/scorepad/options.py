@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from bot.games.dice import fingerprint
 from bot.games.rules import Rules
 from bot.tables.table import Options, Table
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.text import side_by_side
 from bot.words import _
+
+SHORT_FINGERPRINT = 16
 
 
 def title(table: Table, game: GameKind) -> str:
@@ -24,5 +27,16 @@ def house_rules(rules: Rules[Any], options: Options) -> list[str]:
 
 
 def terms(table: Table) -> str:
-    """The house rules, and the coach if there is one. Empty if there are neither."""
-    return side_by_side(*house_rules(table.rules, table.options), _("Coached, unrated") if table.options.coach else "")
+    """Whatever differs from a standard game, which may be nothing."""
+    house = table.options.house
+    unusual = (rule for rule in table.rules.house_rules if (rule.key in house) != rule.default)
+    return side_by_side(
+        *(switch(rule.title, on=rule.key in house) for rule in unusual),
+        _("Coached, unrated") if table.options.coach else "" if table.rated else _("Unrated"),
+    )
+
+
+def footer(table: Table) -> str:
+    """The same from the lobby to the end."""
+    dice = _("Fingerprint {fingerprint}", fingerprint=fingerprint(table.setup.secret)[:SHORT_FINGERPRINT])
+    return side_by_side(terms(table), dice)

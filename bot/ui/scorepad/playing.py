@@ -1,41 +1,38 @@
-"""The scorepad of a running game."""
+"""The scorepad of a running game. It always has the same number of short lines, so its buttons do not move."""
 
 import discord
 
-from bot.games.dice import fingerprint
-from bot.games.rules import CONTINUE, Action, Verb
 from bot.tables.table import Table
 from bot.tables.update import Update
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
-from bot.ui.kit.ids import Control
-from bot.ui.kit.screen import Item, Screen, button, select
-from bot.ui.kit.text import bold_name, name_of, percent, relative_time, side_by_side
-from bot.ui.scorepad.options import terms, title
-from bot.ui.scorepad.story import headline, retell
-from bot.words import Message, _, number
+from bot.ui.kit.screen import Screen
+from bot.ui.kit.text import bold_name, distinct_players, duration, fixed_time, name_of, small, stacked
+from bot.ui.scorepad.controls import controls
+from bot.ui.scorepad.options import footer, title
+from bot.ui.scorepad.position import score_lines
+from bot.ui.scorepad.story import asides, headline
+from bot.words import _
 
-BAR_CELLS = 6
-SHORT_FINGERPRINT = 16
-
-_VERBS = {Verb.ROLL: Message("Roll"), Verb.STAY: Message("Stay"), Verb.CONTINUE: Message("Continue")}
+_DATED_FROM = 6 * 3600  # seconds; a time of day alone is unclear for a deadline further off
 
 
 def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
-    table, player = update.table, update.table.in_turn
-    news = headline(table, game, gallery)
-    embed = discord.Embed(title=title(table, game), description=news.text, colour=news.colour)
+    table, state = update.table, update.table.current
+    news, players = headline(table, game, gallery), distinct_players(table.seated)
+    embed = discord.Embed(description=news.text, colour=news.colour).set_author(name=title(table, game))
     if game.presenter.corner_picture:
         embed.set_thumbnail(url=gallery.urls.get(news.picture))
-    embed.add_field(name=_scores_heading(update), value=_scores(update, game), inline=False)
-    embed.add_field(name=_("Last turns"), value=retell(table, game, table.recent), inline=False)
-    # Last, so that the stakes are beside the buttons.
-    embed.add_field(name=_("Turn {turn}", turn=table.current.turn + 1), value=_stakes(update, game), inline=False)
-    dice = _("Fingerprint {fingerprint}", fingerprint=fingerprint(table.setup.secret)[:SHORT_FINGERPRINT])
-    embed.set_footer(text=side_by_side(terms(table), dice))
-    who = f"<@{player.user_id}>" if player.user_id else bold_name(player)
-    content = _("{who}, your turn.", who=who) if player.user_id else _("{who} is playing…", who=who)
-    return Screen(content, [embed], _controls(table, game))
+    at_stake = game.presenter.total(state, table.keep)
+    scores = score_lines(state, [name_of(player) for player in players], at_stake, update.chances)
+    # In a field, which has a phone's whole width even beside a picture.
+    embed.add_field(name=_scores_heading(update), value=stacked(scores, asides(table, game)), inline=False)
+    embed.set_footer(text=footer(table))
+    if user_id := table.in_turn.user_id:
+        turn = _("{who}, your turn", who=f"<@{user_id}>")
+    else:
+        turn = _("{who} is playing…", who=bold_name(players[state.seat]))
+    return Screen(stacked(turn, small(_clock(table, update.deadline))), [embed], controls(table, game))
 
 
 def _scores_heading(update: Update) -> str:
@@ -44,91 +41,17 @@ def _scores_heading(update: Update) -> str:
     return _("Scores · exact win chance") if update.exact else _("Scores · estimated win chance")
 
 
-def _scores(update: Update, game: GameKind) -> str:
-    table, state = update.table, update.table.current
-    digits = len(number(max(state.scores)))
-    lines = []
-    for seat, (player, score) in enumerate(zip(table.seated, state.scores, strict=True)):
-        at_stake = game.presenter.total(state, table.keep) if seat == state.seat else 0
-        name, chance = name_of(player), f" · {percent(update.chances[seat])}" if update.chances else ""
-        if seat in state.out:
-            # Translators: the player is out of the game.
-            who = _("~~{name}~~ · out", name=name)
-        else:
-            who = f"**{name}**{chance} ◂" if seat == state.seat else f"{name}{chance}"
-        lines.append(f"`{_bar(score, at_stake, state.target)} {number(score):>{digits}}` {who}")
-    return "\n".join(lines)
-
-
-def _bar(score: int, at_stake: int, target: int) -> str:
-    """Banked, then at stake, then still to go. Full only at the target."""
-
-    def cells(points: int) -> int:
-        return BAR_CELLS if points >= target else min(round(BAR_CELLS * points / target), BAR_CELLS - 1)
-
-    return ("█" * cells(score)).ljust(cells(score + at_stake), "▒").ljust(BAR_CELLS, "░")
-
-
-def _stakes(update: Update, game: GameKind) -> str:
-    table, state = update.table, update.table.current
-    who = bold_name(table.in_turn)
-    total, roll = game.presenter.total(state, table.keep), Action(Verb.ROLL, table.keep)
-
-    def risk(action: Action) -> str:
-        return f"**{percent(table.rules.bust_chance(state, action))}**"
-
-    lines = [_("{who} holds **{points}** this turn", who=who, points=total) if total else _("{who} to roll", who=who)]
-    if CONTINUE in table.actions:
-        # Translators: the chance to bust when starting afresh, and when taking over the last player's dice.
-        lines.append(
-            _("Bust chance {fresh} fresh, {continuing} continuing", fresh=risk(roll), continuing=risk(CONTINUE))
-        )
-    elif roll in table.actions:
-        lines.append(_("Bust chance {chance}", chance=risk(roll)))
-    else:
-        lines.append(_("No dice left to roll"))
-    if max(state.scores) >= state.target:
-        lines.append(_("🏁 Last turn: beat **{score}**", score=max(state.scores[seat] for seat in state.playing)))
-    if update.deadline is None:
-        lines.append(_("💭 Thinking…"))
-    elif state.seat in table.warned:
-        # Translators: Discord shows {when} as "in 40 seconds".
-        lines.append(_("⏳ Out of the game {when}", when=relative_time(update.deadline)))
-    else:
-        # Translators: Discord shows {when} as "in 40 seconds".
-        lines.append(_("⏳ Time's up {when}", when=relative_time(update.deadline)))
-    return "\n".join(lines)
-
-
-def _controls(table: Table, game: GameKind) -> list[Item]:
-    person, actions = table.in_turn.level is None, table.actions
-
-    def move(action: Action, style: discord.ButtonStyle) -> Item:
-        legal = action in actions
-        label = game.presenter.label(table.state, action) if legal else _VERBS[action.verb]
-        return button(
-            label, Control(action.verb), table.id, table.version, style=style, enabled=legal and person, row=1
-        )
-
-    # Nobody stays before rolling, so Continue can borrow Stay's place and Roll never moves.
-    second = CONTINUE if CONTINUE in actions else Action(Verb.STAY, table.keep)
-    controls = [
-        move(Action(Verb.ROLL, table.keep), discord.ButtonStyle.primary),
-        move(second, discord.ButtonStyle.success),
-    ]
-    if table.options.coach:
-        controls.append(button(_("Hint"), Control.HINT, table.id, table.version, enabled=person, row=1))
-    return [_keeps(table, game, enabled=person), *controls] if game.presenter.keeps_dice else controls
-
-
-def _keeps(table: Table, game: GameKind, *, enabled: bool) -> Item:
-    """Shown even with nothing to keep, so that the buttons under it stay put."""
-    chosen = table.keep
-    options = [
-        discord.SelectOption(label=game.presenter.keep_label(table.state, keep), value=keep, default=keep == chosen)
-        for keep in dict.fromkeys(action.keep for action in table.actions if action.keep)
-    ]
-    usable = enabled and bool(options)
-    options = options or [discord.SelectOption(label=_("Nothing to keep yet"), value="none", default=True)]
-    shown = next(option.label for option in options if option.default)  # for clients that ignore a new default
-    return select(shown, options, Control.KEEP, table.id, table.version, enabled=usable, row=0)
+def _clock(table: Table, deadline: float | None) -> str:
+    if table.direct:
+        # Translators: this and the next few stand under "your turn", and must fit one line of a phone.
+        return _("No turn clock and no pings here")
+    if table.in_turn.level:
+        return _("💭 Thinking…")
+    if deadline is None:
+        return _("Take your time")
+    time = fixed_time(deadline, with_date=table.options.timer >= _DATED_FROM)
+    if table.current.seat in table.warned:
+        # Translators: {time} is such as "20:41:30". A second timeout in a row puts a player out of the game.
+        return _("⚠️ Play by {time}, or you're out", time=time)
+    # Translators: such as "90 s, until 20:41:30".
+    return _("⏳ {length}, until {time}", length=duration(table.options.timer), time=time)

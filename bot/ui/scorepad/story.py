@@ -8,11 +8,14 @@ from bot.tables.table import Table
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import GOLD, RED
-from bot.ui.kit.text import bold_name, one_in, stacked
+from bot.ui.kit.text import bold_name, distinct_players, one_in, small, stacked
+from bot.ui.scorepad.position import stakes, throw_heading
 from bot.words import Message, _
 
 RARE = 0.01
+ASIDES = 2
 
+_EMPTY_LINE = "\u200b"  # Discord would drop one that is truly empty
 _THROWS = (Happened.SCORED, Happened.BUSTED)
 _ICONS = {
     Happened.WENT_FIRST: "🎲",
@@ -51,34 +54,73 @@ class Headline(NamedTuple):
 
 
 def headline(table: Table, game: GameKind, gallery: Gallery) -> Headline:
-    """What led to the decision at hand: a throw, if there was one."""
-    presenter = game.presenter
-    event = next((event for event in table.headline if event.kind in _THROWS), table.headline[0])
-    who = bold_name(table.player_at(event.seat))
+    """Two lines: what led to the decision at hand, then what is at stake, or else what came of it."""
+    presenter, event = game.presenter, _leading_event(table)
+    at_stake = stakes(game, table.current, table.keep) if table.live else ""
     if event.kind not in _THROWS:
         if event.kind is Happened.BANKED:
             heading = _("Banked {points}", points=event.points)
-            text = _("{who} now has {score}", who=who, score=table.current.scores[event.seat])
+            text = _("{who} now has {score}", who=who_at(table, event.seat), score=table.current.scores[event.seat])
         else:
-            heading, text = _HEADINGS.get(event.kind, ""), _sentence(table, game, event)
-        return Headline(f"### {_ICONS[event.kind]} {heading}\n{text}", presenter.mascot, presenter.colour)
-    throw = presenter.show_throw(event, table.keep, gallery.emojis)
+            heading, text = _HEADINGS.get(event.kind, ""), sentence(table, game, event)
+        return Headline(f"### {_ICONS[event.kind]} {heading}\n{at_stake or text}", presenter.mascot, presenter.colour)
     if event.kind is Happened.BUSTED:
-        text, colour = presenter.tell_bust(event, who), RED
+        text, colour = sentence(table, game, event), RED
     else:
-        text, colour = presenter.tell_score(event, table.keep, who), presenter.colour
-        if (chance := table.rules.rarity(event.outcome)) < RARE:
-            text, colour = stacked(text, _("✨ **What a throw! {odds}** ✨", odds=one_in(chance))), GOLD
-    return Headline(f"### {throw.heading}\n{text}", throw.picture or presenter.mascot, colour)
+        text, colour = _banked_itself(table) or at_stake, GOLD if _fuss(table) else presenter.colour
+    picture = presenter.show_throw(event, table.keep, gallery.emojis).picture or presenter.mascot
+    return Headline(stacked(f"### {throw_heading(game, event, table.keep, gallery)}", text), picture, colour)
+
+
+def asides(table: Table, game: GameKind) -> str:
+    """Always so many small lines: what matters most of all that the headline leaves untold."""
+    state, event = table.current, _leading_event(table)
+    lines = [_fuss(table)]
+    if max(state.scores) >= state.target:
+        lines.append(_("🏁 Last turn: beat **{score}**", score=max(state.scores[seat] for seat in state.playing)))
+    if event.kind is Happened.SCORED and game.presenter.keeps_dice:  # for whoever cannot see the pictures
+        who, faces = who_at(table, event.seat), game.presenter.name_throw(event.outcome)
+        # Translators: {faces} is a row of digits.
+        lines.append(_("🎲 {who} rolled {faces}", who=who, faces=faces))
+    lines = [line for line in lines if line][:ASIDES]
+    told = event if event.kind is Happened.BUSTED or not stakes(game, state, table.keep) else None
+    untold = [earlier for earlier in reversed(table.recent) if earlier is not told]
+    lines += [retell(table, game, [earlier]) for earlier in untold[: ASIDES - len(lines)]]
+    return small(*lines, *[_EMPTY_LINE] * (ASIDES - len(lines)))
 
 
 def retell(table: Table, game: GameKind, events: Sequence[Event]) -> str:
     """The latest first."""
-    return "\n".join(f"{_ICONS[event.kind]} {_sentence(table, game, event)}" for event in reversed(events))
+    return "\n".join(f"{_ICONS[event.kind]} {sentence(table, game, event)}" for event in reversed(events))
 
 
-def _sentence(table: Table, game: GameKind, event: Event) -> str:
-    who = bold_name(table.player_at(event.seat))
+def sentence(table: Table, game: GameKind, event: Event) -> str:
+    who = who_at(table, event.seat)
+    if event.kind is Happened.SCORED:
+        return game.presenter.tell_score(event, "", who)
     if event.kind is Happened.BUSTED:
         return game.presenter.tell_bust(event, who)
     return _SENTENCES[event.kind](who, event.points)
+
+
+def who_at(table: Table, seat: int) -> str:
+    return bold_name(distinct_players(table.seated)[seat])
+
+
+def _leading_event(table: Table) -> Event:
+    """A throw, if there was one."""
+    return next((event for event in table.headline if event.kind in _THROWS), table.headline[0])
+
+
+def _banked_itself(table: Table) -> str:
+    if banked := next((event for event in table.headline if event.kind is Happened.BANKED), None):
+        # Translators: every die has scored, which ends the turn. It must fit one line of a phone.
+        return _("No dice left: {who} banks {points}", who=who_at(table, banked.seat), points=banked.points)
+    return ""
+
+
+def _fuss(table: Table) -> str:
+    event = _leading_event(table)
+    if event.kind is Happened.SCORED and (chance := table.rules.rarity(event.outcome)) < RARE:
+        return _("✨ **What a throw! {odds}** ✨", odds=one_in(chance))
+    return ""

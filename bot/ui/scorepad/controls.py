@@ -1,0 +1,54 @@
+"""The buttons and the menu of a running game. Its rows never come or go, so Roll and Stay stay under the thumb."""
+
+import discord
+
+from bot.games.rules import CONTINUE, Action, Verb
+from bot.tables.table import Table
+from bot.ui.game_kind import GameKind
+from bot.ui.kit.ids import Control
+from bot.ui.kit.screen import Item, button, select
+from bot.words import _
+
+_MENU_ROW, _MOVES_ROW, _EXTRAS_ROW = range(3)
+
+
+def controls(table: Table, game: GameKind) -> list[Item]:
+    person, keeps_dice = table.in_turn.level is None, game.presenter.keeps_dice
+    keep, actions = table.keep, table.actions
+
+    def move(action: Action, style: discord.ButtonStyle) -> Item:
+        label, enabled = game.presenter.label(table.state, action), person and action in actions
+        return button(label, Control(action.verb), table.id, table.version, style=style, enabled=enabled, row=_MOVES_ROW)
+
+    # Nobody stays before rolling, so Continue can borrow Stay's place.
+    second = CONTINUE if CONTINUE in actions else Action(Verb.STAY, keep)
+    items = [move(Action(Verb.ROLL, keep), discord.ButtonStyle.primary), move(second, discord.ButtonStyle.success)]
+    if table.direct and not person:
+        # Translators: a button that lets a computer take its turn, if the game has stood still.
+        items.append(button(_("Carry on"), Control.CARRY_ON, table.id, row=_EXTRAS_ROW))
+    elif keeps_dice:
+        items.append(_keep_fewer(table, game, enabled=person))
+    if table.options.coach:
+        row = _EXTRAS_ROW if keeps_dice else _MOVES_ROW
+        items.append(button(_("Hint"), Control.HINT, table.id, table.version, enabled=person, row=row))
+    if table.direct:
+        items.append(button(_("Give up"), Control.GIVE_UP, table.id, row=_EXTRAS_ROW))
+    return [_keeps(table, game, enabled=person), *items] if keeps_dice else items
+
+
+def _keep_fewer(table: Table, game: GameKind, *, enabled: bool) -> Item:
+    keep, label = game.presenter.smaller_keep(table.state)
+    arguments = (table.id, table.version, keep or "none")
+    return button(label, Control.KEEP_FEWER, *arguments, enabled=enabled and bool(keep), row=_EXTRAS_ROW)
+
+
+def _keeps(table: Table, game: GameKind, *, enabled: bool) -> Item:
+    chosen = table.keep
+    options = [
+        discord.SelectOption(label=game.presenter.keep_label(table.state, keep), value=keep, default=keep == chosen)
+        for keep in dict.fromkeys(action.keep for action in table.actions if action.keep)
+    ]
+    usable = enabled and bool(options)
+    options = options or [discord.SelectOption(label=_("Nothing to keep yet"), value="none", default=True)]
+    shown = next(option.label for option in options if option.default)  # for clients that ignore a new default
+    return select(shown, options, Control.KEEP, table.id, table.version, enabled=usable, row=_MENU_ROW)

@@ -1,0 +1,60 @@
+"""The pieces of a scorepad that need only a state of play, so that any position can be drawn like one."""
+
+from collections.abc import Sequence
+
+from bot.games.rules import CONTINUE, Action, Event, Happened, State, Verb
+from bot.ui.game_kind import GameKind
+from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.text import percent, side_by_side
+from bot.words import _, number
+
+BAR_CELLS = 6
+
+
+def throw_heading(game: GameKind, event: Event, keep: str, gallery: Gallery) -> str:
+    """The throw in pictures, and what it scores with this keep."""
+    heading = game.presenter.show_throw(event, keep, gallery.emojis).heading
+    if event.kind is Happened.BUSTED:
+        return heading
+    return f"{heading}\u2002+{number(game.presenter.worth(event, keep))}"
+
+
+def stakes(game: GameKind, state: State, keep: str) -> str:
+    """What the player in turn stands to lose, and how likely that is. Empty if they have nothing to weigh."""
+    actions, held = game.rules.actions(state), game.presenter.total(state, keep)
+    throw = CONTINUE if CONTINUE in actions else Action(Verb.ROLL, keep)
+    if throw not in actions:
+        risk = _("no dice left")
+    else:
+        # Translators: the chance that the next throw loses the turn. It shares one line of a phone, so be brief.
+        risk = _("**{chance}** to bust", chance=percent(game.rules.bust_chance(state, throw)))
+    if throw == CONTINUE:
+        # Translators: the player may take over the last player's points. Followed by the chance to bust; be brief.
+        return side_by_side(_("Continue or start fresh?"), risk)
+    # Translators: the points of this turn so far. Followed by the chance to bust; be brief.
+    return side_by_side(_("**{points}** at stake", points=held), risk) if held else ""
+
+
+def score_lines(state: State, names: Sequence[str], at_stake: int = 0, chances: Sequence[float] | None = None) -> str:
+    """A line for each seat. `names` are ready to show, and `at_stake` is held by the player in turn."""
+    digits = len(number(max(state.scores)))
+    lines = []
+    for seat, (name, score) in enumerate(zip(names, state.scores, strict=True)):
+        chance = f" · {percent(chances[seat])}" if chances else ""
+        if seat in state.out:
+            # Translators: the player is out of the game.
+            who = _("~~{name}~~ · out", name=name)
+        else:
+            who = f"**{name}**{chance} ◂" if seat == state.seat else f"{name}{chance}"
+        bar = _bar(score, at_stake if seat == state.seat else 0, state.target)
+        lines.append(f"`{bar} {number(score):>{digits}}` {who}")
+    return "\n".join(lines)
+
+
+def _bar(score: int, at_stake: int, target: int) -> str:
+    """Banked, then at stake, then still to go. Full only at the target."""
+
+    def cells(points: int) -> int:
+        return BAR_CELLS if points >= target else min(round(BAR_CELLS * points / target), BAR_CELLS - 1)
+
+    return ("█" * cells(score)).ljust(cells(score + at_stake), "▒").ljust(BAR_CELLS, "░")
