@@ -2,69 +2,102 @@
 
 import discord
 
-from bot.games.dice import fingerprint
+from bot.games.rules import Happened
 from bot.tables.results import RatingChange, places
-from bot.tables.table import Table
+from bot.tables.table import StopReason, Table
 from bot.tables.update import Update
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
-from bot.ui.kit.screen import GOLD, GREY, Screen, button
-from bot.ui.kit.text import bold_name, medal, rating, signed
-from bot.ui.scorepad.options import terms, title
-from bot.ui.scorepad.story import headline, retell
-from bot.words import _, number, pgettext
+from bot.ui.kit.screen import GOLD, GREY, Item, Screen, button
+from bot.ui.kit.text import bold_name, distinct_players, medal, name_of, rating, signed, small, stacked
+from bot.ui.scorepad.options import footer, title
+from bot.ui.scorepad.story import leading_event, sentence, who_at
+from bot.words import _, listed, ngettext, number, pgettext
 
 
 def finished(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table, state = update.table, update.table.current
     assert state.winner is not None
     winner, place_of = table.player_at(state.winner), places(state)
-    embed = discord.Embed(title=title(table, game), description=headline(table, game, gallery).text, colour=GOLD)
-    if game.presenter.corner_picture:
-        embed.set_thumbnail(url=gallery.urls.get("trophy"))
+    name, trophy = name_of(distinct_players(table.seated)[state.winner]), gallery.emojis.get("trophy", "🏆")
+    cheer = _("{trophy} {who} wins!", trophy=trophy, who=name)
+    story = stacked(f"## {cheer}", _last_move(table, game, gallery), _verdict(table, state.winner))
     lines = (
         f"{medal(place_of[seat])} {_score(table, seat)}{_rating(update.ratings.get(seat))}"
         for seat in sorted(range(len(place_of)), key=place_of.__getitem__)
     )
-    trophy = gallery.emojis.get("trophy", "🏆")
-    cheer = _("{trophy} {who} wins on turn {turn}! 🎉", trophy=trophy, who=bold_name(winner), turn=state.turn + 1)
-    embed.add_field(name=_("Game over"), value=cheer, inline=False)
-    embed.add_field(
-        name=_("Places and ratings") if update.ratings else _("Places"), value="\n".join(lines), inline=False
+    embed = _card(table, game, story, GOLD).add_field(
+        name=_("Places and ratings") if update.ratings else _("Places"),
+        value=stacked(*lines, small(_uncounted(table))),
+        inline=False,
     )
-    embed.add_field(name=_("Last turns"), value=retell(table, game, table.recent[-2:]), inline=False)
-    who = f"<@{winner.user_id}>" if winner.user_id else bold_name(winner)
     controls = [
         button(_("Rematch"), Control.REMATCH, table.id, style=discord.ButtonStyle.primary),
         button(pgettext("button", "Review"), Control.REVIEW, table.id),
-        button(pgettext("button that gives the game's file", "Record"), Control.RECORD, table.id),
+        _record(table),
     ]
-    return Screen(_("🏆 {who} wins!", who=who), [_with_dice(embed, table)], controls)
+    who = f"<@{winner.user_id}>" if winner.user_id else f"**{name}**"
+    return Screen(_("Well played, {who}! 🎉", who=who), [embed], controls)
 
 
 def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table = update.table
-    embed = discord.Embed(
-        title=title(table, game), description=_("This game was stopped, with no result."), colour=GREY
+    embed = _card(table, game, stacked(f"### {_('No result')}", _why_stopped(table)), GREY)
+    embed.add_field(name=_("Scores"), value=stacked(*(_score(table, seat) for seat in range(len(table.seats)))))
+    return Screen(embeds=[embed], controls=[button(_("Rematch"), Control.REMATCH, table.id), _record(table)])
+
+
+def _card(table: Table, game: GameKind, text: str, colour: int) -> discord.Embed:
+    embed = discord.Embed(description=text, colour=colour)
+    return embed.set_author(name=title(table, game)).set_footer(text=footer(table))
+
+
+def _record(table: Table) -> Item:
+    return button(pgettext("button that gives the game's file", "Record"), Control.RECORD, table.id)
+
+
+def _last_move(table: Table, game: GameKind, gallery: Gallery) -> str:
+    event = leading_event(table)
+    thrown = game.presenter.show_throw(event, "", gallery.emojis).heading if event.outcome else ""
+    return stacked(thrown, sentence(table, game, event))
+
+
+def _verdict(table: Table, winner: int) -> str:
+    """Why the winner won, where the scores do not say."""
+    state, who = table.current, who_at(table, winner)
+    level = [seat for seat in state.playing if state.scores[seat] == state.scores[winner]]
+    reached = any(event.kind is Happened.WON for event in table.headline)
+    if len(state.playing) == 1 and not reached:
+        return _("Nobody else is left in the game.")
+    if len(level) > 1 and winner == level[0] and not (table.people and state.scores[winner]):
+        return _("A tie on {score} goes to the earlier seat.", score=state.scores[winner])
+    if len(level) > 1:
+        return _("A tie on {score} goes to {who}, who banked it first.", score=state.scores[winner], who=who)
+    if not table.people and not reached:
+        return _("No person is left, so the computer in the lead wins.")
+    return ""
+
+
+def _uncounted(table: Table) -> str:
+    seats = (seat for seat in table.current.out if seat not in table.counted_seats)
+    if table.direct or not (names := [who_at(table, seat) for seat in seats]):
+        return ""
+    # Translators: {who} is a list of names.
+    return ngettext(
+        "{who} never threw, and so counts in nobody's wins or rating.",
+        "{who} never threw, and so count in nobody's wins or rating.",
+        len(names),
+        who=listed(names),
     )
-    embed.add_field(name=_("Scores"), value="\n".join(_score(table, seat) for seat in range(len(table.seats))))
-    controls = [
-        button(_("Rematch"), Control.REMATCH, table.id),
-        button(pgettext("button that gives the game's file", "Record"), Control.RECORD, table.id),
-    ]
-    return Screen(embeds=[_with_dice(embed, table)], controls=controls)
 
 
-def _with_dice(embed: discord.Embed, table: Table) -> discord.Embed:
-    secret = table.setup.secret
-    proof = _("Fingerprint `{fingerprint}`\nSecret `{secret}`", fingerprint=fingerprint(secret), secret=secret.hex())
-    embed.add_field(name=_("The dice"), value=proof, inline=False)
-    return embed.set_footer(text=footer) if (footer := terms(table)) else embed
+def _why_stopped(table: Table) -> str:
+    return _("This game was stopped.")
 
 
 def _score(table: Table, seat: int) -> str:
-    state, who = table.current, bold_name(table.player_at(seat))
+    state, who = table.current, who_at(table, seat)
     # Translators: in place of a score, for a player who went out of the game.
     return _("{who} out", who=who) if seat in state.out else f"{who} {number(state.scores[seat])}"
 

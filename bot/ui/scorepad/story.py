@@ -55,7 +55,7 @@ class Headline(NamedTuple):
 
 def headline(table: Table, game: GameKind, gallery: Gallery) -> Headline:
     """Two lines: what led to the decision at hand, then what is at stake, or else what came of it."""
-    presenter, event = game.presenter, _leading_event(table)
+    presenter, event = game.presenter, leading_event(table)
     at_stake = stakes(game, table.current, table.keep) if table.live else ""
     if event.kind not in _THROWS:
         if event.kind is Happened.BANKED:
@@ -74,7 +74,7 @@ def headline(table: Table, game: GameKind, gallery: Gallery) -> Headline:
 
 def asides(table: Table, game: GameKind) -> str:
     """Always so many small lines: what matters most of all that the headline leaves untold."""
-    state, event = table.current, _leading_event(table)
+    state, event = table.current, leading_event(table)
     lines = [_fuss(table)]
     if max(state.scores) >= state.target:
         lines.append(_("🏁 Last turn: beat **{score}**", score=max(state.scores[seat] for seat in state.playing)))
@@ -107,7 +107,7 @@ def who_at(table: Table, seat: int) -> str:
     return bold_name(distinct_players(table.seated)[seat])
 
 
-def _leading_event(table: Table) -> Event:
+def leading_event(table: Table) -> Event:
     """A throw, if there was one."""
     return next((event for event in table.headline if event.kind in _THROWS), table.headline[0])
 
@@ -120,7 +120,7 @@ def _banked_itself(table: Table) -> str:
 
 
 def _fuss(table: Table) -> str:
-    event = _leading_event(table)
+    event = leading_event(table)
     if event.kind is Happened.SCORED and (chance := table.rules.rarity(event.outcome)) < RARE:
         return _("✨ **What a throw! {odds}** ✨", odds=one_in(chance))
     return ""

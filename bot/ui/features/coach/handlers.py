@@ -1,15 +1,15 @@
 """The Hint button."""
 
 from bot.games.versions import for_rules
-from bot.tables.requests import (
-    Refusal,
-    require_turn,
-)
+from bot.tables.requests import Refusal, require_turn
 from bot.ui.features.coach import screens
+from bot.ui.features.coach.last_hints import LastHints
 from bot.ui.game_kind import STILL_SOLVING
 from bot.ui.kit.reply import Reply
 from bot.ui.services import Services
 from bot.words import _
+
+_last_hints = LastHints()
 
 
 async def hint(services: Services, reply: Reply, game_id: int, version: int) -> None:
@@ -22,3 +22,4 @@ async def hint(services: Services, reply: Reply, game_id: int, version: int) -> 
     if values is None:
         raise Refusal(STILL_SOLVING)
     await reply.tell(screens.hint(table, game, values, exact=game.strategy.exact(table.state)))
+    await _last_hints.replace_with(reply.interaction)

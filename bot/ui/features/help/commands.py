@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
-from bot.ui.feature import Command, Feature, game_command
+from bot.ui.feature import Command, Feature, Route, game_command
 from bot.ui.features.help import handlers
 from bot.ui.game_kind import GameKinds
+from bot.ui.kit.ids import Control, number
 from bot.words import Message
 
 
 def commands(games: GameKinds) -> Iterator[Command]:
-    yield Command("help", Message("What Trotter can do"), handlers.show_help)
+    yield Command("help", Message("What Trotter can do"), handlers.show_help, anywhere=True)
     for game in games.values():
-        yield game_command(game, "rules", Message("Show the scores, the odds and the house rules"), handlers.rules)
+        rules = game_command(game, "rules", Message("Show the scores, the odds and the house rules"), handlers.rules)
+        yield rules._replace(anywhere=True)
 
 
-FEATURE = Feature(commands)
+FEATURE = Feature(commands, {Control.RULES: Route(handlers.table_rules, (number,), anywhere=True)})

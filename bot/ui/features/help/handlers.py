@@ -1,21 +1,31 @@
-"""`/help`, and each game's `rules`."""
+"""`/help`, each game's `rules`, and a lobby's Rules button."""
 
 from bot.games.versions import for_rules
+from bot.tables.table import Table
 from bot.ui.features.help.overview import help_screen
 from bot.ui.features.help.rules_card import rules_card
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.reply import Reply
+from bot.ui.kit.screen import Screen
 from bot.ui.services import Services, live_game
 
 
 async def show_help(services: Services, reply: Reply) -> None:
-    await reply.tell(help_screen(services.games))
+    await reply.tell(help_screen(services.games, direct=not reply.guild_id))
 
 
 async def rules(services: Services, reply: Reply, game: GameKind) -> None:
     update = await live_game(services, reply.channel_id)
     if update and update.table.rules.key == game.key:
-        game, options = for_rules(services.games, update.table.rules), update.table.options
+        await reply.tell(_card_of(services, update.table))
     else:
         options = (await services.store.servers.preferences(reply.guild_id)).options(game.rules)
-    await reply.tell(rules_card(game, options, services.gallery))
+        await reply.tell(rules_card(game, options, services.gallery, timed=bool(reply.guild_id)))
+
+
+async def table_rules(services: Services, reply: Reply, game_id: int) -> None:
+    await reply.tell(_card_of(services, (await services.sessions.look(game_id, reply.channel_id)).table))
+
+
+def _card_of(services: Services, table: Table) -> Screen:
+    return rules_card(for_rules(services.games, table.rules), table.options, services.gallery, timed=table.timed)

@@ -1,51 +1,58 @@
-"""What the bot can do, on one screen."""
+"""What the bot can do, on one screen, with a way into each game."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import discord
 
+from bot.tables.levels import DEFAULT_LEVEL
 from bot.ui.game_kind import GameKinds
-from bot.ui.kit.screen import PINK, Screen
-from bot.words import _, pgettext
+from bot.ui.kit.ids import Control
+from bot.ui.kit.screen import PINK, Item, Screen, button
+from bot.ui.kit.text import stacked
+from bot.words import Message, _, pgettext
 
 
-def _topics(game: str) -> dict[str, str]:
-    """`game` is the one that the examples use."""
-    return {
-        _("At the table"): _(
-            "Put the game's name first, as in `/{game} status`.\n"
-            "`rules` scores and odds\n"
-            "`status` bring the scorepad down\n"
-            "`leave` give up your seat\n"
-            "`stop` end the game with no result",
-            game=game,
-        ),
-        _("Get better"): _(
-            "`/{game} start coach:True` adds a Hint button\n`/review` splits the last game into luck and decisions",
-            game=game,
-        ),
-        _("Bragging rights"): _(
-            "`/leaderboard` ratings and wins\n"
-            "`/stats` one player's record\n"
-            "`/history` recent games\n"
-            "`/odds` this server's throws beside the odds"
-        ),
-        _("Fair dice"): _(
-            "Every throw is fixed by a secret whose fingerprint you see before the game. "
-            "The Record button gives you what you need to check it afterwards. Computers cannot see it."
-        ),
-        _("Housekeeping"): _(
-            "`/settings` defaults, pings and threads (Manage Server)\n`/forget-me` erase your name and id"
-        ),
-    }
+class _Entry(NamedTuple):
+    commands: tuple[str, ...]  # {game} is the one that the examples use
+    purpose: str = ""
+    anywhere: bool = True
 
 
-def help_screen(games: GameKinds) -> Screen:
-    embed = discord.Embed(
-        title=pgettext("the bot's name", "Trotter"),
-        description=_("Press your luck with friends or computers."),
-        colour=PINK,
-    )
+_ENTRIES = (
+    # Translators: this and the next few follow a command in /help. Be brief, so that each fits one line of a phone.
+    _Entry(("{game} start",), Message("open a table, or challenge")),
+    _Entry(("{game} party",), Message("everyone plays at once"), anywhere=False),
+    _Entry(("daily",), Message("today's five puzzles")),
+    _Entry(("puzzle",), Message("as many more as you like")),
+    _Entry(("review",), Message("was it luck or skill?")),
+    _Entry(("{game} rules",), Message("scores and odds")),
+    _Entry(("{game} status", "{game} leave", "{game} stop")),
+    _Entry(("leaderboard", "stats", "history", "odds"), anywhere=False),
+    _Entry(("settings",), Message("for those who run the server"), anywhere=False),
+    _Entry(("forget-me",), Message("erase your name and id")),
+)
+
+
+def help_screen(games: GameKinds, *, direct: bool = False) -> Screen:
+    """In a `direct` place, such as a DM, it lists only what works there."""
+    embed = discord.Embed(title=pgettext("the bot's name", "Trotter"), colour=PINK)
     for game in games.values():
-        embed.add_field(name=game.heading, value=f"{game.presenter.pitch}\n`/{game.key} start`", inline=False)
-    for name, text in _topics(next(iter(games))).items():
-        embed.add_field(name=name, value=text, inline=False)
-    return Screen(embeds=[embed])
+        embed.add_field(name=game.heading, value=game.presenter.pitch, inline=False)
+    example = next(iter(games))
+    lines = (_line(entry, example) for entry in _ENTRIES if entry.anywhere or not direct)
+    embed.add_field(name=_("Commands"), value=stacked(*lines), inline=False)
+    embed.set_footer(text=_("The dice are fixed before each game, and its Record lets you check them."))
+    return Screen(embeds=[embed], controls=list(_ways_in(games)))
+
+
+def _line(entry: _Entry, game: str) -> str:
+    commands = " ".join(f"`/{command.format(game=game)}`" for command in entry.commands)
+    return f"{commands} {entry.purpose}".rstrip()
+
+
+def _ways_in(games: GameKinds) -> Iterator[Item]:
+    for row, game in enumerate(games.values()):
+        yield button(game.heading, Control.OPEN, game.key, style=discord.ButtonStyle.primary, row=row)
+        # Translators: a short button beside a game's name, which starts that game against a computer.
+        yield button(_("🤖 Solo"), Control.OPEN_AGAINST, game.key, DEFAULT_LEVEL, row=row)

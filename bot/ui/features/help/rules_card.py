@@ -11,7 +11,7 @@ from bot.ui.kit.text import duration, stacked
 from bot.words import _
 
 
-def rules_card(game: GameKind, options: Options, gallery: Gallery) -> Screen:
+def rules_card(game: GameKind, options: Options, gallery: Gallery, *, timed: bool = True) -> Screen:
     goal = _(
         "Play to **{target}**, with {fewest} to {most} players.",
         target=options.target,
@@ -21,14 +21,14 @@ def rules_card(game: GameKind, options: Options, gallery: Gallery) -> Screen:
     embed = discord.Embed(
         title=game.heading, description=stacked(game.presenter.pitch, goal), colour=game.presenter.colour
     )
-    embed.set_thumbnail(url=gallery.urls.get(game.presenter.mascot))
     for section in game.presenter.card(options.house, gallery.emojis):
         embed.add_field(name=section.title, value=section.text, inline=False)
     if house := [_house_rule(rule, on=rule.key in options.house) for rule in game.rules.house_rules]:
         embed.add_field(name=_("House rules here"), value=stacked(*house), inline=False)
-    time = duration(options.timer)
-    timer = _("{time} for each decision. A timeout banks what you hold; two in a row put you out.", time=time)
-    embed.add_field(name=_("Timer"), value=timer, inline=False)
+    if timed:
+        time = duration(options.timer)
+        timer = _("{time} for each decision. A timeout banks what you hold; two in a row put you out.", time=time)
+        embed.add_field(name=_("Timer"), value=timer, inline=False)
     return Screen(embeds=[embed.set_footer(text=game.presenter.odds_note)])
 
 
