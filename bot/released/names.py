@@ -91,6 +91,8 @@ MOVED = {
     "bot.ui.screens.lobby": "bot.ui.scorepad.lobby",
     "bot.ui.screens.options": "bot.ui.scorepad.options",
     "bot.ui.screens.playing": "bot.ui.scorepad.playing",
+    "bot.ui.screens.playing:BAR_CELLS": "bot.ui.scorepad.position:BAR_CELLS",
+    "bot.ui.screens.playing:SHORT_FINGERPRINT": "bot.ui.scorepad.options:SHORT_FINGERPRINT",
     "bot.ui.screens.scorepad": "bot.ui.scorepad.drawing",
     "bot.ui.screens.screen": "bot.ui.kit.screen",
     "bot.ui.screens.statistics": "bot.ui.features.standings.career",

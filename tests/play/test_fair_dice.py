@@ -13,7 +13,7 @@ from tests.support.simulator import attached
 
 async def revealed(night):
     """Where a player reads the secret of a game that has ended."""
-    return night.pad().text
+    return (await night.press(night.cleo, Control.RECORD)).text
 
 
 @pytest.mark.parametrize(("game", "target"), [("pigs", 50), ("chickens", 2000)])
@@ -31,7 +31,9 @@ async def test_the_fingerprint_comes_first_the_secret_last_and_the_record_verifi
     await night.finish()
     *while_live, _final = (json.dumps(request.json) for request in night.env.http_requests)
     assert secret[:16] not in "".join(while_live) + caplog.text
-    assert secret in await revealed(night)
+    shown = await revealed(night)
+    assert secret in shown
+    assert fingerprint in shown
 
     [record] = (await night.press(night.cleo, Control.RECORD)).attachments
     (tmp_path / record.filename).write_bytes(attached(night.env, record))

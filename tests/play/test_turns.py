@@ -74,7 +74,7 @@ async def test_a_computer_moves_at_a_pace_people_can_follow(night):
     assert night.pad().text == waiting.text
     await night.wait(0.2)
     assert held(await night.table()) == 5
-    assert night.pad().text.about(NAMES[Level.STEADY]).shows(5)
+    assert night.pad().text.shows(5, 5)  # thrown, and at stake
 
 
 async def test_the_scorepad_tells_a_turn_of_pigs(night):
@@ -82,7 +82,7 @@ async def test_the_scorepad_tells_a_turn_of_pigs(night):
     night.throws("razorback+snouter", "trotter+trotter", "dot+dot", "dot+plain")
     pad = await night.press(night.ann, Control.ROLL)
     assert str(night.services.games["pigs"].presenter.kinds[kind_of("snouter+razorback")]) in pad.text
-    assert pad.text.shows(10, 5, 15)
+    assert pad.text.shows(15, 15)  # thrown, and at stake
     pad = await night.press(night.ann, Control.ROLL)
     assert pad.moves == {Control.ROLL, Control.STAY}
     assert pad.offers(Control.STAY, 35)
@@ -153,7 +153,7 @@ async def test_a_click_right_after_a_selection_uses_it(night, control, banked, h
         await night.click(night.ann, control, pad)
     table = await night.table()
     assert (table.current.scores[0], held(table)) == (banked, holds)
-    assert night.pad().text.about("Ann").shows(banked + holds)
+    assert night.pad().text.shows(banked + holds)
 
 
 async def test_a_turn_can_be_inherited(night):

@@ -81,11 +81,10 @@ class ChickensPresenter:
         )
 
     def tell_bust(self, event: Event, who: str) -> str:
-        faces = _faces(event.outcome)
         if event.points:
-            return _("{who} bust on {faces} and lost {points}", who=who, faces=faces, points=event.points)
-        # Translators: nothing in their roll scored. {faces} is a row of digits.
-        return _("{who} bust on {faces}", who=who, faces=faces)
+            return _("{who} bust and lost {points}", who=who, points=event.points)
+        # Translators: nothing in their roll scored.
+        return _("{who} bust", who=who)
 
     def rare_throw(self, outcome: str, odds: str) -> str:
         if keep := _best_keep(outcome):

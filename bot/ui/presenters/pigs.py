@@ -171,8 +171,7 @@ class PigsPresenter:
         if PIGGYBACK in chances:
             busts.append(pair(PIGGYBACK, _("one on top"), _("Out of the game"), PIGGYBACK))
         turn = _(
-            "**Roll** as often as you dare, then **Stay** to bank the turn total. "
-            "Reaching the target wins at once."
+            "**Roll** as often as you dare, then **Stay** to bank the turn total. Reaching the target wins at once."
         )
         sides = _("Each pig has a dot on one flank. Two positions add up, and a pig on its side adds nothing.")
         return (

@@ -18,7 +18,9 @@ def controls(table: Table, game: GameKind) -> list[Item]:
 
     def move(action: Action, style: discord.ButtonStyle) -> Item:
         label, enabled = game.presenter.label(table.state, action), person and action in actions
-        return button(label, Control(action.verb), table.id, table.version, style=style, enabled=enabled, row=_MOVES_ROW)
+        return button(
+            label, Control(action.verb), table.id, table.version, style=style, enabled=enabled, row=_MOVES_ROW
+        )
 
     # Nobody stays before rolling, so Continue can borrow Stay's place.
     second = CONTINUE if CONTINUE in actions else Action(Verb.STAY, keep)

@@ -10,10 +10,18 @@ from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GOLD, GREY, Item, Screen, button
-from bot.ui.kit.text import bold_name, distinct_players, medal, name_of, rating, signed, small, stacked
+from bot.ui.kit.text import bold_name, distinct_players, medal, name_of, rating, signed, stacked
 from bot.ui.scorepad.options import footer, title
 from bot.ui.scorepad.story import leading_event, sentence, who_at
-from bot.words import _, listed, ngettext, number, pgettext
+from bot.words import Message, _, listed, ngettext, number, pgettext
+
+_STOPPED = {
+    StopReason.ASKED: Message("Someone stopped this game."),
+    StopReason.IDLE: Message("This game ended because nobody had played for a long while."),
+    StopReason.UNREACHABLE: Message("This game ended because I could no longer reach its channel."),
+    StopReason.TOO_LONG: Message("This game ran to more moves than I can keep."),
+    StopReason.DECLINED: Message("The challenge was declined."),
+}
 
 
 def finished(update: Update, game: GameKind, gallery: Gallery) -> Screen:
@@ -29,7 +37,7 @@ def finished(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     )
     embed = _card(table, game, story, GOLD).add_field(
         name=_("Places and ratings") if update.ratings else _("Places"),
-        value=stacked(*lines, small(_uncounted(table))),
+        value=stacked(*lines, _uncounted(table)),
         inline=False,
     )
     controls = [
@@ -43,7 +51,7 @@ def finished(update: Update, game: GameKind, gallery: Gallery) -> Screen:
 
 def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table = update.table
-    embed = _card(table, game, stacked(f"### {_('No result')}", _why_stopped(table)), GREY)
+    embed = _card(table, game, stacked("### " + _("No result"), _why_stopped(table)), GREY)
     embed.add_field(name=_("Scores"), value=stacked(*(_score(table, seat) for seat in range(len(table.seats)))))
     return Screen(embeds=[embed], controls=[button(_("Rematch"), Control.REMATCH, table.id), _record(table)])
 
@@ -85,15 +93,21 @@ def _uncounted(table: Table) -> str:
         return ""
     # Translators: {who} is a list of names.
     return ngettext(
-        "{who} never threw, and so counts in nobody's wins or rating.",
-        "{who} never threw, and so count in nobody's wins or rating.",
+        "💤 {who} never threw, and so counts in nobody's wins or rating.",
+        "💤 {who} never threw, and so count in nobody's wins or rating.",
         len(names),
         who=listed(names),
     )
 
 
 def _why_stopped(table: Table) -> str:
-    return _("This game was stopped.")
+    by, reason = table.stop or (None, StopReason.ASKED)
+    if by is None or reason is not StopReason.ASKED:
+        return str(_STOPPED[reason])
+    # Those at the table come first, so that they keep the names that they played under.
+    numbers = list(dict.fromkeys((*table.seats, by)))
+    stopper = distinct_players(table.players[number] for number in numbers)[numbers.index(by)]
+    return _("{who} stopped this game.", who=bold_name(stopper))
 
 
 def _score(table: Table, seat: int) -> str:

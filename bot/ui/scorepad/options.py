@@ -32,7 +32,9 @@ def terms(table: Table) -> str:
     unusual = (rule for rule in table.rules.house_rules if (rule.key in house) != rule.default)
     return side_by_side(
         *(switch(rule.title, on=rule.key in house) for rule in unusual),
-        _("Coached, unrated") if table.options.coach else "" if table.rated else _("Unrated"),
+        # Translators: this and the next are in a game's footer. This one says that it has a Hint button.
+        _("Hints") if table.options.coach else "",
+        "" if table.rated else _("Unrated"),
     )
 
 

@@ -21,18 +21,22 @@ def throw_heading(game: GameKind, event: Event, keep: str, gallery: Gallery) -> 
 
 def stakes(game: GameKind, state: State, keep: str) -> str:
     """What the player in turn stands to lose, and how likely that is. Empty if they have nothing to weigh."""
-    actions, held = game.rules.actions(state), game.presenter.total(state, keep)
-    throw = CONTINUE if CONTINUE in actions else Action(Verb.ROLL, keep)
-    if throw not in actions:
-        risk = _("no dice left")
-    else:
-        # Translators: the chance that the next throw loses the turn. It shares one line of a phone, so be brief.
-        risk = _("**{chance}** to bust", chance=percent(game.rules.bust_chance(state, throw)))
-    if throw == CONTINUE:
-        # Translators: the player may take over the last player's points. Followed by the chance to bust; be brief.
-        return side_by_side(_("Continue or start fresh?"), risk)
-    # Translators: the points of this turn so far. Followed by the chance to bust; be brief.
-    return side_by_side(_("**{points}** at stake", points=held), risk) if held else ""
+    actions, roll = game.rules.actions(state), Action(Verb.ROLL, keep)
+
+    def risk(action: Action) -> str:
+        return percent(game.rules.bust_chance(state, action))
+
+    if CONTINUE in actions:
+        # Translators: the chance to bust on the last player's dice, and on fresh ones. It must fit one line of a phone.
+        return _("Bust: **{continuing}** continuing, **{fresh}** fresh", continuing=risk(CONTINUE), fresh=risk(roll))
+    if not (held := game.presenter.total(state, keep)):
+        return ""
+    # Translators: the points of this turn so far. It shares one line of a phone with the next, so be brief.
+    at_stake = _("**{points}** at stake", points=held)
+    # Translators: the chance that the next throw loses the turn.
+    return side_by_side(
+        at_stake, _("**{chance}** to bust", chance=risk(roll)) if roll in actions else _("no dice left")
+    )
 
 
 def score_lines(state: State, names: Sequence[str], at_stake: int = 0, chances: Sequence[float] | None = None) -> str:

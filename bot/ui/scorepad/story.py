@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from bot.games.rules import Event, Happened
+from bot.games.rules import CONTINUE, Event, Happened
 from bot.tables.table import Table
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import GOLD, RED
-from bot.ui.kit.text import bold_name, distinct_players, one_in, small, stacked
+from bot.ui.kit.text import bold_name, distinct_players, one_in, stacked
 from bot.ui.scorepad.position import stakes, throw_heading
 from bot.words import Message, _
 
@@ -73,20 +73,21 @@ def headline(table: Table, game: GameKind, gallery: Gallery) -> Headline:
 
 
 def asides(table: Table, game: GameKind) -> str:
-    """Always so many small lines: what matters most of all that the headline leaves untold."""
+    """Always so many lines: what matters most of all that the headline leaves untold."""
     state, event = table.current, leading_event(table)
     lines = [_fuss(table)]
     if max(state.scores) >= state.target:
         lines.append(_("🏁 Last turn: beat **{score}**", score=max(state.scores[seat] for seat in state.playing)))
-    if event.kind is Happened.SCORED and game.presenter.keeps_dice:  # for whoever cannot see the pictures
+    if event.kind in _THROWS and game.presenter.keeps_dice:  # for whoever cannot see the pictures
         who, faces = who_at(table, event.seat), game.presenter.name_throw(event.outcome)
         # Translators: {faces} is a row of digits.
         lines.append(_("🎲 {who} rolled {faces}", who=who, faces=faces))
     lines = [line for line in lines if line][:ASIDES]
-    told = event if event.kind is Happened.BUSTED or not stakes(game, state, table.keep) else None
-    untold = [earlier for earlier in reversed(table.recent) if earlier is not told]
+    # An offer to continue takes the line that would have said who banked.
+    told = (None if CONTINUE in table.actions else event, _own_bank(table))
+    untold = [earlier for earlier in reversed(table.recent) if all(earlier is not each for each in told)]
     lines += [retell(table, game, [earlier]) for earlier in untold[: ASIDES - len(lines)]]
-    return small(*lines, *[_EMPTY_LINE] * (ASIDES - len(lines)))
+    return stacked(*lines, *[_EMPTY_LINE] * (ASIDES - len(lines)))
 
 
 def retell(table: Table, game: GameKind, events: Sequence[Event]) -> str:
@@ -112,8 +113,13 @@ def leading_event(table: Table) -> Event:
     return next((event for event in table.headline if event.kind in _THROWS), table.headline[0])
 
 
+def _own_bank(table: Table) -> Event | None:
+    """That of a throw which ended the turn by scoring."""
+    return next((event for event in table.headline[1:] if event.kind is Happened.BANKED), None)
+
+
 def _banked_itself(table: Table) -> str:
-    if banked := next((event for event in table.headline if event.kind is Happened.BANKED), None):
+    if banked := _own_bank(table):
         # Translators: every die has scored, which ends the turn. It must fit one line of a phone.
         return _("No dice left: {who} banks {points}", who=who_at(table, banked.seat), points=banked.points)
     return ""

@@ -12,8 +12,8 @@ from bot.words import Message
 def commands(games: GameKinds) -> Iterator[Command]:
     yield Command("help", Message("What Trotter can do"), handlers.show_help, anywhere=True)
     for game in games.values():
-        rules = game_command(game, "rules", Message("Show the scores, the odds and the house rules"), handlers.rules)
-        yield rules._replace(anywhere=True)
+        description = Message("Show the scores, the odds and the house rules")
+        yield game_command(game, "rules", description, handlers.rules, anywhere=True)
 
 
 FEATURE = Feature(commands, {Control.RULES: Route(handlers.table_rules, (number,), anywhere=True)})

@@ -10,7 +10,7 @@ from bot.ui.game_kind import GameKinds
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import PINK, Item, Screen, button
 from bot.ui.kit.text import stacked
-from bot.words import Message, _, pgettext
+from bot.words import Message, _
 
 
 class _Entry(NamedTuple):
@@ -21,28 +21,28 @@ class _Entry(NamedTuple):
 
 _ENTRIES = (
     # Translators: this and the next few follow a command in /help. Be brief, so that each fits one line of a phone.
-    _Entry(("{game} start",), Message("open a table, or challenge")),
+    _Entry(("{game} start",), Message("play with friends")),
     _Entry(("{game} party",), Message("everyone plays at once"), anywhere=False),
     _Entry(("daily",), Message("today's five puzzles")),
     _Entry(("puzzle",), Message("as many more as you like")),
     _Entry(("review",), Message("was it luck or skill?")),
-    _Entry(("{game} rules",), Message("scores and odds")),
-    _Entry(("{game} status", "{game} leave", "{game} stop")),
-    _Entry(("leaderboard", "stats", "history", "odds"), anywhere=False),
-    _Entry(("settings",), Message("for those who run the server"), anywhere=False),
+    _Entry(("{game} rules", "{game} status")),
+    _Entry(("{game} leave", "{game} stop")),
+    _Entry(("leaderboard", "stats", "history"), anywhere=False),
+    _Entry(("odds", "settings"), anywhere=False),
     _Entry(("forget-me",), Message("erase your name and id")),
 )
 
 
 def help_screen(games: GameKinds, *, direct: bool = False) -> Screen:
     """In a `direct` place, such as a DM, it lists only what works there."""
-    embed = discord.Embed(title=pgettext("the bot's name", "Trotter"), colour=PINK)
+    embed = discord.Embed(colour=PINK)
     for game in games.values():
         embed.add_field(name=game.heading, value=game.presenter.pitch, inline=False)
     example = next(iter(games))
     lines = (_line(entry, example) for entry in _ENTRIES if entry.anywhere or not direct)
     embed.add_field(name=_("Commands"), value=stacked(*lines), inline=False)
-    embed.set_footer(text=_("The dice are fixed before each game, and its Record lets you check them."))
+    embed.set_footer(text=_("Fair dice: a game's Record lets you check them."))
     return Screen(embeds=[embed], controls=list(_ways_in(games)))
 
 
@@ -55,4 +55,4 @@ def _ways_in(games: GameKinds) -> Iterator[Item]:
     for row, game in enumerate(games.values()):
         yield button(game.heading, Control.OPEN, game.key, style=discord.ButtonStyle.primary, row=row)
         # Translators: a short button beside a game's name, which starts that game against a computer.
-        yield button(_("🤖 Solo"), Control.OPEN_AGAINST, game.key, DEFAULT_LEVEL, row=row)
+        yield button(_("vs computer"), Control.OPEN_AGAINST, game.key, DEFAULT_LEVEL, row=row)
