@@ -156,6 +156,17 @@ async def test_a_click_right_after_a_selection_uses_it(night, control, banked, h
     assert night.pad().text.shows(banked + holds)
 
 
+async def test_the_keep_button_keeps_fewer_and_rolls_whatever_is_selected(night):
+    await night.begin("chickens")
+    night.throws("1112256", "1234")
+    assert not night.pad().offers(Control.KEEP_FEWER)
+    await night.press(night.ann, Control.ROLL)
+    assert (await night.keep(night.ann, "5")).offers(Control.KEEP_FEWER, 1, 1, 1, 4)
+    pad = await night.press(night.ann, Control.KEEP_FEWER)
+    assert_choice(pad, roll=3, stay=1100)
+    assert not pad.offers(Control.KEEP_FEWER)
+
+
 async def test_a_turn_can_be_inherited(night):
     await night.begin("chickens")
     night.throws("1234445", "1236")

@@ -1,8 +1,9 @@
 """What there is to draw: every game, and tables at every stage. Each is made once, and drawn in every language."""
 
 import random
-from functools import cache
-from itertools import combinations
+from dataclasses import replace
+from functools import cache, reduce
+from itertools import accumulate, combinations
 from unittest.mock import patch
 
 from bot import catalog
@@ -10,8 +11,8 @@ from bot.games.rules import MAX_SEATS, MIN_SEATS
 from bot.strategy.cache import SolutionCache
 from bot.tables.levels import Level
 from bot.tables.log import apply
-from bot.tables.requests import AddComputer, Forget, Join
-from bot.tables.table import TIMERS, Person, Phase
+from bot.tables.requests import Abandon, AddComputer, AnswerChallenge, Forget, Invite, Join, Stop
+from bot.tables.table import NO_SERVER, TIMERS, Invitation, Person, Phase, StopReason
 from bot.ui.art import pictures
 from bot.ui.kit.emojis import Gallery, emoji_name
 from tests.screens.coins import Coins, CoinsPresenter
@@ -83,11 +84,13 @@ def sittings(key):
     """Games that have ended, in every way, under every combination of house rules."""
     game, seeds = GAMES[key], random.Random(0)
 
-    def lobby(house, people, levels=(), **options):
+    def lobby(house, people, levels=(), setup=None, **options):
         switches = {rule.key: rule.key in house for rule in game.rules.house_rules}
         options = {"target": short_target(game.rules), **switches, **options}
         with patch.object(catalog, "RULES", {key: game.rules}):
             sitting = Sitting(key, people=0, seed=seeds.random(), **options)
+        sitting.setup = replace(sitting.setup, **setup or {})
+        sitting.table = sitting.empty
         seated = [Person(ANN, NAMES[0]), *PEOPLE[1:people]]
         return sitting.do(*map(Join, seated), *(AddComputer(ANN, level) for level in levels))
 
@@ -98,8 +101,21 @@ def sittings(key):
             lobby(house, MAX_SEATS, coach=True).start().play_at_random(mishaps=0.1),
         ]
     longest = {"target": game.rules.targets[-1], "timer": TIMERS[-1] - 1}
+    direct, untimed = {"guild_id": NO_SERVER}, {"timer_chosen": False}
+    challenge, moderator = Invite(PEOPLE[1], Invitation.CHALLENGE), PEOPLE[2]
+    called_back = [Invite(person, Invitation.REMATCH) for person in PEOPLE[1:]]
     return [
         *made,
+        lobby(house, 1, [Level.STEADY], direct, coach=True).start().play_at_random(),
+        lobby(house, 1, setup=direct).do(challenge, AnswerChallenge(PEOPLE[1], accept=True)).leave(ANN),
+        lobby(house, 1).do(challenge, AnswerChallenge(PEOPLE[1], accept=False)),
+        lobby(house, 1).do(challenge).time_up(),
+        lobby(house, 1).do(*called_back).time_up(),
+        lobby(house, 1, [Level.STEADY], untimed).script().time_up(),
+        lobby(house, 1, [Level.STEADY] * 2).script().leave(ANN),
+        reduce(Sitting.leave, (person.user_id for person in PEOPLE[1:]), lobby(house, MAX_SEATS).start()),
+        lobby(house, MIN_SEATS).start().do(Stop(moderator.user_id, True, confirmed=True, name=moderator.name)),
+        *(lobby(house, MIN_SEATS).start().do(Abandon(reason)) for reason in StopReason),
         lobby(house, 1, [Level.PERFECT], coach=True).start().play_at_random(),
         lobby(house, 1, [*Level, *Level]).start().leave(ANN),
         lobby(house, MIN_SEATS).start().time_up().time_up().time_up(),
@@ -116,13 +132,17 @@ def finished(game):
 
 
 @cache
+def tables_of(sitting):
+    """After each entry of its log."""
+    return list(accumulate(sitting.entries, apply, initial=sitting.empty))[1:]
+
+
+@cache
 def stages(key):
     """Of all the tables that those games passed through, one of each look."""
     found = {}
     for sitting in sittings(key):
-        table = sitting.empty
-        for entry in sitting.entries:
-            table = apply(table, entry)
+        for table in tables_of(sitting):
             for look in _looks(table):
                 found.setdefault(look, table)
     return list({id(table): table for table in found.values()}.values())
@@ -131,10 +151,11 @@ def stages(key):
 def _looks(table):
     """A table is worth drawing if it is the first to have any one of these."""
     yield table.phase, table.options, len(table.seats), table.turn > len(table.seats)
+    yield table.phase, table.direct, table.timed, table.invitation, len(table.awaited) > 1, table.stop
     if state := table.state:
         crowded = len(table.seats) == MAX_SEATS
         yield table.phase, crowded, *((event.kind, bool(event.points)) for event in table.headline)
-        yield table.phase, table.in_turn.level, bool(state.out), state.seat in table.warned
+        yield table.phase, table.in_turn.level, table.direct, table.timed, bool(state.out), state.seat in table.warned
         yield table.phase, table.players, max(state.scores) >= state.target
         yield state.house, frozenset(action.verb for action in table.actions), bool(table.picked)
         yield "options", len(table.actions)

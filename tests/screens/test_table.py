@@ -7,7 +7,7 @@ from bot.games.rules import MAX_SEATS, MIN_SEATS, Happened
 from bot.strategy.review import review
 from bot.tables.log import steps
 from bot.tables.results import places, rate
-from bot.tables.table import Phase
+from bot.tables.table import Invitation, Phase, StopReason
 from bot.tables.update import Update
 from bot.ui.features.coach.screens import hint
 from bot.ui.features.review.screens import review_screen
@@ -19,9 +19,9 @@ DEADLINE = 1_800_000_000
 
 
 def update_of(table, game, *, solved):
-    waiting = table.phase is Phase.LOBBY or (table.live and table.in_turn.level is None)
+    waiting = table.phase is Phase.LOBBY or (table.live and table.timed and table.in_turn.level is None)
     chances = game.strategy.chances(table.state) if table.state and solved else None
-    rated = table.phase is Phase.FINISHED and not table.options.coach
+    rated = table.phase is Phase.FINISHED and table.rated
     people = {seat: 1500.0 for seat, player in enumerate(table.seated) if not player.level}
     ratings = rate(people, places(table.state)) if rated else {}
     return Update(table, DEADLINE if waiting else None, chances, len(table.seats) == MIN_SEATS, ratings)
@@ -37,6 +37,9 @@ def test_the_scenes_reach_every_phase_and_mishap(game):
     tables = stages(game.key)
     assert not any(sitting.table.live for sitting in sittings(game.key))
     assert {(table.phase, len(table.seats)) for table in tables} >= {(phase, MAX_SEATS) for phase in Phase}
+    assert {(table.direct, table.timed) for table in tables} == {(False, True), (False, False), (True, False)}
+    assert {table.invitation for table in tables} == {None, *Invitation}
+    assert {table.stop.reason for table in tables if table.stop} == set(StopReason)
     told = {event.kind for table in tables for event in table.headline}
     assert told >= {Happened.BUSTED, Happened.BANKED, Happened.TIMED_OUT, Happened.REMOVED, Happened.LEFT}
 
