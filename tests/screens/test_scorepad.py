@@ -65,14 +65,11 @@ class TestRunning:
         assert "<t:" not in text_of(Sitting().script().table)
 
     def test_only_unusual_house_rules_are_named(self, game):
-        for sitting in sittings(game.key):
-            table = sitting.table
-            unusual = {r.key for r in game.rules.house_rules if (r.key in table.options.house) != r.default}
-            if table.state:
-                assert {rule.key for rule in game.rules.house_rules if rule.title in text_of(table)} - unusual <= {
-                    event.outcome for event in table.headline
-                }
-                assert all(rule.title in text_of(table) for rule in game.rules.house_rules if rule.key in unusual)
+        for table in (sitting.table for sitting in sittings(game.key) if sitting.table.state):
+            footer, house = drawn(table).embeds[0].footer.text, table.options.house
+            assert all(
+                (rule.title in footer) == ((rule.key in house) != rule.default) for rule in game.rules.house_rules
+            )
 
     def test_a_turn_that_banks_itself_says_so_once(self):
         table = Sitting("chickens").script("roll 1112225", "roll:111222 5").table
@@ -88,15 +85,10 @@ class TestRunning:
         assert story_of(table).shows(550, 44, 1)
         assert text_of(table).about("Ann").shows(550, 550)
 
-    def test_a_direct_table_can_be_given_up_and_carried_on(self, game):
-        extras = {Control.GIVE_UP, Control.CARRY_ON}
-        own = next(
-            table
-            for sitting in sittings(game.key)
-            for table in tables_of(sitting)
-            if table.phase is Phase.PLAYING and len(table.people) < len(table.active_seats) and table.in_turn.user_id
-        )
-        theirs = own._replace(state=replace(own.state, seat=own.state.next_seat))
+    @pytest.mark.parametrize(("key", "bust"), [("pigs", "roll dot+plain"), ("chickens", "roll 2233446")])
+    def test_a_direct_table_can_be_given_up_and_carried_on(self, key, bust):
+        extras, sitting = {Control.GIVE_UP, Control.CARRY_ON}, Sitting(key, people=1, computers=1)
+        own, theirs = sitting.script().table, sitting.script(bust).table
         assert not (offered(own) | offered(theirs)) & extras
         assert offered(direct(own)) & extras == {Control.GIVE_UP}
         assert offered(direct(theirs)) == extras

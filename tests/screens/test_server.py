@@ -42,6 +42,7 @@ def summary_of(game):
 
 def test_help(language):
     check(help_screen(GAMES))
+    check(help_screen(GAMES, direct=True))
 
 
 def test_the_rules(game, language):

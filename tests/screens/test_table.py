@@ -12,7 +12,9 @@ from bot.tables.update import Update
 from bot.ui.features.coach.screens import hint
 from bot.ui.features.review.screens import review_screen
 from bot.ui.scorepad.drawing import scorepad
+from bot.words import ENGLISH
 from tests.screens.contract import check
+from tests.screens.pseudo import PSEUDO
 from tests.screens.scenes import GAMES, finished, galleries, sittings, stages
 
 DEADLINE = 1_800_000_000
@@ -48,7 +50,8 @@ def test_the_scorepad(game, language):
     bare, pictured = galleries()
     for table in stages(game.key):
         check(scorepad(GAMES, pictured, update_of(table, game, solved=True)))
-        check(scorepad(GAMES, bare, update_of(table, game, solved=False)))
+        if language in (ENGLISH, PSEUDO):  # it has the same sentences, and is shorter
+            check(scorepad(GAMES, bare, update_of(table, game, solved=False)))
 
 
 def test_the_hint(game, language):

@@ -51,7 +51,7 @@ def finished(update: Update, game: GameKind, gallery: Gallery) -> Screen:
 
 def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table = update.table
-    embed = _card(table, game, stacked("### " + _("No result"), _why_stopped(table)), GREY)
+    embed = _card(table, game, stacked("### " + _("No result"), why_stopped(table)), GREY)
     embed.add_field(name=_("Scores"), value=stacked(*(_score(table, seat) for seat in range(len(table.seats)))))
     return Screen(embeds=[embed], controls=[button(_("Rematch"), Control.REMATCH, table.id), _record(table)])
 
@@ -100,7 +100,7 @@ def _uncounted(table: Table) -> str:
     )
 
 
-def _why_stopped(table: Table) -> str:
+def why_stopped(table: Table) -> str:
     by, reason = table.stop or (None, StopReason.ASKED)
     if by is None or reason is not StopReason.ASKED:
         return str(_STOPPED[reason])

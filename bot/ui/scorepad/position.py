@@ -50,12 +50,12 @@ def score_lines(state: State, names: Sequence[str], at_stake: int = 0, chances: 
             who = _("~~{name}~~ · out", name=name)
         else:
             who = f"**{name}**{chance} ◂" if seat == state.seat else f"{name}{chance}"
-        bar = _bar(score, at_stake if seat == state.seat else 0, state.target)
-        lines.append(f"`{bar} {number(score):>{digits}}` {who}")
+        progress = bar(score, at_stake if seat == state.seat else 0, state.target)
+        lines.append(f"`{progress} {number(score):>{digits}}` {who}")
     return "\n".join(lines)
 
 
-def _bar(score: int, at_stake: int, target: int) -> str:
+def bar(score: int, at_stake: int, target: int) -> str:
     """Banked, then at stake, then still to go. Full only at the target."""
 
     def cells(points: int) -> int:
