@@ -13,6 +13,7 @@ from playwright.async_api import Browser, Page, async_playwright
 
 from bot.config import Settings, cache_folder
 from bot.demo import PEOPLE, STARTUP_SECONDS, Demo, open_demo
+from bot.demo.posing import showing_only
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
 
@@ -57,11 +58,15 @@ class Camera:
                 self.demo.channel.guild.add_member(user)
 
     async def measure(self, subject: Any, width: int = PHONE) -> Layout:
-        async with self._showing(subject, width) as (_page, layout):
-            return layout
+        return (await self.measure_each([subject], width))[0]
+
+    async def measure_each(self, subjects: Sequence[Any], width: int = PHONE) -> list[Layout]:
+        """Much quicker than one at a time. Any private messages among them have to be one person's."""
+        async with self._showing(subjects, width) as (_page, layouts):
+            return layouts
 
     async def photograph(self, subject: Any, width: int = PHONE) -> Image.Image:
-        async with self._showing(subject, width) as (page, _layout):
+        async with self._showing([subject], width) as (page, _layouts):
             return Image.open(BytesIO(await page.locator("article.channel-message").screenshot()))
 
     async def save(self, path: Path | str, *subjects: Any, widths: Sequence[int] = (PHONE,)) -> None:
@@ -69,24 +74,19 @@ class Camera:
         side_by_side([await self.photograph(each, width) for each in subjects for width in widths]).save(path)
 
     @asynccontextmanager
-    async def _showing(self, subject: Any, width: int) -> AsyncIterator[tuple[Page, Layout]]:
-        env, preview = self.demo.env, self.demo.preview
-        bare = isinstance(subject, Screen)
-        if bare:
-            subject = await env.bot.get_partial_messageable(self.demo.channel.id).send(**subject.as_message())
-        page, view = await self._page(width)
-        held = env.backend.get_message(self.demo.channel.id, subject.id)
-        owner = held.interaction_metadata["user"]["id"] if held.is_ephemeral else self.demo.people[0].id
-        view.viewer = preview._viewer(owner)
-        view.target_id, view.window_end_id = None, subject.id
-        preview._publish(view)
-        found = await page.evaluate(MEASURE, view.revision)
-        yield page, Layout(found["height"], [Box(**box) for box in found["controls"]], found["cutOff"])
-        if bare:
-            await subject.delete()
+    async def _showing(self, subjects: Sequence[Any], width: int) -> AsyncIterator[tuple[Page, list[Layout]]]:
+        demo = self.demo
+        page = await self._page(width)
+        sent = [await demo.post(each) if isinstance(each, Screen) else each for each in subjects]
+        ids = [message.id for message in sent]
+        with showing_only(demo, await page.evaluate("simcordPreview.contextId"), ids) as revision:
+            found = await page.evaluate(MEASURE, revision)
+            yield page, [Layout(f["height"], [Box(**box) for box in f["controls"]], f["cutOff"]) for f in found]
+        for subject, message in zip(subjects, sent, strict=True):
+            if message is not subject:
+                await message.delete()
 
-    async def _page(self, width: int) -> tuple[Page, Any]:
-        """The browser's page, and simcord's side of it."""
+    async def _page(self, width: int) -> Page:
         if width not in self._pages:
             page = await self._browser.new_page(
                 viewport={"width": width, "height": PAGE_HEIGHT}, device_scale_factor=self._scale
@@ -96,8 +96,7 @@ class Camera:
                 "() => window.simcordPreview?.ready && simcordPreview.publication.reason == 'presentation'"
             )
             self._pages[width] = page
-        page = self._pages[width]
-        return page, self.demo.preview._get_page(await page.evaluate("simcordPreview.contextId"))
+        return self._pages[width]
 
 
 @asynccontextmanager
@@ -109,8 +108,7 @@ async def open_camera(
     async with async_playwright() as playwright, open_demo(settings, names=names) as demo:
         demo.env.settle_timeout = STARTUP_SECONDS / 6
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        with patch("simcord.preview._snapshot.HISTORY_WINDOW_SIZE", 1):
-            yield Camera(demo, browser, scale)
+        yield Camera(demo, browser, scale)
         await browser.close()
 
 

@@ -1,4 +1,4 @@
-// Runs in the demo's page for camera.py: waits for a revision to be drawn, and measures its one message.
+// Runs in the demo's page for camera.py: waits for a revision to be drawn, and measures each message.
 async (revision) => {
   // As on coming back to the tab, the page asks for news at once.
   for (const event of ["pagehide", "pageshow"]) dispatchEvent(new PageTransitionEvent(event, { persisted: true }));
@@ -8,18 +8,22 @@ async (revision) => {
     await new Promise((wake) => setTimeout(wake, 15));
   }
 
-  const message = document.querySelector("article.channel-message");
-  const frame = message.getBoundingClientRect();
-  const shown = (selector) =>
-    [...message.querySelectorAll(selector)].filter((element) => element.checkVisibility({ opacityProperty: true }));
-  const controls = shown(".component-button, .select-trigger").map((control) => {
-    const { x, y, width, height } = control.getBoundingClientRect();
-    return { label: control.innerText.trim(), x: x - frame.x, y: y - frame.y, width, height };
+  document.body.getBoundingClientRect(); // laying the text out begins the loading of its fonts
+  await document.fonts.ready;
+
+  return [...document.querySelectorAll("article.channel-message")].map((message) => {
+    const frame = message.getBoundingClientRect();
+    const shown = (selector) =>
+      [...message.querySelectorAll(selector)].filter((element) => element.checkVisibility({ opacityProperty: true }));
+    const controls = shown(".component-button, .select-trigger").map((control) => {
+      const { x, y, width, height } = control.getBoundingClientRect();
+      return { label: control.innerText.trim(), x: x - frame.x, y: y - frame.y, width, height };
+    });
+    const overflows = (element) =>
+      element.clientWidth > 1 &&
+      (element.scrollWidth > element.clientWidth + 1 || element.getBoundingClientRect().right > frame.right + 1);
+    const cut = shown("*").filter(overflows);
+    const innermost = cut.filter((element) => !cut.some((other) => other !== element && element.contains(other)));
+    return { height: frame.height, controls, cutOff: innermost.map((element) => element.textContent.trim()) };
   });
-  const overflows = (element) =>
-    element.clientWidth > 1 &&
-    (element.scrollWidth > element.clientWidth + 1 || element.getBoundingClientRect().right > frame.right + 1);
-  const cut = shown("*").filter(overflows);
-  const innermost = cut.filter((element) => !cut.some((other) => other !== element && element.contains(other)));
-  return { height: frame.height, controls, cutOff: innermost.map((element) => element.textContent.trim()) };
 }

@@ -30,12 +30,12 @@ def run(args: argparse.Namespace) -> int:
 
 async def _serve(settings: Settings, port: int | None) -> None:
     from bot.demo import PEOPLE, open_demo
+    from bot.demo.welcome import welcoming
 
-    async with open_demo(settings, port) as demo:
+    async with open_demo(settings, port) as demo, welcoming(demo):
         print(
             f"Open this address in a browser:\n\n    {demo.preview.url}\n\n"
-            "Type /pigs start or /chickens start, pick it from the list, and send it with the arrow button.\n"
-            "Then press Add computer, and Start.\n"
+            "Press a game to play a computer, or type a command such as /pigs start or /help.\n"
             f'To play as {", ".join(PEOPLE[1:])} too, use "Viewing as" or more tabs.\n'
             "Nothing is kept. Press Ctrl-C to stop.",
             flush=True,

@@ -20,6 +20,7 @@ from bot.errors import Fatal
 from bot.strategy.cache import SolutionCache
 from bot.ui.art import pictures
 from bot.ui.client import Client
+from bot.ui.kit.screen import Screen
 
 PEOPLE = ("Ann", "Bob", "Cleo", "Dev")  # the first is the server's admin
 STARTUP_SECONDS = 60
@@ -34,6 +35,11 @@ class Demo:
     channel: Any
     people: Sequence[Any]
     preview: Any
+
+    async def post(self, screen: Screen) -> discord.Message:
+        """As the bot."""
+        channel: discord.PartialMessageable = self.env.bot.get_partial_messageable(self.channel.id)
+        return await channel.send(**screen.as_message())
 
     async def keep_live(self) -> None:
         """Until the session is ended: show what timers, computers and other tabs have done."""
@@ -73,9 +79,11 @@ async def open_demo(settings: Settings, port: int | None = None, names: Sequence
 
 async def _furnish(env: Any, names: Sequence[str]) -> tuple[Any, list[Any]]:
     _catch_up_with_real_time(env)
-    env.backend.bot_user.name = "Trotter"
+    bot = env.backend.bot_user
+    bot.name, bot.avatar = "Trotter", "pig"
+    env.backend.cdn._blobs[f"{CDN_BASE}/avatars/{bot.id}/{bot.avatar}.png"] = pictures()["pig_trotter"]
     guild = env.create_guild("Game night")
-    channel = guild.create_text_channel("games", topic="Type /pigs start, /chickens start or /help")
+    channel = guild.create_text_channel("games", topic="Type /help for every command")
     admin = guild.create_role("Admin", permissions=discord.Permissions(administrator=True))
     people = [guild.add_member(env.create_user(name), roles=[admin] if name == names[0] else []) for name in names]
     await env.settle()

@@ -1,26 +1,116 @@
-"""What simcord's preview gets wrong for a player, and the cure of each."""
+"""What simcord's preview gets wrong for a player, and the cure of each. They fit the pinned version only."""
 
 import asyncio
 from functools import lru_cache
-from typing import Any
+from importlib.resources import files
+from typing import Any, NamedTuple
 
 from simcord.preview._media import MediaInfo, MediaWorker, _process_media
 
 
+class Amendment(NamedTuple):
+    """A change to one of the page's files, made as it is served. `old` occurs there once."""
+
+    path: str
+    old: str
+    new: str
+
+
+_MENUS_SHOW_WHAT_THE_BOT_SENT = (
+    # A menu would keep its last choice through any redraw, and through a refusal.
+    Amendment(
+        "/selects.js",
+        "if (draftValue(key) === undefined) {",
+        """if (component.type === TYPE.STRING_SELECT && key.startsWith("message:") && dropdown?.key !== key) {
+          options.onReconcileDraft?.(key, optionDefaults(entries));
+        } else if (draftValue(key) === undefined) {""",
+    ),
+    # And the choice that it shows could not be made.
+    Amendment(
+        "/select-drafts.js",
+        '&& changed) dispatch("select", { control_key: key, values });',
+        ') { dispatch("select", { control_key: key, values }); localRender(true); }',
+    ),
+)
+_THE_VIEW_FOLLOWS_THE_GAME = (
+    Amendment(
+        "/timeline.js",
+        "if ((snapshot.history?.hasAfter || hasNewTail) &&",
+        """if (hasNewTail || !previousIds.length) state.scrollIntent = { policy: "target", targetId: ids.at(-1) };
+        if ((snapshot.history?.hasAfter || hasNewTail) &&""",
+    ),
+    # The padding under the last message would count as having scrolled away from it.
+    Amendment("/timeline.js", "ui.timeline.clientHeight <= 1 ?", "ui.timeline.clientHeight <= 24 ?"),
+    # When the message in view is deleted, the view would go to the oldest one rather than to the next.
+    Amendment(
+        "/timeline.js",
+        "intent.survivingIds?.find((value) => state.messageNodes.has(value));",
+        "[...state.messageNodes.keys()].find((value) => BigInt(value) > BigInt(intent.anchorId || 0));",
+    ),
+)
+_A_TAB_REMEMBERS_ITS_PERSON = (
+    Amendment(
+        "/app.js",
+        "state.viewerId = nextViewer;",
+        "state.viewerId = nextViewer; if (nextViewer) sessionStorage.setItem(hash, nextViewer);",
+    ),
+    Amendment("/app.js", '"POST", {}, null);', '"POST", { viewer_id: sessionStorage.getItem(hash) }, null);'),
+)
+_ENTER_SENDS_A_COMMAND = (
+    Amendment("/commands.js", "if (listItems.length) suggestion", "if (listItems.length && !optional) suggestion"),
+)
+_IT_IS_A_GAME_AND_NOT_A_WORKBENCH = (
+    Amendment("/", "<title>SimCord Preview</title>", "<title>Trotter</title>"),
+    Amendment("/actions.js", 'return labels[kind || ""] || "Action completed";', 'return "";'),
+    # The fonts of other scripts are large, and the browser fetches them when a name needs one.
+    Amendment("/presentation.js", "FONT_REQUIREMENTS.map(", "FONT_REQUIREMENTS.slice(0, 1).map("),
+)
+AMENDMENTS = (
+    *_MENUS_SHOW_WHAT_THE_BOT_SENT,
+    *_THE_VIEW_FOLLOWS_THE_GAME,
+    *_A_TAB_REMEMBERS_ITS_PERSON,
+    *_ENTER_SENDS_A_COMMAND,
+    *_IT_IS_A_GAME_AND_NOT_A_WORKBENCH,
+)
+
+
 def cure(preview: Any) -> None:
     """Call it before the preview is served."""
+    _amend_the_page(preview._server)
     _lose_no_clicks(preview)
+    _open_at_the_latest_message(preview)
     preview._media_worker = _QuickPictures()
 
 
+def _amend_the_page(server: Any) -> None:
+    serve = server._static
+
+    async def serve_amended(request: Any) -> Any:
+        response = await serve(request)
+        for amendment in AMENDMENTS:
+            if amendment.path == request.path:
+                response.text = response.text.replace(amendment.old, amendment.new)
+        if request.path == "/preview.css":
+            response.text += files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+        return response
+
+    server._static = serve_amended
+
+
 def _lose_no_clicks(preview: Any) -> None:
-    """Left alone, the preview drops a click that meets a refresh, or comes from a page yet to show one."""
+    """Left alone, the preview drops a click that meets a refresh, or comes from a page yet to show one.
+
+    And a page that was turned back to earlier messages would never show the answer.
+    """
     act, refresh, turn = preview._action, preview.refresh, asyncio.Lock()
 
     async def act_in_turn(page_id: str | None, action: Any) -> Any:
         async with turn:
             if isinstance(action, dict) and "published_revision" in action:
-                action["published_revision"] = preview._get_page(page_id).revision
+                page = preview._get_page(page_id)
+                action["published_revision"] = page.revision
+                if action.get("kind") in ("click", "select", "run_command", "send_message"):
+                    page.target_id = page.window_end_id = None
             return await act(page_id, action)
 
     async def refresh_in_turn() -> None:
@@ -28,6 +118,11 @@ def _lose_no_clicks(preview: Any) -> None:
             await refresh()
 
     preview._action, preview.refresh = act_in_turn, refresh_in_turn
+
+
+def _open_at_the_latest_message(preview: Any) -> None:
+    """Left alone, every new page opens at the message that was the latest when the demo began."""
+    preview._initial_target = lambda _viewer, _channel_id: None
 
 
 class _QuickPictures(MediaWorker):

@@ -1,0 +1,50 @@
+"""What the demo opens on: one press begins a game, and the next is a roll."""
+
+import itertools
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from unittest.mock import patch
+
+import discord
+
+from bot.demo import Demo
+from bot.games.dice import KeyedDice, new_secret
+from bot.games.rules import MIN_SEATS, default_house
+from bot.tables.levels import Level
+from bot.ui.features.play import starting
+from bot.ui.game_kind import GameKinds
+from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.ids import Control
+from bot.ui.kit.screen import PINK, Screen, button
+from bot.words import _
+
+
+@asynccontextmanager
+async def welcoming(demo: Demo) -> AsyncIterator[None]:
+    services = demo.env.bot.services
+    await demo.post(invitation(services.games, services.gallery))
+    for game in services.games.values():  # solved while the newcomer plays their first game
+        game.strategy.fetch(game.rules.default_target, default_house(game.rules.house_rules))
+    fresh = iter(new_secret, None)
+    with patch.object(starting, "new_secret", itertools.chain([next(filter(_lets_the_host_begin, fresh))], fresh).__next__):
+        yield
+
+
+def _lets_the_host_begin(secret: bytes) -> bool:
+    """Nobody's first game should open with watching a computer. The throws are as random as ever."""
+    return KeyedDice(secret, 0).below(MIN_SEATS) == 0
+
+
+def invitation(games: GameKinds, gallery: Gallery) -> Screen:
+    embed = discord.Embed(title=_("Pick a game, and roll!"), colour=PINK)
+    embed.description = "\n\n".join(f"**{game.heading}**\n{game.presenter.pitch}" for game in games.values())
+    embed.set_thumbnail(url=gallery.urls.get("pair_jowler_trotter"))
+    # Translators: "Viewing as" is a menu on the demo's page, which is in English.
+    embed.set_footer(text=_("To play a friend's part too, change “Viewing as” or open another tab."))
+    controls = []
+    for row, game in enumerate(games.values()):
+        controls += [
+            button(game.heading, Control.OPEN_AGAINST, game.key, Level.STEADY, style=discord.ButtonStyle.primary, row=row),
+            button(_("With friends"), Control.OPEN, game.key, row=row),
+        ]
+    return Screen(embeds=[embed], controls=controls)

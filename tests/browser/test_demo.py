@@ -1,0 +1,239 @@
+"""The demo as a newcomer meets it, and each cure of simcord's page, on a phone."""
+
+import asyncio
+import re
+import sys
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from unittest.mock import patch
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright, expect
+
+from bot.config import Settings
+from bot.demo import open_demo
+from bot.demo.cures import AMENDMENTS
+from bot.tables import requests
+from bot.ui.kit.screen import Screen
+from bot.ui.services import live_game
+from tests.browser.conftest import PATIENCE
+from tests.browser.sharing import in_its_own_task
+from tests.support.forked import environment
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+shared = pytest_asyncio.fixture(scope="module", loop_scope="module")
+each_time = pytest_asyncio.fixture(loop_scope="module")
+
+ROLL = re.compile("^Roll")
+TALL = "\n".join("chatter" for _ in range(40))  # more than fills the screen
+
+
+@shared
+async def page(chromium):
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium)
+        page = await browser.new_page(viewport={"width": 390, "height": 844})
+        page.set_default_timeout(PATIENCE * 1000)
+        yield page
+        await browser.close()
+
+
+@each_time
+async def command():
+    """The real one, with nothing solved yet."""
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "bot", "demo", env=environment(), stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        said = (await asyncio.wait_for(process.stdout.readuntil(b"Ctrl-C"), PATIENCE)).decode()
+        process.address = re.search(r"http://127\.0\.0\.1:\S+", said)[0]
+        yield process
+    finally:
+        if process.returncode is None:
+            process.terminate()
+        await process.wait()
+
+
+@asynccontextmanager
+async def live_demo(cache):
+    async with open_demo(Settings(cache_folder=cache)) as demo:
+        live = asyncio.create_task(demo.keep_live())
+        yield demo
+        live.cancel()
+
+
+@shared
+async def served(solved_cache):
+    async with in_its_own_task(live_demo(solved_cache)) as demo:
+        yield demo
+
+
+@each_time
+async def demo(served, page):
+    """On the page as Ann, with no game running. She begins each game."""
+    if page.url != served.preview.url:
+        await page.goto(served.preview.url)
+    with patch.object(requests, "first_seat", return_value=0):
+        yield served
+    services = served.env.bot.services
+    if game_id := await services.store.directory.live_in_channel(served.channel.id):
+        with served.env._bot_scope():
+            await services.sessions.submit(game_id, requests.Stop(served.people[0].id, moderator=True, confirmed=True))
+
+
+def throws(*outcomes):
+    script = iter(outcomes)
+    return patch.object(requests, "outcome_of", lambda _table, action: next(script) if action.throws else "")
+
+
+def messages(page):
+    return page.locator("article.channel-message")
+
+
+async def idle(page):
+    await page.wait_for_function("() => window.simcordPreview?.ready && !simcordPreview.awaitingRevision")
+
+
+async def send(page, command):
+    """With the keyboard alone. Returns the answer."""
+    await idle(page)
+    box = page.locator("#channel-composer-input")
+    await box.fill(command)
+    await page.get_by_role("option", name=command).first.wait_for()
+    await box.press("Enter")
+    async with page.expect_response("**/action"):
+        await page.keyboard.press("Enter")
+    await idle(page)
+    return await pinned(messages(page).last)
+
+
+async def pinned(message):
+    return message.page.locator(f'article[data-message-id="{await message.get_attribute("data-message-id")}"]')
+
+
+async def press(message, label):
+    await message.get_by_role("button", name=label).first.click()
+    await idle(message.page)
+
+
+async def choose(message, text):
+    menu = message.locator(".preview-select", has_text=text).first
+    await menu.locator(".select-trigger").click()
+    await menu.get_by_role("option", name=text).first.click()
+    await idle(message.page)
+
+
+async def begin(page, game):
+    pad = await send(page, f"/{game} start")
+    await press(pad, "Add computer")
+    await press(pad, "Start")
+    return pad
+
+
+async def chatter(demo, page):
+    posted = await demo.post(Screen(TALL))
+    await page.locator(f'article[data-message-id="{posted.id}"]').wait_for()
+    await idle(page)
+    return posted
+
+
+async def test_a_newcomer_rolls_with_the_second_press_and_nothing_is_kept(page, command, tmp_path):
+    await page.goto(command.address)
+    await press(messages(page).first, "Pigs and Chickens")
+    pad = messages(page).nth(1)
+    assert "@Ann" in await pad.inner_text()
+    await expect(pad.get_by_role("button", name=ROLL)).to_be_in_viewport(ratio=1)
+    await press(pad, ROLL)
+    await page.wait_for_function("() => [...document.querySelectorAll('.embed-card img')].at(-1).naturalWidth")
+    await expect(pad.locator("img.custom-emoji")).to_have_count(7)
+    assert await page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
+
+    command.terminate()
+    assert await command.wait() == 0
+    assert {path.name for path in tmp_path.iterdir()} <= {"cache"}
+
+
+async def test_each_amendment_fits_the_pinned_simcord():
+    for amendment in AMENDMENTS:
+        source = files("simcord.preview") / "static" / (amendment.path.lstrip("/") or "index.html")
+        assert source.read_text(encoding="utf-8").count(amendment.old) == 1, amendment
+
+
+async def test_a_menu_shows_the_dice_that_the_game_keeps(page, demo):
+    pad = await begin(page, "chickens")
+    shown = pad.locator(".select-trigger")
+    with throws("1223356", "123356"):
+        await press(pad, ROLL)
+        await choose(pad, "+100")
+        await expect(shown).to_contain_text("+100")
+        await press(pad, ROLL)
+    await expect(shown).to_contain_text("+150")
+    await choose(pad, "+100")
+    await expect(pad.get_by_role("button", name="Stay")).to_contain_text("+200")
+
+
+async def test_the_same_computer_can_be_chosen_twice(page, demo):
+    pad = await send(page, "/pigs start")
+    for _ in range(2):
+        await choose(pad, "Truffle")
+    assert (await pad.locator(".embed-card").inner_text()).count("Truffle") == 2
+
+
+async def test_the_answer_to_a_command_or_a_tap_comes_into_view(page, demo):
+    await chatter(demo, page)
+    await page.locator("#channel-timeline").evaluate("timeline => timeline.scrollTo(0, 0)")
+    pad = await send(page, "/pigs start")
+    await expect(pad).to_be_in_viewport(ratio=0.99)
+
+    await chatter(demo, page)
+    await press(pad, "Join")  # refused, as she has a seat
+    await expect(messages(page).last).to_contain_text("Only you can see this")
+    await expect(messages(page).last).to_be_in_viewport(ratio=0.99)
+
+
+async def test_the_view_stays_near_a_message_that_is_deleted(page, demo):
+    *_, read, following = [await chatter(demo, page) for _ in range(3)]
+    await page.locator(f'article[data-message-id="{read.id}"]').evaluate("message => message.scrollIntoView()")
+    await read.delete()
+    await page.locator(f'article[data-message-id="{read.id}"]').wait_for(state="detached")
+    await idle(page)
+    await expect(page.locator(f'article[data-message-id="{following.id}"]')).to_be_in_viewport(ratio=0.5)
+
+
+async def test_a_computer_moves_by_itself_and_a_turn_ping_leaves_roll_in_view(page, demo):
+    await chatter(demo, page)
+    pad = await begin(page, "pigs")
+    with throws("dot+plain", "jowler+jowler"):
+        await press(pad, ROLL)
+        await expect(pad).to_contain_text(re.compile(r"@Ann.*60", re.DOTALL))
+    await page.locator("#channel-timeline").evaluate("timeline => timeline.scrollBy(0, -100)")
+
+    services = demo.env.bot.services
+    with demo.env._bot_scope():
+        services.publisher.nudge(await live_game(services, demo.channel.id), ping=True)
+    await pad.wait_for(state="detached")
+    await expect(messages(page).last.get_by_role("button", name=ROLL)).to_be_in_viewport(ratio=1)
+
+
+async def test_a_click_counts_when_the_page_is_behind(page, demo):
+    async def from_long_ago(route):
+        await route.continue_(post_data=route.request.post_data_json | {"published_revision": 0})
+
+    pad = await send(page, "/pigs start")
+    await page.route("**/action", from_long_ago, times=1)
+    await press(pad, "Add computer")
+    await expect(pad.locator(".embed-card")).to_contain_text("Barnaby")
+
+
+async def test_a_reload_keeps_the_person_and_opens_at_the_latest_message(page, demo):
+    ann, bob, *_ = demo.people
+    await chatter(demo, page)
+    await page.get_by_label("Viewing as").select_option(str(bob.id))
+    await page.wait_for_function("id => simcordPreview.viewerId == id", arg=str(bob.id))
+    await send(page, "/pigs start")
+    await page.reload()
+    await idle(page)
+    await expect(page.get_by_label("Viewing as")).to_have_value(str(bob.id))
+    await expect(messages(page).last).to_be_in_viewport(ratio=0.99)
+    await page.get_by_label("Viewing as").select_option(str(ann.id))
