@@ -8,9 +8,6 @@ async (revision) => {
     await new Promise((wake) => setTimeout(wake, 15));
   }
 
-  document.body.getBoundingClientRect(); // laying the text out begins the loading of its fonts
-  await document.fonts.ready;
-
   return [...document.querySelectorAll("article.channel-message")].map((message) => {
     const frame = message.getBoundingClientRect();
     const shown = (selector) =>

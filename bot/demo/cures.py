@@ -1,10 +1,13 @@
 """What simcord's preview gets wrong for a player, and the cure of each. They fit the pinned version only."""
 
 import asyncio
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+from simcord.preview import _markdown
+from simcord.preview._markdown import _markdown_parser
 from simcord.preview._media import MediaInfo, MediaWorker, _process_media
 
 
@@ -39,8 +42,6 @@ _THE_VIEW_FOLLOWS_THE_GAME = (
         """if (hasNewTail || !previousIds.length) state.scrollIntent = { policy: "target", targetId: ids.at(-1) };
         if ((snapshot.history?.hasAfter || hasNewTail) &&""",
     ),
-    # The padding under the last message would count as having scrolled away from it.
-    Amendment("/timeline.js", "ui.timeline.clientHeight <= 1 ?", "ui.timeline.clientHeight <= 24 ?"),
     # When the message in view is deleted, the view would go to the oldest one rather than to the next.
     Amendment(
         "/timeline.js",
@@ -62,8 +63,6 @@ _ENTER_SENDS_A_COMMAND = (
 _IT_IS_A_GAME_AND_NOT_A_WORKBENCH = (
     Amendment("/", "<title>SimCord Preview</title>", "<title>Trotter</title>"),
     Amendment("/actions.js", 'return labels[kind || ""] || "Action completed";', 'return "";'),
-    # The fonts of other scripts are large, and the browser fetches them when a name needs one.
-    Amendment("/presentation.js", "FONT_REQUIREMENTS.map(", "FONT_REQUIREMENTS.slice(0, 1).map("),
 )
 AMENDMENTS = (
     *_MENUS_SHOW_WHAT_THE_BOT_SENT,
@@ -80,6 +79,7 @@ def cure(preview: Any) -> None:
     _lose_no_clicks(preview)
     _open_at_the_latest_message(preview)
     preview._media_worker = _QuickPictures()
+    _markdown._markdown_parser = _reused_parser
 
 
 def _amend_the_page(server: Any) -> None:
@@ -123,6 +123,20 @@ def _lose_no_clicks(preview: Any) -> None:
 def _open_at_the_latest_message(preview: Any) -> None:
     """Left alone, every new page opens at the message that was the latest when the demo began."""
     preview._initial_target = lambda _viewer, _channel_id: None
+
+
+def _reused_parser(policy: Mapping[str, bool | str], context: Mapping[str, Any]) -> Any:
+    """Left alone, the preview builds a parser for every text in the channel at every click."""
+    parser, its_context = _parser_for(tuple(policy.items()))
+    its_context.clear()
+    its_context.update(context)
+    return parser
+
+
+@cache
+def _parser_for(policy: tuple[tuple[str, bool | str], ...]) -> tuple[Any, dict[str, Any]]:
+    context: dict[str, Any] = {}
+    return _markdown_parser(dict(policy), context), context
 
 
 class _QuickPictures(MediaWorker):

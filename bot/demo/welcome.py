@@ -26,7 +26,8 @@ async def welcoming(demo: Demo) -> AsyncIterator[None]:
     for game in services.games.values():  # solved while the newcomer plays their first game
         game.strategy.fetch(game.rules.default_target, default_house(game.rules.house_rules))
     fresh = iter(new_secret, None)
-    with patch.object(starting, "new_secret", itertools.chain([next(filter(_lets_the_host_begin, fresh))], fresh).__next__):
+    secrets = itertools.chain([next(filter(_lets_the_host_begin, fresh))], fresh)
+    with patch.object(starting, "new_secret", secrets.__next__):
         yield
 
 
@@ -37,14 +38,16 @@ def _lets_the_host_begin(secret: bytes) -> bool:
 
 def invitation(games: GameKinds, gallery: Gallery) -> Screen:
     embed = discord.Embed(title=_("Pick a game, and roll!"), colour=PINK)
-    embed.description = "\n\n".join(f"**{game.heading}**\n{game.presenter.pitch}" for game in games.values())
     embed.set_thumbnail(url=gallery.urls.get("pair_jowler_trotter"))
     # Translators: "Viewing as" is a menu on the demo's page, which is in English.
     embed.set_footer(text=_("To play a friend's part too, change “Viewing as” or open another tab."))
     controls = []
     for row, game in enumerate(games.values()):
+        embed.add_field(name=game.heading, value=game.presenter.pitch, inline=False)
         controls += [
-            button(game.heading, Control.OPEN_AGAINST, game.key, Level.STEADY, style=discord.ButtonStyle.primary, row=row),
+            button(
+                game.heading, Control.OPEN_AGAINST, game.key, Level.STEADY, style=discord.ButtonStyle.primary, row=row
+            ),
             button(_("With friends"), Control.OPEN, game.key, row=row),
         ]
     return Screen(embeds=[embed], controls=controls)

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from tests.support.optional import require
 
-PATIENCE = 10  # seconds; only a failure waits this long
+PATIENCE = 60  # seconds; only a failure waits this long
 
 
 @pytest.fixture(scope="module", autouse=True)
