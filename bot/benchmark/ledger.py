@@ -11,8 +11,9 @@ import sqlalchemy as sa
 from bot.benchmark.fixtures import Fixture
 from bot.benchmark.scripts import Script
 from bot.storage import schema
+from bot.storage.schema.totals import computer_tallies
 from bot.storage.standings import rows
-from bot.storage.standings.rows import PERSONAL_BESTS, Marks, Row
+from bot.storage.standings.rows import LATEST_VALUES, PERSONAL_BESTS, Marks, Row
 from bot.strategy.protocol import Strategy
 from bot.strategy.review import review
 from bot.tables.log import steps
@@ -31,6 +32,7 @@ class Ledger:
         self.careers: dict[Key, Row] = {}
         self.tallies: dict[Key, Row] = defaultdict(Counter)
         self.rivalries: dict[Key, Row] = defaultdict(Counter)
+        self.computer_tallies: dict[Key, Row] = defaultdict(Counter)
         self.throws: dict[Key, Row] = defaultdict(Counter)
 
     def enter(self, fixture: Fixture) -> list[Row]:
@@ -41,6 +43,7 @@ class Ledger:
         self.careers.update(_keyed(schema.careers, new.careers))
         _add(self.tallies, schema.tallies, new.tallies + rows.review_tallies(table, new.results, marks))
         _add(self.rivalries, schema.rivalries, new.rivalries)
+        _add(self.computer_tallies, computer_tallies, new.computer_tallies)
         _add(self.throws, schema.throws, rows.throw_rows(table, summary))
         return [result | seat_marks._asdict() for result, seat_marks in zip(new.results, marks, strict=True)]
 
@@ -71,4 +74,7 @@ def _add(totals: dict[Key, Row], stored_in: sa.Table, added: Iterable[Row]) -> N
     for key, row in _keyed(stored_in, added):
         total = totals[key]
         for name in row.keys() - key_names:
-            total[name] = max(total[name], row[name]) if name in PERSONAL_BESTS else total[name] + row[name]
+            if name in LATEST_VALUES:
+                total[name] = total.get(name) if row[name] is None else row[name]
+            else:
+                total[name] = max(total[name], row[name]) if name in PERSONAL_BESTS else total[name] + row[name]

@@ -13,6 +13,7 @@ from bot.storage import schema
 from bot.storage.engines.database import Database
 from bot.storage.engines.sqlite import Sqlite
 from bot.storage.games import new_game_row
+from bot.storage.schema.totals import computer_tallies
 from bot.storage.standings.rows import Row
 from bot.strategy.protocol import Strategy
 from bot.workers import Progress, no_progress
@@ -59,6 +60,7 @@ async def seed_games(
         await _insert_by_key(connection, schema.careers, ledger.careers)
         await _insert_by_key(connection, schema.tallies, ledger.tallies)
         await _insert_by_key(connection, schema.rivalries, ledger.rivalries)
+        await _insert_by_key(connection, computer_tallies, ledger.computer_tallies)
         await _insert_by_key(connection, schema.throws, ledger.throws)
     await _tidy_up(database, schema.metadata.sorted_tables)
 

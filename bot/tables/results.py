@@ -8,6 +8,7 @@ from bot.tables.log import Entry, steps
 from bot.tables.table import Table
 
 START_RATING = 1500.0
+PARTY = "party"  # the kind whose games have a board of wins, and neither ratings nor rivalries
 _LARGEST_RATING_CHANGE = 16  # Elo's K
 _BANKING = (Happened.BANKED, Happened.TIMED_OUT, Happened.WON)
 
@@ -43,6 +44,12 @@ def places(state: State) -> tuple[int, ...]:
 
     merits = [merit(seat) for seat in range(len(state.scores))]
     return tuple(1 + sum(other > own for other in merits) for own in merits)
+
+
+def contestants(table: Table) -> frozenset[int]:
+    """The seats whose results count. None do if only one is left to count, since it has beaten nobody."""
+    counted = frozenset(table.counted_seats)
+    return counted if len(counted) > 1 else frozenset()
 
 
 def rate(ratings: Mapping[int, float], place_of: Sequence[int]) -> dict[int, RatingChange]:

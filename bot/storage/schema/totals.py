@@ -23,9 +23,30 @@ results = sa.Table(
     sa.Column("choices", sa.Integer, nullable=False),  # how much the accuracy counts in standings: 0 with a coach
     sa.Column("luck", sa.Double),
     sa.Column("went_out", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("season", sa.Integer, nullable=False, server_default="1"),
+    sa.Column("counted", sa.Boolean, nullable=False, server_default=sa.true()),  # in the running totals
+    sa.Column("vs_people", sa.Boolean, nullable=False, server_default=sa.false()),  # this person and another counted
     # With `kind` second, SQLite would choose this one to find a player's games, and read the whole server's.
     sa.Index("results_by_time", "guild_id", "ended_at", "kind"),
     sa.Index("results_by_user", "user_id", "guild_id", "ended_at", "kind", "rating_after"),
+    sqlite_with_rowid=False,
+)
+
+seasons = sa.Table(  # those that have ended; the one after the last is under way
+    "seasons",
+    metadata,
+    sa.Column("guild_id", sa.BigInteger, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("ended_at", sa.Double, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+unlisted = sa.Table(  # people who were taken off a server's boards
+    "unlisted",
+    metadata,
+    sa.Column("guild_id", sa.BigInteger, primary_key=True),
+    sa.Column("user_id", sa.BigInteger, primary_key=True),
+    sa.Index("unlisted_by_user", "user_id"),
     sqlite_with_rowid=False,
 )
 
@@ -41,6 +62,7 @@ careers = sa.Table(
     sa.Column("best_streak", sa.Integer, nullable=False),
     sa.Column("rarest", sa.Text),
     sa.Column("rarest_chance", sa.Double),
+    sa.Column("season", sa.Integer, nullable=False, server_default="1"),  # of the rating, which lapses with it
     sqlite_with_rowid=False,
 )
 
@@ -49,7 +71,7 @@ tallies = sa.Table(
     metadata,
     sa.Column("guild_id", sa.BigInteger, primary_key=True),
     sa.Column("kind", sa.Text, primary_key=True),
-    sa.Column("span", sa.Text, primary_key=True),  # "all", a month such as "2026-12" or a week such as "2026-W52"
+    sa.Column("span", sa.Text, primary_key=True),  # "all", or such as "season 2", "2026-12" or "2026-W52"
     sa.Column("user_id", sa.BigInteger, primary_key=True),
     sa.Column("games", sa.Integer, nullable=False),
     sa.Column("wins", sa.Integer, nullable=False),
@@ -59,6 +81,21 @@ tallies = sa.Table(
     sa.Column("accuracy_sum", sa.Double, nullable=False),  # of accuracy × choices
     sa.Column("reviews", sa.Integer, nullable=False),
     sa.Column("luck_sum", sa.Double, nullable=False),
+    sa.Column("games_vs_people", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("wins_vs_people", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("rating", sa.Double),  # of a season: after its last rated game
+    sqlite_with_rowid=False,
+)
+
+computer_tallies = sa.Table(
+    "computer_tallies",
+    metadata,
+    sa.Column("guild_id", sa.BigInteger, primary_key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("user_id", sa.BigInteger, primary_key=True),
+    sa.Column("level", sa.Text, primary_key=True),
+    sa.Column("games", sa.Integer, nullable=False),  # with a computer of this level at the table
+    sa.Column("wins", sa.Integer, nullable=False),
     sqlite_with_rowid=False,
 )
 

@@ -1,16 +1,22 @@
 """Reading leaderboards, a player's statistics, the history of games and the count of throws."""
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from bot.storage.engines.database import Database
 from bot.storage.games import as_player
-from bot.storage.schema import careers, players, results, rivalries, tallies, throws
+from bot.storage.schema import careers, members, players, results, rivalries, tallies, throws
+from bot.storage.schema.totals import computer_tallies
 from bot.storage.standings.history import LATEST, Bookmark, Direction, game_ids
-from bot.storage.standings.periods import DAY_SECONDS, Period, spans
-from bot.storage.standings.ranking import GUILD, KIND, SPAN, USER, Sort, ranking
+from bot.storage.standings.organising import Organising
+from bot.storage.standings.periods import DAY_SECONDS, Period, season_span, spans
+from bot.storage.standings.ranking import GUILD, KIND, SPAN, USER, Sort, ranking, sort_for
+from bot.storage.standings.rows import rating_in
+from bot.storage.standings.seasons import Season, current_season, every_season
+from bot.tables.levels import Level
 from bot.tables.results import START_RATING, Rarity, ThrowCount
 from bot.tables.table import Player
 
@@ -19,14 +25,16 @@ TREND_GAMES = 10
 
 _PAIR = [USER, sa.bindparam("asker", type_=sa.BigInteger)]
 _CAREER = sa.select(careers).filter_by(guild_id=GUILD, kind=KIND, user_id=USER)
-_TALLY = sa.select(tallies).filter_by(guild_id=GUILD, kind=KIND, user_id=USER, span=SPAN)
+_NAME = sa.select(members.c.name).filter_by(guild_id=GUILD, user_id=USER).label("name")
+_TALLY = sa.select(tallies, _NAME).filter_by(guild_id=GUILD, kind=KIND, user_id=USER, span=SPAN)
+_COMPUTERS = sa.select(computer_tallies).filter_by(guild_id=GUILD, kind=KIND, user_id=USER)
 _MEETINGS = (
     sa.select(rivalries)
     .filter_by(guild_id=GUILD, kind=KIND)
     .where(rivalries.c.user_id.in_(_PAIR), rivalries.c.rival_id.in_(_PAIR))
 )
 _LATEST_RATED = (
-    sa.select(results.c.rating_before, results.c.rating_after)
+    sa.select(results.c.rating_before, results.c.rating_after, results.c.season)
     .filter_by(guild_id=GUILD, kind=KIND, user_id=USER)
     .where(results.c.rating_after.is_not(None))
     .order_by(results.c.ended_at.desc(), results.c.game_id.desc())
@@ -35,7 +43,7 @@ _LATEST_RATED = (
 
 
 class Standing(NamedTuple):
-    place: int
+    place: int  # in the list; 0 for someone who is not on it
     user_id: int
     name: str
     rating: float | None
@@ -45,6 +53,9 @@ class Standing(NamedTuple):
     best_turn: int
     accuracy: float | None
     choices: int
+    games_vs_people: int = 0
+    wins_vs_people: int = 0
+    rank: int = 0  # like the place, but shared by those who are level
 
 
 class Board(NamedTuple):
@@ -59,6 +70,11 @@ class Rivalry(NamedTuple):
     behind: int
 
 
+class Score(NamedTuple):
+    games: int
+    wins: int
+
+
 class Career(NamedTuple):
     standing: Standing
     people: int
@@ -68,6 +84,8 @@ class Career(NamedTuple):
     rarest: Rarity | None
     luck: float | None  # the mean over reviewed games
     rivalry: Rivalry | None
+    computers: Mapping[Level, Score] = MappingProxyType({})
+    season: int = 1
 
 
 class Finisher(NamedTuple):
@@ -81,6 +99,7 @@ class PastGame(NamedTuple):
     kind: str
     ended_at: float
     finishers: Sequence[Finisher]  # the winner first
+    counted: bool = True  # in anyone's standings
 
 
 class History(NamedTuple):
@@ -91,16 +110,24 @@ class History(NamedTuple):
 class Standings:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.organising = Organising(database)
+
+    async def seasons(self, guild_id: int) -> Sequence[Season]:
+        """The oldest first, and the one under way last."""
+        async with self._database.read() as connection:
+            return await every_season(connection, guild_id)
 
     async def board(
-        self, guild_id: int, kind: str, period: Period, sort: Sort, page: int, asker: int, now: float
+        self, guild_id: int, kind: str, period: Period, sort: Sort, page: int, asker: int, now: float, season: int = 0
     ) -> Board:
-        """`page` counts from 0."""
-        first = page * BOARD_PAGE
+        """`page` counts from 0. `season` is for `Period.SEASON`, and is the one under way unless it is given."""
+        first, recent, seasonal = page * BOARD_PAGE, period is Period.DAY, period is Period.SEASON
         values = {"guild_id": guild_id, "kind": kind, "user_id": asker, "first": first + 1, "last": first + BOARD_PAGE}
-        values |= {"since": now - DAY_SECONDS} if period is Period.DAY else {"span": spans(now)[period]}
         async with self._database.browse() as connection:
-            rows = (await connection.execute(ranking(sort, recent=period is Period.DAY), values)).all()
+            season = season or await current_season(connection, guild_id)
+            span = season_span(season) if seasonal else spans(now).get(period)
+            values |= {"season": season, "span": span, "since": now - DAY_SECONDS}
+            rows = (await connection.execute(ranking(sort, recent=recent, seasonal=seasonal), values)).all()
         return Board(
             page=[_standing(row) for row in rows if first < row.position <= first + BOARD_PAGE],
             own=next((_standing(row) for row in rows if row.user_id == asker), None),
@@ -108,33 +135,40 @@ class Standings:
         )
 
     async def career(self, guild_id: int, kind: str, user_id: int, asker: int) -> Career | None:
+        """Of all time, but for the rating, its trend and the place, which are this season's."""
         key = {"guild_id": guild_id, "kind": kind, "user_id": user_id, "span": spans(0)[Period.ALL]}
         async with self._database.browse() as connection:
-            rows = await connection.execute(ranking(Sort.RATING, recent=False), key | {"first": 1, "last": 1})
-            row = next((row for row in rows.all() if row.user_id == user_id), None)
             career = (await connection.execute(_CAREER, key)).first()
             tally = (await connection.execute(_TALLY, key)).first()
-            if row is None or career is None or tally is None:
+            if career is None or tally is None:
                 return None
-            latest = (await connection.execute(_LATEST_RATED, key)).all()[::-1] if career.rating is not None else []
+            season = await current_season(connection, guild_id)
+            rating = rating_in(season, career._mapping)
+            latest = (await connection.execute(_LATEST_RATED, key)).all()[::-1] if rating is not None else []
             sides = {side.user_id: side for side in await connection.execute(_MEETINGS, key | {"asker": asker})}
+            computers = (await connection.execute(_COMPUTERS, key)).all()
+        board = await self.board(guild_id, kind, Period.SEASON, sort_for(kind, Sort.RATING), 0, user_id, 0, season)
+        latest = [game for game in latest if game.season == season]
         return Career(
-            standing=_standing(row),
-            people=row.people,
+            standing=_of_all_time(tally, rating, board.own),
+            people=board.people,
             trend=[latest[0].rating_before, *(game.rating_after for game in latest)] if latest else [],
             streak=career.streak,
             best_streak=career.best_streak,
             rarest=Rarity(career.rarest_chance, career.rarest) if career.rarest else None,
             luck=tally.luck_sum / tally.reviews if tally.reviews else None,
             rivalry=Rivalry(sides[asker].games, sides[user_id].ahead, sides[asker].ahead) if sides else None,
+            computers={Level(row.level): Score(row.games, row.wins) for row in computers},
+            season=season,
         )
 
     async def rating(self, guild_id: int, kind: str, user_id: int) -> float:
         """What their next game would be rated from."""
+        key = {"guild_id": guild_id, "kind": kind, "user_id": user_id}
         async with self._database.read() as connection:
-            key = {"guild_id": guild_id, "kind": kind, "user_id": user_id}
-            career = (await connection.execute(_CAREER, key)).first()
-        return (career and career.rating) or START_RATING
+            season = await current_season(connection, guild_id)
+            career = (await connection.execute(_CAREER, key)).mappings().first()
+        return (rating_in(season, career) if career else None) or START_RATING
 
     async def history(
         self, guild_id: int, bookmark: Bookmark = LATEST, kind: str | None = None, user_id: int | None = None
@@ -162,6 +196,13 @@ def _standing(row: Any) -> Standing:
     return Standing(row.position, *(getattr(row, field) for field in Standing._fields[1:]))
 
 
+def _of_all_time(tally: Any, rating: float | None, this_season: Standing | None) -> Standing:
+    place, rank = (this_season.place, this_season.rank) if this_season else (0, 0)
+    accuracy = tally.accuracy_sum / tally.choices if tally.choices else None
+    values = {**tally._mapping, "place": place, "rank": rank, "rating": rating, "accuracy": accuracy}
+    return Standing(*(values[field] for field in Standing._fields))
+
+
 def _past_game(rows: Sequence[Any]) -> PastGame:
     finishers = [Finisher(as_player(row), row.score, row.went_out) for row in rows]
-    return PastGame(rows[0].game_id, rows[0].kind, rows[0].ended_at, finishers)
+    return PastGame(rows[0].game_id, rows[0].kind, rows[0].ended_at, finishers, any(row.counted for row in rows))

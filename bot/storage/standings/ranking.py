@@ -7,6 +7,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.storage.schema import careers, members, results, tallies
+from bot.storage.schema.totals import unlisted
+from bot.tables.results import PARTY
 
 SETTLED_CHOICES = 20  # an accuracy from fewer decisions ranks after the others
 
@@ -21,13 +23,20 @@ class Sort(StrEnum):
     ACCURACY = "accuracy"
 
 
+def sort_for(kind: str, asked: Sort) -> Sort:
+    """A party has neither a rating nor an accuracy."""
+    return Sort.WINS if kind == PARTY and asked is not Sort.BEST_TURN else asked
+
+
 @cache
-def ranking(sort: Sort, *, recent: bool) -> sa.Select[Any]:
+def ranking(sort: Sort, *, recent: bool, seasonal: bool = False) -> sa.Select[Any]:
     """Positions `first` to `last`, the row of `user_id`, and the leader's, from which any page learns the count.
 
-    It also takes `guild_id`, `kind`, and either `since` if `recent` or else the `span` of a running total.
+    It also takes `guild_id`, `kind`, and either `since` if `recent` or else the `span` of a running total. A `seasonal`
+    span has its own ratings. Any other shows those of `season`, which is the one under way.
     """
-    ranked = _ranked(_recent_totals() if recent else _running_totals(), sort)
+    totals = _recent_totals() if recent else _running_totals()
+    ranked = _ranked(totals if seasonal else _with_ratings(totals), sort)
     name = sa.select(members.c.name).where(members.c.guild_id == GUILD, members.c.user_id == ranked.c.user_id)
     on_page = ranked.c.position.between(sa.bindparam("first"), sa.bindparam("last"))
     return (
@@ -42,38 +51,52 @@ def _running_totals() -> sa.Subquery:
 
 
 def _recent_totals() -> sa.Subquery:
-    total = sa.func.sum
+    total, won = sa.func.sum, results.c.place == 1
+
+    def times(condition: sa.ColumnElement[bool]) -> sa.ColumnElement[int]:
+        return sa.func.count().filter(condition)
+
     columns = {
         "games": sa.func.count(),
-        "wins": total(sa.case((results.c.place == 1, 1), else_=0)),
+        "wins": times(won),
+        "games_vs_people": times(results.c.vs_people),
+        "wins_vs_people": times(won & results.c.vs_people),
         "best_turn": sa.func.max(results.c.best_turn),
         "rating_gain": sa.func.coalesce(total(results.c.rating_after - results.c.rating_before), 0),
         "choices": total(results.c.choices),
         "accuracy_sum": total(results.c.accuracy * results.c.choices),
     }
     query = sa.select(results.c.user_id, *(column.label(name) for name, column in columns.items()))
-    query = query.filter_by(guild_id=GUILD, kind=KIND).where(results.c.ended_at > sa.bindparam("since"))
+    query = query.filter_by(guild_id=GUILD, kind=KIND, counted=True).where(results.c.ended_at > sa.bindparam("since"))
     return query.group_by(results.c.user_id).subquery()
+
+
+def _with_ratings(totals: sa.Subquery) -> sa.Subquery:
+    rating = sa.case((careers.c.season == sa.bindparam("season", 1), careers.c.rating)).label("rating")
+    own_career = (careers.c.guild_id == GUILD) & (careers.c.kind == KIND) & (careers.c.user_id == totals.c.user_id)
+    others = (column for column in totals.c if column.name != "rating")
+    return sa.select(*others, rating).join_from(totals, careers, own_career).subquery()
 
 
 def _ranked(totals: sa.Subquery, sort: Sort) -> sa.Subquery:
     accuracy = totals.c.accuracy_sum / sa.func.nullif(totals.c.choices, 0, type_=sa.Double)
-    rating, wins = careers.c.rating.desc().nulls_last(), totals.c.wins.desc()
+    rating, wins = totals.c.rating.desc().nulls_last(), totals.c.wins_vs_people.desc()
     orders: dict[Sort, list[Any]] = {
         Sort.RATING: [rating, wins],
-        Sort.WINS: [wins, totals.c.games, rating],
+        Sort.WINS: [wins, sa.func.nullif(totals.c.games_vs_people, 0).nulls_last(), rating],
         Sort.BEST_TURN: [totals.c.best_turn.desc(), rating],
         Sort.ACCURACY: [(totals.c.choices >= SETTLED_CHOICES).desc(), accuracy.desc().nulls_last(), rating],
     }
-    own_career = (careers.c.guild_id == GUILD) & (careers.c.kind == KIND) & (careers.c.user_id == totals.c.user_id)
+    listed = totals.c.user_id.not_in(sa.select(unlisted.c.user_id).where(unlisted.c.guild_id == GUILD))
     return (
         sa.select(
             sa.func.row_number().over(order_by=[*orders[sort], totals.c.user_id]).label("position"),
-            sa.func.count().over().label("people"),
-            *totals.c["user_id", "rating_gain", "games", "wins", "best_turn", "choices"],
-            careers.c.rating,
+            sa.func.rank().over(order_by=orders[sort]).label("rank"),
+            sa.select(sa.func.count()).select_from(totals).where(listed).correlate(None).label("people"),
+            *totals.c["user_id", "rating", "rating_gain", "games", "wins", "best_turn", "choices"],
+            *totals.c["games_vs_people", "wins_vs_people"],
             accuracy.label("accuracy"),
         )
-        .join_from(totals, careers, own_career)
+        .where(listed)
         .subquery()
     )

@@ -1,17 +1,19 @@
 """The rows that a game adds to the standings. Nothing here touches the database."""
 
 from collections.abc import Mapping, Sequence
-from itertools import permutations
+from itertools import permutations, product
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from bot.storage.standings.periods import spans
-from bot.tables.results import START_RATING, Rarity, RatingChange, Summary, places, rate
+from bot.storage.standings.periods import season_span, spans
+from bot.tables.results import PARTY, START_RATING, Rarity, RatingChange, Summary, contestants, places, rate
 from bot.tables.table import Table
 
 Row = dict[str, Any]
 
-# Rows of running totals hold amounts to add, and leave out those that are 0. Of these columns the highest stands.
-PERSONAL_BESTS = frozenset({"best_turn"})
+# Rows of running totals hold amounts to add, and leave out those that are 0. These columns differ.
+PERSONAL_BESTS = frozenset({"best_turn"})  # the highest stands
+LATEST_VALUES = frozenset({"rating"})  # the last that was not None stands
 
 
 class Marks(NamedTuple):
@@ -29,6 +31,7 @@ class ResultRows(NamedTuple):
     careers: list[Row]  # whole, to replace the old ones
     tallies: list[Row]
     rivalries: list[Row]
+    computer_tallies: list[Row]
     ratings: Mapping[int, RatingChange]  # by seat
 
 
@@ -37,25 +40,34 @@ def server_and_kind(table: Table) -> Row:
 
 
 def new_careers(table: Table) -> list[Row]:
-    """For each person at the table, as if they had never played."""
-    blank = {"rating": None, "streak": 0, "best_streak": 0, "rarest": None, "rarest_chance": None}
+    """For each person whose result counts, as if they had never played."""
+    blank = {"rating": None, "season": 1, "streak": 0, "best_streak": 0, "rarest": None, "rarest_chance": None}
     return [server_and_kind(table) | {"user_id": user_id} | blank for user_id in _user_ids_by_seat(table).values()]
 
 
-def result_rows(table: Table, summary: Summary, ended_at: float, careers: Sequence[Row]) -> ResultRows:
-    """`careers` are those of the people at the table, before this game."""
-    place_of, shared, people = places(table.current), server_and_kind(table), _user_ids_by_seat(table)
-    career_of = {career["user_id"]: career for career in careers}
-    before = {seat: career_of[user_id]["rating"] or START_RATING for seat, user_id in people.items()}
-    ratings = rate(before, place_of) if table.rated else {}
+def rating_in(season: int, career: Mapping[Any, Any]) -> float | None:
+    """A rating lapses with its season, so that beginning a new one changes no totals."""
+    return career["rating"] if career["season"] == season else None
+
+
+def result_rows(table: Table, summary: Summary, ended_at: float, careers: Sequence[Row], season: int = 1) -> ResultRows:
+    """`careers` are as in `new_careers`, from before this game."""
+    place_of, shared, counted = places(table.current), server_and_kind(table), contestants(table)
+    user_ids, career_of = _user_ids_by_seat(table), {career["user_id"]: career for career in careers}
+    people = {seat for seat in counted if table.player_at(seat).level is None}  # those who were forgotten too
+    before = {seat: table.forgotten_ratings.get(seat, START_RATING) for seat in sorted(people)}
+    before |= {seat: rating_in(season, career_of[user_id]) or START_RATING for seat, user_id in user_ids.items()}
+    party = table.rules.key == PARTY
+    ratings = rate(before, place_of) if table.rated and not party else {}
     results = [
         {
             **shared,
             "game_id": table.id,
             "seat": seat,
             "player": number,
-            "user_id": people.get(seat),
+            "user_id": None if seat in table.forgotten_ratings else table.player_at(seat).user_id,
             "ended_at": ended_at,
+            "season": season,
             "place": place_of[seat],
             "score": table.current.scores[seat],
             "best_turn": summary.best_turns.get(seat, 0),
@@ -63,24 +75,24 @@ def result_rows(table: Table, summary: Summary, ended_at: float, careers: Sequen
             "rating_after": ratings[seat].after if seat in ratings else None,
             "choices": 0,
             "went_out": seat in table.current.out,
+            "counted": seat in counted,
+            "vs_people": seat in people and len(people) > 1,
         }
         for seat, number in enumerate(table.seats)
     ]
-    amounts = {
-        user_id: {
-            "games": 1,
-            "wins": int(place_of[seat] == 1),
-            "best_turn": results[seat]["best_turn"],
-            "rating_gain": ratings[seat].after - ratings[seat].before if seat in ratings else 0,
-        }
-        for seat, user_id in people.items()
-    }
-    rivalries = [
-        shared | {"user_id": people[a], "rival_id": people[b], "games": 1, "ahead": int(place_of[a] < place_of[b])}
-        for a, b in permutations(people, 2)
-    ]
-    after = [_career_after(career_of[user], results[seat], summary.rarest.get(seat)) for seat, user in people.items()]
-    return ResultRows(results, after, _tallies(table, ended_at, amounts), rivalries, ratings)
+    own = [results[seat] for seat in user_ids]
+    levels = sorted({player.level.value for player in table.seated if player.level})
+    return ResultRows(
+        results=results,
+        careers=[_career_after(career_of[row["user_id"]], row, summary.rarest.get(row["seat"])) for row in own],
+        tallies=_tallies(table, [(row, _amounts(row)) for row in own]),
+        rivalries=[] if party else [shared | _meeting(*pair) for pair in permutations(own, 2)],
+        computer_tallies=[
+            shared | {"user_id": row["user_id"], "level": level, "games": 1, "wins": int(row["place"] == 1)}
+            for row, level in product(own, levels)
+        ],
+        ratings=ratings,
+    )
 
 
 def throw_rows(table: Table, summary: Summary) -> list[Row]:
@@ -94,18 +106,17 @@ def counted_marks(table: Table, marks: Sequence[Marks]) -> list[Marks]:
 
 
 def review_tallies(table: Table, results: Sequence[Row], marks: Sequence[Marks]) -> list[Row]:
-    amounts = {}
-    for result in results:
-        if user_id := result["user_id"]:
-            accuracy, choices, luck = marks[result["seat"]]
-            weighted = (accuracy or 0) * choices
-            amounts[user_id] = {"reviews": 1, "luck_sum": luck, "choices": choices, "accuracy_sum": weighted}
-    return _tallies(table, results[0]["ended_at"], amounts)
+    def amounts(accuracy: float | None, choices: int, luck: float) -> Row:
+        return {"reviews": 1, "luck_sum": luck, "choices": choices, "accuracy_sum": (accuracy or 0) * choices}
+
+    own = sorted((row for row in results if row["user_id"] and row["counted"]), key=itemgetter("user_id"))
+    return _tallies(table, [(row, amounts(*marks[row["seat"]])) for row in own])
 
 
 def _user_ids_by_seat(table: Table) -> dict[int, int]:
-    """In the order of the ids."""
-    people = sorted((player.user_id, seat) for seat, player in enumerate(table.seated) if player.user_id)
+    """Of those whose results count, in the order of the ids."""
+    seats = contestants(table) - table.forgotten_ratings.keys()
+    people = sorted((user_id, seat) for seat in seats if (user_id := table.player_at(seat).user_id))
     return {seat: user_id for user_id, seat in people}
 
 
@@ -113,16 +124,36 @@ def _career_after(career: Row, result: Row, rarest: Rarity | None) -> Row:
     streak = career["streak"] + 1 if result["place"] == 1 else 0
     career = career | {"streak": streak, "best_streak": max(streak, career["best_streak"])}
     if result["rating_after"] is not None:
-        career["rating"] = result["rating_after"]
+        career |= {"rating": result["rating_after"], "season": result["season"]}
     if rarest and (career["rarest"] is None or rarest.chance < career["rarest_chance"]):
         career |= {"rarest": rarest.outcome, "rarest_chance": rarest.chance}
     return career
 
 
-def _tallies(table: Table, ended_at: float, amounts_by_user: Mapping[int, Row]) -> list[Row]:
-    shared = server_and_kind(table)
-    return [
-        {**shared, "span": span, "user_id": user_id, **amounts_by_user[user_id]}
-        for span in spans(ended_at).values()
-        for user_id in sorted(amounts_by_user)
-    ]
+def _amounts(result: Row) -> Row:
+    won, rated = result["place"] == 1, result["rating_after"] is not None
+    return {
+        "games": 1,
+        "wins": int(won),
+        "games_vs_people": int(result["vs_people"]),
+        "wins_vs_people": int(won and result["vs_people"]),
+        "best_turn": result["best_turn"],
+        "rating_gain": result["rating_after"] - result["rating_before"] if rated else 0,
+        "rating": result["rating_after"],
+    }
+
+
+def _meeting(own: Row, rival: Row) -> Row:
+    ahead = int(own["place"] < rival["place"])
+    return {"user_id": own["user_id"], "rival_id": rival["user_id"], "games": 1, "ahead": ahead}
+
+
+def _tallies(table: Table, amounts: Sequence[tuple[Row, Row]]) -> list[Row]:
+    """For each of a game's results and the amounts that go with it, a row in every span that the game falls in."""
+    if not amounts:
+        return []
+    game = amounts[0][0]
+    calendar, season = spans(game["ended_at"]).values(), season_span(game["season"])
+    rows = [server_and_kind(table) | {"user_id": result["user_id"]} | added for result, added in amounts]
+    unrated = [row | {"span": span, "rating": None} for span in calendar for row in rows]
+    return unrated + [row | {"span": season} for row in rows]

@@ -11,8 +11,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.engines.database import Database
 from bot.storage.schema import AWAITS_REVIEW, careers, games, results, rivalries, tallies, throws
+from bot.storage.schema.totals import computer_tallies
 from bot.storage.standings import rows
-from bot.storage.standings.rows import PERSONAL_BESTS, Marks, Row
+from bot.storage.standings.rows import LATEST_VALUES, PERSONAL_BESTS, Marks, Row
+from bot.storage.standings.seasons import current_season
 from bot.tables.results import RatingChange, Summary
 from bot.tables.table import Table
 
@@ -22,11 +24,14 @@ __all__ = ["Marks", "count_throws", "record_result", "record_review", "stored_ra
 async def record_result(
     database: Database, connection: AsyncConnection, table: Table, summary: Summary, ended_at: float
 ) -> Mapping[int, RatingChange]:
-    new = rows.result_rows(table, summary, ended_at, await _lock_careers(database, connection, table))
+    before = await _lock_careers(database, connection, table)
+    # Read under those locks, so that nobody's games go back to an earlier season.
+    new = rows.result_rows(table, summary, ended_at, before, await current_season(connection, table.setup.guild_id))
     await connection.execute(results.insert(), new.results)
     await _merge(database, connection, careers, new.careers, replace=True)
     await _merge(database, connection, tallies, new.tallies)
     await _merge(database, connection, rivalries, new.rivalries)
+    await _merge(database, connection, computer_tallies, new.computer_tallies)
     return new.ratings
 
 
@@ -78,11 +83,13 @@ async def _merge(
 
     def merged(old: sa.Column[Any]) -> sa.ColumnElement[Any]:
         new = insert.excluded[old.name]
+        if replace:
+            return new
         if old.name in PERSONAL_BESTS:
             return sa.case((new > old, new), else_=old)
-        return new if replace else old + new
+        return sa.func.coalesce(new, old) if old.name in LATEST_VALUES else old + new
 
     values = {column.name: merged(column) for column in totals.c if not column.primary_key}
-    zeros = dict.fromkeys(values, 0)
+    zeros = {name: None if name in LATEST_VALUES else 0 for name in values}
     upsert = insert.on_conflict_do_update(index_elements=totals.primary_key, set_=values)
     await connection.execute(upsert, [zeros | row for row in added])

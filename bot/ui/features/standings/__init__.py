@@ -1,1 +1,1 @@
-"""Leaderboards, statistics, history and odds."""
+"""Leaderboards, statistics, history, odds and seasons."""

@@ -5,73 +5,111 @@ from collections.abc import Iterator, Sequence
 import discord
 
 from bot.storage.standings.boards import Career, Rivalry
+from bot.tables.levels import NAMES
+from bot.tables.results import PARTY
+from bot.tables.table import Player
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.screen import Screen
-from bot.ui.kit.text import escape, one_in, percent, rating, signed
+from bot.ui.kit.text import (
+    distinct_names,
+    escape,
+    name_of,
+    one_in,
+    percent,
+    rating,
+    side_by_side,
+    signed,
+    small,
+    stacked,
+)
 from bot.words import _, ngettext
 
 _SPARKS = "▁▂▃▄▅▆▇█"
 
 
-def stats(name: str, careers: Sequence[tuple[GameKind, Career]], *, own: bool) -> Screen:
-    return Screen(embeds=[_career(name, game, career, own=own) for game, career in careers])
-
-
-def _career(name: str, game: GameKind, career: Career, *, own: bool) -> discord.Embed:
-    lines = [f"### {escape(name)}", *_rating(career), *_results(game, career), *_skill(career)]
-    if not own:
-        lines.append(_head_to_head(career.rivalry))
-    return discord.Embed(title=game.heading, description="\n".join(lines), colour=game.presenter.colour)
+def stats(name: str, careers: Sequence[tuple[GameKind, Career]], *, own: bool, asker: str = "") -> Screen:
+    """`asker` is the name of the person whom the head-to-head is with."""
+    embeds = []
+    for game, career in careers:
+        if game.key == PARTY:
+            lines = [*_parties(career)]
+        else:
+            meetings = "" if own else _head_to_head(career.rivalry, name, asker)
+            lines = [*_rating(career), *_wins(career), meetings, small(*_feats(game, career))]
+        embeds.append(discord.Embed(title=game.heading, description=stacked(*lines), colour=game.presenter.colour))
+    return Screen(_("**Stats** · {name}", name=escape(name)), embeds)
 
 
 def _rating(career: Career) -> Iterator[str]:
-    standing = career.standing
-    if standing.rating is None:
-        yield _("**Rating** none yet")
-    else:
-        figure = rating(standing.rating)
-        yield _(
-            "**Rating** {rating} · place {place} of {people}", rating=figure, place=standing.place, people=career.people
-        )
+    if career.standing.rating is None:
+        yield small(_("No rating yet: that takes a game against a person, with no coach."))
+        return
+    yield _("## {rating} rating", rating=rating(career.standing.rating))
+    trend = ""
     if career.trend:
-        games, line, change = (
-            len(career.trend) - 1,
-            _sparkline(career.trend),
-            signed(career.trend[-1] - career.trend[0]),
-        )
         # Translators: {line} is a tiny chart of the rating, and {change} is such as "+12".
-        yield ngettext(
-            "**Trend** `{line}` {change} in {count} game",
-            "**Trend** `{line}` {change} in {count} games",
-            games,
-            line=line,
-            change=change,
+        trend = ngettext(
+            "`{line}` {change} in {count} game",
+            "`{line}` {change} in {count} games",
+            len(career.trend) - 1,
+            line=_sparkline(career.trend),
+            change=signed(career.trend[-1] - career.trend[0]),
         )
+    yield stacked(_place(career), trend)
 
 
-def _results(game: GameKind, career: Career) -> Iterator[str]:
-    wins, games = career.standing.wins, career.standing.games
-    yield _("**Wins** {wins} of {games} ({share})", wins=wins, games=games, share=percent(wins / games))
-    # Translators: wins in a row.
-    yield _("**Streak** {now} now · {best} at best", now=career.streak, best=career.best_streak)
-    yield _("**Best turn** {points}", points=career.standing.best_turn)
-    if career.rarest:
-        throw = game.presenter.rare_throw(career.rarest.outcome, one_in(career.rarest.chance))
-        yield _("**Rarest throw** {throw}", throw=throw)
+def _place(career: Career) -> str:
+    place = career.standing.rank or career.standing.place
+    if not place:
+        return ""
+    if career.season == 1:
+        return _("Place **{place}** of {people}", place=place, people=career.people)
+    return _(
+        "Place **{place}** of {people} in season {season}", place=place, people=career.people, season=career.season
+    )
 
 
-def _skill(career: Career) -> Iterator[str]:
+def _wins(career: Career) -> Iterator[str]:
+    if games := career.standing.games_vs_people:
+        wins = career.standing.wins_vs_people
+        # Translators: {share} is a percentage.
+        yield _(
+            "Won **{wins}** of {games} against people ({share})", wins=wins, games=games, share=percent(wins / games)
+        )
+    for level, name in NAMES.items():
+        if score := career.computers.get(level):
+            computer = name_of(Player(None, name, level))
+            yield _(
+                "Won **{wins}** of {games} against {computer}", wins=score.wins, games=score.games, computer=computer
+            )
+
+
+def _parties(career: Career) -> Iterator[str]:
     standing = career.standing
+    yield ngettext(
+        "Won **{wins}** of {count} party", "Won **{wins}** of {count} parties", standing.games, wins=standing.wins
+    )
+    yield _place(career)
+
+
+def _feats(game: GameKind, career: Career) -> Iterator[str]:
+    standing = career.standing
+    # Translators: wins in a row, now and at most.
+    streak = _("Streak {now}, at best {best}", now=career.streak, best=career.best_streak)
+    yield side_by_side(_("Best turn {points}", points=standing.best_turn), streak)
     if standing.accuracy is not None:
         yield ngettext(
-            "**Accuracy** {share} in {count} decision",
-            "**Accuracy** {share} in {count} decisions",
+            "Accuracy {share} in {count} decision",
+            "Accuracy {share} in {count} decisions",
             standing.choices,
             share=percent(standing.accuracy),
         )
     if career.luck is not None:
         # Translators: {change} is the average for one game, such as "+2.5".
-        yield _("**Luck** {change} points of win chance a game", change=signed(100 * career.luck, 1))
+        yield _("Luck {change}% win chance a game", change=signed(100 * career.luck, 1))
+    if career.rarest:
+        throw = game.presenter.rare_throw(career.rarest.outcome, one_in(career.rarest.chance))
+        yield _("Rarest throw: {throw}", throw=throw)
 
 
 def _sparkline(values: Sequence[float]) -> str:
@@ -79,14 +117,16 @@ def _sparkline(values: Sequence[float]) -> str:
     return "".join(_SPARKS[round((value - low) / span * (len(_SPARKS) - 1))] for value in values)
 
 
-def _head_to_head(rivalry: Rivalry | None) -> str:
+def _head_to_head(rivalry: Rivalry | None, name: str, asker: str) -> str:
+    """It names the asker, since everyone in the channel reads it."""
     if rivalry is None:
-        return _("**Head to head** you two have not played")
-    # Translators: how often each of two players finished ahead of the other.
+        return ""
+    # Translators: how often this player finished ahead of {rival}, and how often behind.
     return ngettext(
-        "**Head to head** you {yours}, them {theirs}, in {count} game",
-        "**Head to head** you {yours}, them {theirs}, in {count} games",
+        "**{ahead}–{behind}** against {rival} in {count} game",
+        "**{ahead}–{behind}** against {rival} in {count} games",
         rivalry.games,
-        yours=rivalry.behind,
-        theirs=rivalry.ahead,
+        ahead=rivalry.ahead,
+        behind=rivalry.behind,
+        rival=escape(distinct_names([name, asker])[1]),
     )

@@ -1,41 +1,60 @@
 """The commands and buttons of this feature."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import discord
 
 from bot.storage.standings.history import LATEST, Direction
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
+from bot.tables.requests import Refusal
 from bot.tables.table import Person
-from bot.ui.feature import Command, Feature, Option, Route
-from bot.ui.features.standings import handlers
-from bot.ui.features.standings.leaderboard import PERIODS, SORTS
-from bot.ui.game_kind import GameKinds
+from bot.ui.feature import Command, Feature, Group, Option, Route, between
+from bot.ui.features.standings import handlers, organising
+from bot.ui.features.standings.controls import StandingsControl
+from bot.ui.features.standings.kinds import with_standings
+from bot.ui.features.standings.leaderboard import CALENDAR, PERIODS, SORTS
+from bot.ui.game_kind import GameKind, GameKinds
 from bot.ui.kit.ids import Control, number, page_number
 from bot.ui.kit.reply import Reply
 from bot.ui.services import Services
-from bot.words import Message
+from bot.words import Message, _
+
+SEASONS = range(1, 10_001)
 
 
 def commands(games: GameKinds) -> Iterator[Command]:
-    game = {"game": Option(str, Message("Just one game"), {key: game.presenter.title for key, game in games.items()})}
+    game = _game_option(with_standings(games))
     ranking = {
         "period": Option(str, Message("Which games count"), {period.value: name for period, name in PERIODS.items()}),
         "sort": Option(str, Message("What to rank by"), {sort.value: name for sort, name in SORTS.items()}),
+        "season": Option(between(SEASONS), Message("An earlier season, by its number")),
     }
     whose_record = Option(discord.User, Message("Someone other than you"))
     whose_games = Option(discord.User, Message("Just their games"))
     yield Command("leaderboard", Message("This server's ratings and wins"), _leaderboard, game | ranking)
     yield Command("stats", Message("A player's record"), _stats, {"player": whose_record} | game)
     yield Command("history", Message("Recent games, each with its review"), _history, {"player": whose_games} | game)
-    yield Command("odds", Message("This server's throws beside the odds"), _odds, game)
+    yield Command("odds", Message("This server's throws beside the odds"), _odds, _game_option(games.values()))
+    group = Group("standings", Message("Look after this server's boards"), discord.Permissions(manage_guild=True))
+    who = {"player": Option(discord.User, Message("Which person"))}
+    yield Command("remove", Message("Take a person off the boards"), organising.unlist, who, group)
+    yield Command("restore", Message("Put a person back on the boards"), organising.relist, who, group)
+    yield Command("new-season", Message("Announce the champions and start afresh"), organising.new_season, group=group)
+
+
+def _game_option(games: Iterable[GameKind]) -> dict[str, Option]:
+    return {"game": Option(str, Message("Just one game"), {game.key: game.presenter.title for game in games})}
 
 
 async def _leaderboard(
-    services: Services, reply: Reply, game: str = "", period: str = Period.ALL, sort: str = Sort.RATING
+    services: Services, reply: Reply, game: str = "", period: str = Period.SEASON, sort: str = "", season: int = 0
 ) -> None:
-    await handlers.leaderboard(services, reply, reply.user_id, game, Period(period), Sort(sort), 0)
+    if season and period != Period.SEASON:
+        raise Refusal(_("Choose either a `season` or a `period`."))
+    # A rating is older than a day, week or month, so by rating the evening could go to someone who lost all of it.
+    order = Sort(sort or (Sort.WINS if period in CALENDAR else Sort.RATING))
+    await handlers.leaderboard(services, reply, reply.user_id, game, Period(period), order, 0, season)
 
 
 async def _stats(services: Services, reply: Reply, player: discord.User | None = None, game: str = "") -> None:
@@ -53,5 +72,11 @@ async def _odds(services: Services, reply: Reply, game: str = "") -> None:
 ROUTES: dict[str, Route] = {
     Control.BOARD: Route(handlers.leaderboard, (number, str, Period, Sort, page_number)),
     Control.HISTORY: Route(handlers.history, (number, str, number, page_number, Direction, number)),
+    StandingsControl.PAST_BOARD: Route(handlers.past_board, (number, str, number, Sort, page_number)),
+    StandingsControl.SEASONS: Route(handlers.choose_season, (number, str, Sort, number)),
+    StandingsControl.CONFIRM_SEASON: Route(organising.confirm_season, (number,)),
+    StandingsControl.CONFIRM_UNLIST: Route(organising.confirm_unlist, (number,)),
+    StandingsControl.RELIST: Route(organising.choose_to_relist, (number,)),
+    StandingsControl.CONFIRM_RELIST: Route(organising.confirm_relist, (number,)),
 }
 FEATURE = Feature(commands, ROUTES)

@@ -1,76 +1,94 @@
 """The leaderboard, statistics, history and odds."""
 
+from collections.abc import Callable
+
 from bot.storage.standings.history import Bookmark, Direction
 from bot.storage.standings.periods import Period
-from bot.storage.standings.ranking import Sort
+from bot.storage.standings.ranking import Sort, sort_for
 from bot.tables.requests import Refusal
+from bot.tables.results import PARTY
 from bot.tables.table import Person
 from bot.ui.features.standings import leaderboard as boards
 from bot.ui.features.standings import past_games, throws
 from bot.ui.features.standings.career import stats as stats_screen
+from bot.ui.features.standings.kinds import with_standings
 from bot.ui.features.standings.leaderboard import BoardQuery
 from bot.ui.features.standings.past_games import HistoryQuery
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import escape
 from bot.ui.services import Services
-from bot.words import _
+from bot.words import _, speaking
 
 
 async def leaderboard(
-    services: Services, reply: Reply, asker: int, kind: str, period: Period, sort: Sort, page: int
+    services: Services, reply: Reply, asker: int, kind: str, period: Period, sort: Sort, page: int, season: int = 0
 ) -> None:
-    read, now = services.store.standings.board, services.now()
-    found = [
-        (game, await read(reply.guild_id, game.key, period, sort, page, reply.user_id, now))
-        for game in _games(services, kind)
-    ]
-    await _turn_page(reply, asker, boards.leaderboard(BoardQuery(reply.user_id, kind, period, sort, page), found))
+    """`season` is for `Period.SEASON`, and is the one under way unless it is given."""
+    standings, now, games = services.store.standings, services.now(), with_standings(services.games, kind)
+    seasons = await standings.seasons(reply.guild_id)
+    if season > len(seasons):
+        raise Refusal(_("There is no such season yet: this server is in season {number}.", number=len(seasons)))
+    season, found = season or len(seasons), []
+    for game in games:
+        order = sort_for(game.key, sort)
+        board = await standings.board(reply.guild_id, game.key, period, order, page, reply.user_id, now, season)
+        found.append((game, board))
+    query = BoardQuery(reply.user_id, kind, period, sort, page, season if season < len(seasons) else 0)
+    await _show(services, reply, asker, lambda: boards.leaderboard(query, found, seasons, now))
+
+
+async def past_board(
+    services: Services, reply: Reply, asker: int, kind: str, season: int, sort: Sort, page: int
+) -> None:
+    await leaderboard(services, reply, asker, kind, Period.SEASON, sort, page, season)
+
+
+async def choose_season(services: Services, reply: Reply, asker: int, kind: str, sort: Sort, season: int) -> None:
+    await past_board(services, reply, asker, kind, season, sort, 0)
 
 
 async def history(
     services: Services, reply: Reply, asker: int, kind: str, player: int, page: int, direction: Direction, beyond: int
 ) -> None:
-    _games(services, kind)
+    with_standings(services.games, kind)
     read = services.store.standings.history
     found = await read(reply.guild_id, Bookmark(direction, beyond), kind or None, player or None)
     query = HistoryQuery(reply.user_id, kind, player, page, direction, beyond)
-    await _turn_page(reply, asker, past_games.history(query, services.games, found))
+    await _show(services, reply, asker, lambda: past_games.history(query, services.games, found))
 
 
 async def stats(services: Services, reply: Reply, person: Person, kind: str) -> None:
     careers = [
         (game, career)
-        for game in _games(services, kind)
+        for game in with_standings(services.games, kind)
         if (career := await services.store.standings.career(reply.guild_id, game.key, person.user_id, reply.user_id))
     ]
     who = f"**{escape(person.name)}**"
     if not careers and kind:
         title = services.games[kind].presenter.title
-        raise Refusal(_("{who} has not finished a game of {game} in this server yet.", who=who, game=title))
+        raise Refusal(_("{who} has no result in {game} in this server yet.", who=who, game=title))
     if not careers:
-        raise Refusal(_("{who} has not finished a game in this server yet.", who=who))
-    await reply.post(stats_screen(person.name, careers, own=person.user_id == reply.user_id))
+        raise Refusal(_("{who} has no result in this server yet.", who=who))
+    own, asker = person.user_id == reply.user_id, reply.person.name
+    await _show(services, reply, reply.user_id, lambda: stats_screen(person.name, careers, own=own, asker=asker))
 
 
 async def odds(services: Services, reply: Reply, kind: str) -> None:
-    read = services.store.standings.throws
-    await reply.post(throws.odds([(game, await read(reply.guild_id, game.key)) for game in _games(services, kind)]))
+    games = [game for game in with_standings(services.games, kind) if game.key != PARTY]
+    counts = [(game, await services.store.standings.throws(reply.guild_id, game.key)) for game in games]
+    await _show(services, reply, reply.user_id, lambda: throws.odds(counts))
 
 
-def _games(services: Services, kind: str) -> list[GameKind]:
-    """One game, or every game if `kind` is empty."""
-    if games := [game for game in services.games.values() if kind in ("", game.key)]:
-        return games
-    raise Refusal(_("I don't know that game."))
-
-
-async def _turn_page(reply: Reply, asker: int, screen: Screen) -> None:
-    """Whoever asked turns the pages. Anyone else gets a copy of their own."""
-    if reply.clicked is None:
-        await reply.post(screen)
-    elif reply.user_id == asker:
-        await reply.edit(screen)
-    else:
-        await reply.tell(screen)
+async def _show(services: Services, reply: Reply, asker: int, draw: Callable[[], Screen]) -> None:
+    """Whoever asked turns the pages. Anyone else gets a copy of their own, in their own language."""
+    if reply.user_id != asker:
+        await reply.tell(draw())
+        return
+    clicked = reply.interaction.message
+    if clicked and clicked.flags.ephemeral:
+        await reply.edit(draw())
+        return
+    with speaking(await services.shared_language(reply)):
+        screen = draw()
+    await (reply.edit(screen) if clicked else reply.post(screen))

@@ -1,20 +1,25 @@
-"""The leaderboard."""
+"""The leaderboard: the top of every board, or the pages of one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import discord
 
-from bot.storage.standings.boards import BOARD_PAGE, Board, Standing
-from bot.storage.standings.periods import Period
-from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
+from bot.storage.standings.boards import BOARD_PAGE, Board
+from bot.storage.standings.periods import Period, bounds
+from bot.storage.standings.ranking import SETTLED_CHOICES, Sort, sort_for
+from bot.storage.standings.seasons import FIRST_SEASON, Season
+from bot.tables.results import PARTY
+from bot.ui.features.standings.board_lines import board_lines, columns
+from bot.ui.features.standings.controls import StandingsControl
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.ids import Control
-from bot.ui.kit.screen import Screen, button
-from bot.ui.kit.text import escape, medal, percent, rating, side_by_side, signed, stacked
-from bot.words import Message, _, ngettext, number
+from bot.ui.kit.screen import Item, Screen, button, select
+from bot.ui.kit.text import fixed_time, side_by_side, small, stacked
+from bot.words import Message, _, ngettext
 
 PERIODS = {
+    Period.SEASON: Message("this season"),
     Period.ALL: Message("all time"),
     Period.MONTH: Message("this month"),
     Period.WEEK: Message("this week"),
@@ -26,13 +31,9 @@ SORTS = {
     Sort.BEST_TURN: Message("best turn"),
     Sort.ACCURACY: Message("accuracy"),
 }
-_RANKED_BY = {
-    # Translators: this and the next say how a leaderboard is sorted.
-    Sort.RATING: Message("By rating"),
-    Sort.WINS: Message("By wins"),
-    Sort.BEST_TURN: Message("By best turn"),
-    Sort.ACCURACY: Message("By accuracy"),
-}
+CALENDAR = (Period.MONTH, Period.WEEK, Period.DAY)
+TOP = 5  # of each board, where several are shown together
+_SEASONS_IN_MENU = 25  # Discord's limit
 
 
 class BoardQuery(NamedTuple):
@@ -41,44 +42,101 @@ class BoardQuery(NamedTuple):
     period: Period
     sort: Sort
     page: int
+    season: int = 0  # one that has ended, or else 0
 
 
-def leaderboard(query: BoardQuery, boards: Sequence[tuple[GameKind, Board]]) -> Screen:
-    pages = max(-(-board.people // BOARD_PAGE) for _game, board in boards)
-    controls = [
-        button(_("‹ Previous"), Control.BOARD, *query._replace(page=max(query.page - 1, 0)), enabled=query.page > 0),
-        button(_("Next ›"), Control.BOARD, *query._replace(page=query.page + 1), enabled=query.page + 1 < pages),
+def leaderboard(
+    query: BoardQuery,
+    boards: Sequence[tuple[GameKind, Board]],
+    seasons: Sequence[Season] = (FIRST_SEASON,),
+    now: float = 0,
+) -> Screen:
+    played = [(game, board) for game, board in boards if board.people]
+    tops = len(played) > 1 and not query.page
+    # Over a change of season, a gain would not add up to the rating beside it.
+    with_gain = query.period in CALENDAR and bounds(query.period, now)[0] >= (seasons[-1].began_at or float("-inf"))
+    embeds = [
+        _board(query, game, board, TOP if tops else BOARD_PAGE, with_gain=with_gain)
+        for game, board in boards
+        if board.people or query.kind or game.key != PARTY
     ]
-    embeds = [_board(query, game, board) for game, board in boards]
-    return Screen(embeds=embeds, controls=controls if pages > 1 or query.page else ())
+    controls = [*(_whole_boards(query, played) if tops else _page_turners(query, played)), *_menu(query, seasons)]
+    return Screen(_heading(query, seasons, now), embeds, controls)
 
 
-def _board(query: BoardQuery, game: GameKind, board: Board) -> discord.Embed:
-    embed = discord.Embed(title=f"{game.heading} · {PERIODS[query.period]}", colour=game.presenter.colour)
-    if not board.people:
-        embed.description = _("No finished games yet. `/{game} start` opens a table.", game=game.key)
-        return embed
-    embed.description = "\n".join(_line(query, standing) for standing in board.page) or _("Nobody on this page.")
-    if board.own:
-        place = _("Your place: {place} of {people}", place=board.own.place, people=board.people)
-        embed.add_field(name=place, value=_line(query, board.own))
-    players = ngettext("{count} player", "{count} players", board.people)
-    footer = side_by_side(_RANKED_BY[query.sort], players, _("page {page}", page=query.page + 1))
-    if query.sort is Sort.ACCURACY:
-        key = ngettext("? marks fewer than {count} decision", "? marks fewer than {count} decisions", SETTLED_CHOICES)
-        footer = stacked(footer, key)
-    return embed.set_footer(text=footer)
-
-
-def _line(query: BoardQuery, standing: Standing) -> str:
-    if query.sort is Sort.BEST_TURN:
-        figure = number(standing.best_turn)
-    elif query.sort is Sort.ACCURACY:
-        unsure = "?" * (standing.choices < SETTLED_CHOICES)
-        figure = _("no accuracy") if standing.accuracy is None else percent(standing.accuracy) + unsure
-    elif standing.rating is None:
-        figure = _("unrated")
+def _heading(query: BoardQuery, seasons: Sequence[Season], now: float) -> str:
+    season = seasons[query.season - 1]  # the last for 0
+    if query.period in (Period.MONTH, Period.WEEK):
+        dates = _("Until {time}", time=fixed_time(bounds(query.period, now)[1], with_date=True))
+    elif query.period is Period.SEASON and season.ended_at:
+        dates = _("Ended {time}", time=fixed_time(season.ended_at, with_date=True))
+    elif query.period is Period.SEASON and season.began_at:
+        dates = _("Since {time}", time=fixed_time(season.began_at, with_date=True))
     else:
-        figure = rating(standing.rating) + ("" if query.period is Period.ALL else f" ({signed(standing.rating_gain)})")
-    record = _("won {wins} of {games}", wins=standing.wins, games=standing.games).replace(" ", "\u00a0")
-    return f"{medal(standing.place)} **{escape(standing.name)}** {figure} · {record}"
+        dates = ""
+    if query.period is not Period.SEASON:
+        period = PERIODS[query.period]
+    else:
+        period = _("season {number}", number=season.number) if len(seasons) > 1 else PERIODS[Period.ALL]
+    # Translators: {period} is such as "this week" or "season 2".
+    return stacked(_("**Leaderboard** · {period}", period=period), small(dates))
+
+
+def _board(query: BoardQuery, game: GameKind, board: Board, length: int, *, with_gain: bool) -> discord.Embed:
+    embed = discord.Embed(title=game.heading, colour=game.presenter.colour)
+    if not board.people:
+        embed.description = _nobody(query, game)
+        return embed
+    sort, page = sort_for(game.key, query.sort), board.page[:length]
+    apart = [board.own] if board.own and board.own not in page else []
+    shown = columns(game.key, sort, with_gain=with_gain)
+    lines = board_lines([*page, *apart], shown, sort, query.asker)
+    key = side_by_side(*(column.heading for column in shown))
+    embed.description = stacked(small(key), *lines) if page else stacked(_("Nobody on this page."), *lines)
+    notes = []
+    if board.people > len(page):
+        players = ngettext("{count} player", "{count} players", board.people)
+        notes.append(side_by_side(players, _("page {page}", page=query.page + 1) if length == BOARD_PAGE else ""))
+    if sort is Sort.ACCURACY:
+        notes.append(
+            ngettext("? marks fewer than {count} decision", "? marks fewer than {count} decisions", SETTLED_CHOICES)
+        )
+    return embed.set_footer(text=stacked(*notes)) if notes else embed
+
+
+def _nobody(query: BoardQuery, game: GameKind) -> str:
+    if query.season:
+        return _("Nobody played this in that season.")
+    command = "/pigs party" if game.key == PARTY else f"/{game.key} start"
+    if query.period is Period.ALL:
+        return _("Nobody is on this board yet. Be the first, with `{command}`.", command=command)
+    return _("Nobody is on the board for this period yet. Be the first, with `{command}`.", command=command)
+
+
+def _whole_boards(query: BoardQuery, played: Sequence[tuple[GameKind, Board]]) -> Iterator[Item]:
+    for game, board in played:
+        if board.people > TOP:
+            # Translators: a button that opens a whole board. {icon} stands for its game, and {count} is of players.
+            label = ngettext("{icon} All {count}", "{icon} All {count}", board.people, icon=game.presenter.icon)
+            yield _link(label, query._replace(kind=game.key))
+
+
+def _page_turners(query: BoardQuery, played: Sequence[tuple[GameKind, Board]]) -> Iterator[Item]:
+    pages = max((-(-board.people // BOARD_PAGE) for _game, board in played), default=0)
+    if pages > 1 or query.page:
+        yield _link(_("‹ Previous"), query._replace(page=max(query.page - 1, 0)), enabled=query.page > 0)
+        yield _link(_("Next ›"), query._replace(page=query.page + 1), enabled=query.page + 1 < pages)
+
+
+def _link(label: str, to: BoardQuery, *, enabled: bool = True) -> Item:
+    control, when = (StandingsControl.PAST_BOARD, to.season) if to.season else (Control.BOARD, to.period)
+    return button(label, control, to.asker, to.kind, when, to.sort, to.page, enabled=enabled)
+
+
+def _menu(query: BoardQuery, seasons: Sequence[Season]) -> Iterator[Item]:
+    if query.period is Period.SEASON and len(seasons) > 1:
+        options = [
+            discord.SelectOption(label=_("Season {number}", number=season.number), value=str(season.number))
+            for season in seasons[::-1][:_SEASONS_IN_MENU]
+        ]
+        yield select(_("Another season"), options, StandingsControl.SEASONS, query.asker, query.kind, query.sort, row=1)
