@@ -8,7 +8,7 @@ from bot.storage.standings.totals import Marks, record_review
 from bot.tables.requests import Abandon, Leave
 from bot.tables.table import FORGOTTEN, Person
 from tests.support.database_contents import all_rows, audit, opened
-from tests.support.stored_games import ANN, BOB, CLEO, FIVE, GUILD, NOW, OTHER_GUILD, Scribe
+from tests.support.stored_games import ANN, BOB, CLEO, COMPUTER, FIVE, GUILD, NOW, OTHER_GUILD, Scribe
 
 ZED = Person(987_654_321_987_654_321, "Zedekiah Quux")
 MARKS = [Marks(0.5, 2, 0.1)] * 3
@@ -30,11 +30,13 @@ async def play_everywhere(store, scribe):
         await scribe.write(await scribe.running(ZED, ANN, guild=guild), Abandon())
         await scribe.write(await scribe.lobby(ANN, ZED, guild=guild), Leave(ZED.user_id))
         await store.servers.set_preferences(guild, {"pings": False})
+        await scribe.finished(ZED, COMPUTER, kind="chickens", turn=["1112266"], target=500, guild=guild)
+    await store.standings.organising.unlist(GUILD + 7, ZED.user_id)  # where they never played
 
 
 async def test_a_person_is_erased_from_every_table_in_every_server(store, scribe, database_url):
     await play_everywhere(store, scribe)
-    personal = {"players", "results", "members", "careers", "tallies", "rivalries"}
+    personal = {"players", "results", "members", "careers", "tallies", "rivalries", "computer_tallies", "unlisted"}
     assert tables_that_hold(await all_rows(database_url), *ZED) == personal
     await store.erasure.erase_person(ZED.user_id)
     assert tables_that_hold(await all_rows(database_url), *ZED) == set()
@@ -43,7 +45,9 @@ async def test_a_person_is_erased_from_every_table_in_every_server(store, scribe
 async def test_other_peoples_results_stay_whole(store, scribe, database_url):
     async def careers():
         found = [await store.standings.career(GUILD, "pigs", person.user_id, BOB.user_id) for person in (ANN, BOB)]
-        return [career._replace(standing=career.standing._replace(place=None), people=None) for career in found]
+        return [
+            career._replace(standing=career.standing._replace(place=None, rank=None), people=None) for career in found
+        ]
 
     await play_everywhere(store, scribe)
     before = await careers()
@@ -100,6 +104,8 @@ async def test_a_removed_server_is_erased_whole_and_others_are_untouched(store, 
     for _ in range(GAMES_PER_BATCH + 1):
         await scribe.finished(ANN, ZED, turn=[FIVE])
     await store.servers.set_preferences(GUILD, {"threads": True})
+    await store.standings.organising.unlist(GUILD, ZED.user_id)
+    await store.standings.organising.end_season(GUILD, 1, NOW)
     await store.servers.set_removed([GUILD], NOW)
     await store.erasure.erase_server(GUILD)
     assert await all_rows(database_url) == before

@@ -1,22 +1,28 @@
 """Every version has to open these files whole. Never regenerate one or change what is expected of it: add another."""
 
 import shutil
+from itertools import permutations
 from pathlib import Path
 
 import pytest
+import sqlalchemy as sa
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 
 from bot.games.dice import fingerprint
+from bot.storage.engines.connections import MIGRATIONS
 from bot.storage.schema import metadata
 from bot.storage.shards import Shards
-from bot.storage.standings.periods import Period
+from bot.storage.standings.periods import DAY_SECONDS, Period
 from bot.storage.standings.ranking import Sort
+from bot.tables.levels import Level
 from bot.tables.requests import Play, Start
-from bot.tables.table import Options
-from tests.support.database_contents import audit, opened
+from bot.tables.table import Options, Person
+from tests.support.database_contents import all_rows, audit, migrate, opened, unmigrated
 from tests.support.program import trotter
-from tests.support.stored_games import Scribe
+from tests.support.stored_games import NOW, SIXTY, Scribe
 
 V1 = Path(__file__).parents[1] / "fixtures" / "databases" / "v1.db"
 
@@ -24,6 +30,7 @@ GUILD, REMOVED_GUILD = 1_100_000_000_000_000_001, 1_100_000_000_000_000_002
 GAME, CHANNEL, MESSAGE = (first * 10**17 for first in (12, 13, 14))  # plus the game's number
 ANN, BOB = 900_000_000_000_000_001, 900_000_000_000_000_002
 WRITTEN = 1_773_835_200.0
+PEOPLE = [Person(number, f"Player {number}") for number in (1, 2, 3)]
 
 GAMES = {
     1: ("pigs", "finished", 47, ["Ann", "Bob"], (101, 43)),
@@ -88,8 +95,10 @@ async def test_the_standings_and_settings_of_version_1_are_kept(v1_url):
                 board = await store.standings.board(GUILD, kind, period, Sort.RATING, 0, ANN, WRITTEN)
                 found = [(s.name, s.rating, s.games, s.wins, s.best_turn, s.accuracy) for s in board.page]
                 assert found == [pytest.approx(row, abs=1e-3) for row in expected]
+                assert all((s.games_vs_people, s.wins_vs_people) == (s.games, s.wins) for s in board.page)
         ann = await store.standings.career(GUILD, "pigs", ANN, BOB)
         assert (ann.streak, ann.best_streak, ann.rarest.outcome, ann.rivalry) == (0, 1, "razorback+snouter", (1, 1, 0))
+        assert ann.computers == {Level.PERFECT: (1, 0)}
         assert [*ann.trend, ann.luck] == pytest.approx([1500, 1508, 1507.816, 0.338], abs=1e-3)
         assert [game.id - GAME for game in (await store.standings.history(GUILD)).page] == [3, 2, 1]
         assert sum(count.seen for count in (await store.standings.throws(GUILD, "pigs")).values()) == 89
@@ -101,6 +110,35 @@ async def test_the_standings_and_settings_of_version_1_are_kept(v1_url):
             "chickens.hot_dice": True,
             "chickens.timer": 300,
         }
+
+
+async def test_wins_against_people_are_worked_out_on_each_engine_as_play_would_have_left_them(database_url):
+    """The fixture has no game against computers alone, and reaches PostgreSQL only after its upgrade."""
+    async with opened("played.db") as store:
+        scribe = Scribe(store)
+        for at in (NOW - 78 * DAY_SECONDS, NOW - 6 * DAY_SECONDS, NOW):  # the first is in week 1 of the next year
+            for seated in permutations(PEOPLE, 2):
+                await scribe.finished(*seated, at=at)
+            await scribe.finished(PEOPLE[0], Level.STEADY, Level.STEADY, Level.BEGINNER, turn=[SIXTY], target=50, at=at)
+            await scribe.finished(*PEOPLE[1:], Level.PERFECT, turn=[SIXTY], target=50, at=at)
+        await store.erasure.erase_person(PEOPLE[2].user_id)
+    played = await all_rows("played.db")
+    async with unmigrated(database_url) as database, database.migration() as connection:
+        await connection.run_sync(_store_as_version_1, played)
+    await migrate(database_url)
+    assert await all_rows(database_url) == played
+
+
+def _store_as_version_1(connection, rows):
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS))
+    command.upgrade(config, "0001")
+    old = sa.MetaData()
+    old.reflect(connection)
+    for table in old.sorted_tables:
+        for row in rows.get(table.name, ()):
+            if row._mapping.get("span") != "season 1":
+                connection.execute(table.insert(), {name: row._mapping[name] for name in table.c.keys()})  # noqa: SIM118
 
 
 async def test_version_1_upgrades_to_the_schema_of_a_new_database():

@@ -3,10 +3,27 @@ import asyncio
 import pytest
 
 from bot.storage.engines.database import Conflict, StorageError
+from bot.storage.standings.boards import Score
+from bot.storage.standings.periods import Period
+from bot.storage.standings.ranking import Sort
 from bot.storage.standings.totals import Marks, record_review
+from bot.tables.levels import Level
 from bot.tables.requests import Abandon, Forget, Leave, carry_out
 from tests.support.database_contents import all_rows, audit, opened, run_sql
-from tests.support.stored_games import ANN, BOB, CLEO, COMPUTER, FIVE, GUILD, NOW, SIXTY, Move, Scribe
+from tests.support.stored_games import (
+    ANN,
+    BOB,
+    CLEO,
+    COMPUTER,
+    FIVE,
+    GUILD,
+    NOW,
+    OTHER_GUILD,
+    SIXTY,
+    TWENTY,
+    Move,
+    Scribe,
+)
 
 BOB_LEAVES = Leave(BOB.user_id, confirmed=True)
 MARKS = [Marks(0.9, 10, 0.25), Marks(0.5, 4, -0.25)]
@@ -17,7 +34,7 @@ async def career(store, person):
 
 
 async def test_the_finishing_move_returns_the_ratings_that_a_reload_finds(store, scribe):
-    table = await scribe.running(ANN, BOB)
+    table = await scribe.everyone_throws(await scribe.running(ANN, BOB))
     ratings = await store.games.append(table, carry_out(table, NOW, BOB_LEAVES))
     assert ratings == {0: (1500, 1508), 1: (1500, 1492)}
     assert (await store.games.load(table.id)).ratings == ratings
@@ -37,6 +54,62 @@ async def test_games_against_computers_or_with_a_coach_earn_wins_but_leave_a_rat
     await scribe.finished(ANN, BOB, coach=True)
     standing = (await career(store, ANN)).standing
     assert (standing.games, standing.wins, standing.rating) == (3, 3, 1508)
+    assert (standing.games_vs_people, standing.wins_vs_people) == (2, 2)
+
+
+async def test_a_game_counts_once_against_each_level_of_computer_at_the_table(store, scribe, database_url):
+    await scribe.finished(ANN, COMPUTER, COMPUTER, Level.BEGINNER, turn=[SIXTY], target=50)
+    await scribe.finished(BOB, ANN, COMPUTER, turn=[SIXTY], target=50)
+    assert (await career(store, ANN)).computers == {Level.STEADY: Score(2, 1), Level.BEGINNER: Score(1, 1)}
+    assert (await career(store, BOB)).computers == {Level.STEADY: Score(1, 1)}
+    await audit(database_url)
+
+
+async def test_forfeits_without_a_throw_earn_and_cost_nothing(store, scribe, database_url):
+    await scribe.finished(BOB, ANN)
+    before = [await career(store, person) for person in (ANN, BOB)]
+    for moves in ([], [Move("roll", TWENTY), Move("stay")]):
+        table = await scribe.write(await scribe.running(ANN, BOB), *moves, BOB_LEAVES)
+        await record_review(store.database, table, MARKS)
+    assert [await career(store, person) for person in (ANN, BOB)] == before
+    today = await store.standings.board(GUILD, "pigs", Period.DAY, Sort.WINS, 0, ANN.user_id, NOW)
+    assert [(row.name, row.games, row.wins) for row in today.page] == [("Bob", 1, 1), ("Ann", 1, 0)]
+    assert [game.counted for game in (await store.standings.history(GUILD)).page] == [False, False, True]
+    await audit(database_url)
+
+
+async def test_a_forfeit_counts_once_the_loser_has_thrown_even_if_the_winner_has_not(store, scribe):
+    await scribe.write(await scribe.running(BOB, ANN), Move("roll", FIVE), BOB_LEAVES)
+    ann = (await career(store, ANN)).standing
+    assert (ann.wins_vs_people, ann.rating) == (1, 1508)
+
+
+@pytest.mark.parametrize(("third", "vs_people", "rating"), [(CLEO, 1, 1508), (COMPUTER, 0, None)])
+async def test_the_rest_count_as_if_someone_who_never_threw_had_not_sat_down(store, scribe, third, vs_people, rating):
+    await scribe.write(await scribe.running(ANN, BOB, third, target=50), BOB_LEAVES, Move("roll", SIXTY))
+    ann = await store.standings.career(GUILD, "pigs", ANN.user_id, BOB.user_id)
+    assert (ann.standing.wins, ann.standing.wins_vs_people, ann.standing.rating) == (1, vs_people, rating)
+    assert (ann.streak, ann.rivalry, await career(store, BOB)) == (1, None, None)
+
+
+async def test_someone_forgotten_in_mid_game_rates_the_others_as_if_they_had_left(store, scribe, database_url):
+    found = []
+    for guild in (GUILD, OTHER_GUILD):
+        await scribe.finished(BOB, ANN, guild=guild)
+        table = await scribe.everyone_throws(await scribe.running(ANN, BOB, CLEO, guild=guild, target=50))
+        if guild == GUILD:
+            table = await scribe.write(table, BOB_LEAVES)
+        else:
+            table = await scribe.write(
+                table, Forget(BOB.user_id, await store.standings.rating(guild, "pigs", BOB.user_id))
+            )
+            await store.erasure.erase_person(BOB.user_id)
+        await scribe.write((await store.games.load(table.id)).table, Move("roll", SIXTY))
+        careers = [await store.standings.career(guild, "pigs", person.user_id, 0) for person in (ANN, CLEO)]
+        found.append([(c.trend, c.standing.games_vs_people, c.standing.wins_vs_people) for c in careers])
+    assert found[0] == found[1]
+    assert str(BOB.user_id) not in str(await all_rows(database_url))
+    await audit(database_url)
 
 
 async def test_a_stopped_game_counts_its_throws_and_has_no_result(store, scribe):
@@ -46,7 +119,7 @@ async def test_a_stopped_game_counts_its_throws_and_has_no_result(store, scribe)
 
 
 async def test_a_game_finished_by_several_writers_at_once_is_counted_once(store, scribe, database_url):
-    table = await scribe.write(await scribe.running(ANN, BOB), Move("roll", FIVE))
+    table = await scribe.everyone_throws(await scribe.running(ANN, BOB))
     outcomes = await asyncio.gather(*(scribe.write(table, BOB_LEAVES) for _ in range(4)), return_exceptions=True)
     assert sum(isinstance(outcome, Conflict) for outcome in outcomes) == 3
     assert (await career(store, ANN)).standing.games == 1
@@ -75,7 +148,7 @@ async def test_no_update_is_lost_when_games_of_the_same_people_finish_at_once(st
 
 
 async def test_if_the_result_cannot_be_written_the_finishing_move_is_not_made(scribe, database_url):
-    table = await scribe.running(ANN, BOB)
+    table = await scribe.everyone_throws(await scribe.running(ANN, BOB))
     before = await all_rows(database_url)
     await run_sql(database_url, "ALTER TABLE rivalries RENAME TO away")
     with pytest.raises(StorageError):

@@ -5,7 +5,7 @@ import pytest
 
 from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE, TREND_GAMES
 from bot.storage.standings.history import Bookmark, Direction
-from bot.storage.standings.periods import DAY_SECONDS, Period, spans
+from bot.storage.standings.periods import DAY_SECONDS, Period, bounds, spans
 from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
 from bot.storage.standings.totals import Marks, record_review
 from bot.tables.requests import Abandon
@@ -13,6 +13,7 @@ from bot.tables.table import Person
 from tests.support.stored_games import (
     ANN,
     BOB,
+    BUSTS,
     CLEO,
     COMPUTER,
     DEV,
@@ -51,6 +52,15 @@ def test_weeks_begin_on_monday_and_run_across_the_new_year(when, month, week):
     assert spans(when) == {Period.ALL: "all", Period.MONTH: month, Period.WEEK: week}
 
 
+@pytest.mark.parametrize("period", [Period.MONTH, Period.WEEK])
+def test_a_period_ends_just_where_its_running_total_does(period):
+    for day in range(800):
+        now = moment(2027, 1, 1, 23, 59, 59) + day * DAY_SECONDS
+        first, end = bounds(period, now)
+        before, *within, after = (spans(when)[period] for when in (first - 1, first, now, end - 1, end))
+        assert before != within[0] == within[1] == within[2] != after
+
+
 async def test_a_server_with_no_games_has_empty_standings(store):
     assert [await board(store, period) for period in Period] == [([], None, 0)] * len(Period)
     assert await career(store, ANN) is None
@@ -63,7 +73,7 @@ async def test_each_period_counts_the_games_from_its_first_moment(store, scribe)
         await scribe.finished(ANN, BOB, at=start - 1)
         await scribe.finished(ANN, BOB, at=start)
     games = {period: (await board(store, period)).own.games for period in Period}
-    assert games == {Period.ALL: 6, Period.MONTH: 5, Period.WEEK: 3, Period.DAY: 1}
+    assert games == {Period.SEASON: 6, Period.ALL: 6, Period.MONTH: 5, Period.WEEK: 3, Period.DAY: 1}
 
 
 @pytest.mark.parametrize("period", Period)
@@ -81,13 +91,30 @@ async def test_each_sort_has_its_own_order_in_every_period(store, scribe, period
     ann, bob, cleo, dev = (person.user_id for person in (ANN, BOB, CLEO, DEV))
     assert orders == {
         Sort.RATING: [ann, cleo, bob, dev],  # Dev is unrated, so comes after even a rating below 1500
-        Sort.WINS: [dev, ann, cleo, bob],  # Cleo needed fewer games than Bob
+        Sort.WINS: [ann, cleo, bob, dev],  # Cleo needed fewer games than Bob, and Dev beat only computers
         Sort.BEST_TURN: [bob, dev, ann, cleo],
         Sort.ACCURACY: [bob, ann, cleo, dev],  # Cleo's is the highest, but from too few decisions
     }
     own = (await board(store, period, asker=BOB)).own
-    assert own == pytest.approx((3, bob, "Bob", 1484.1842, -15.8158, 3, 1, 80, 0.9, 20), abs=1e-4)
-    assert [type(value) for value in own] == [int, int, str, float, float, int, int, int, float, int]
+    assert own == pytest.approx((3, bob, "Bob", 1484.1842, -15.8158, 3, 1, 80, 0.9, 20, 3, 1, 3), abs=1e-4)
+    assert [type(value) for value in own] == [int, int, str, float, float, int, int, int, float, int, int, int, int]
+
+
+@pytest.mark.parametrize("period", Period)
+async def test_two_wins_over_a_friend_outrank_five_over_a_computer(store, scribe, period):
+    for _ in range(5):
+        await scribe.finished(ANN, COMPUTER, turn=[SIXTY], target=50)
+    for _ in range(2):
+        await scribe.finished(BOB, CLEO)
+    page = (await board(store, period, Sort.WINS)).page
+    found = [(row.user_id, row.wins_vs_people, row.games_vs_people) for row in page]
+    assert found == [(BOB.user_id, 2, 2), (CLEO.user_id, 0, 2), (ANN.user_id, 0, 0)]
+
+
+async def test_people_who_are_level_share_a_rank(store, scribe):
+    await scribe.finished(ANN, BOB)
+    await scribe.finished(CLEO, DEV)
+    assert [(row.place, row.rank) for row in (await board(store)).page] == [(1, 1), (2, 1), (3, 3), (4, 3)]
 
 
 async def test_a_period_shows_the_rating_now_and_what_was_gained_within_it(store, scribe):
@@ -131,7 +158,7 @@ async def test_a_career_has_streaks_the_rarest_throw_and_mean_luck(store, scribe
     ann = await career(store, ANN)
     assert (ann.standing.place, ann.people, ann.streak, ann.best_streak, ann.luck) == (1, 2, 1, 3, 0.125)
     assert ann.rarest == (pytest.approx(3.7e-5, rel=0.01), SIXTY)
-    assert (await career(store, BOB)).rarest is None
+    assert (await career(store, BOB)).rarest.outcome == BUSTS["pigs"]
 
 
 async def test_the_trend_covers_the_latest_rated_games_oldest_first(store, scribe):
@@ -184,7 +211,7 @@ async def test_history_can_be_narrowed_and_lists_the_winner_first(store, scribe)
     assert [game.id for game in (await history(GUILD, kind="chickens")).page] == [chickens.id]
     assert (await history(GUILD, kind="chickens", user_id=CLEO.user_id)).page == []
     assert (await history(GUILD, user_id=CLEO.user_id)).page == [
-        (pigs.id, "pigs", NOW + 1, [((None, "Barnaby", COMPUTER), 60, False), ((*CLEO, None), 5, False)])
+        (pigs.id, "pigs", NOW + 1, [((None, "Barnaby", COMPUTER), 60, False), ((*CLEO, None), 5, False)], True)
     ]
 
 
@@ -193,6 +220,6 @@ async def test_throws_add_up_over_ended_games_beside_what_was_expected(store, sc
     await scribe.finished(ANN, BOB, turn=["dot+trotter"])
     await scribe.write(await scribe.running(ANN, BOB), Move("roll", FIVE))
     throws = await store.standings.throws(GUILD, "pigs")
-    assert {kind: count.seen for kind, count in throws.items() if count.seen} == {"trotter": 2, TWENTY: 1}
-    assert throws["oinker"].expected == pytest.approx(3 * 23 / 6000)
-    assert sum(count.expected for count in throws.values()) == pytest.approx(3)
+    assert {kind: count.seen for kind, count in throws.items() if count.seen} == {"trotter": 2, TWENTY: 1, "pig_out": 2}
+    assert throws["oinker"].expected == pytest.approx(5 * 23 / 6000)
+    assert sum(count.expected for count in throws.values()) == pytest.approx(5)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from contextlib import asynccontextmanager
-from itertools import permutations
+from itertools import permutations, product
 
 import pytest
 import sqlalchemy as sa
@@ -11,8 +11,9 @@ from bot.catalog import RULES
 from bot.storage.engines.address import parse_address
 from bot.storage.engines.connections import database_at, open_database
 from bot.storage.schema import metadata
+from bot.storage.standings.periods import season_span, spans
 from bot.storage.store import Store
-from bot.tables.results import START_RATING, places, summarize
+from bot.tables.results import PARTY, START_RATING, places, summarize
 from bot.tables.table import Phase
 
 
@@ -72,7 +73,7 @@ async def audit(url):
         (table.id, seat): place for table in finished for seat, place in enumerate(places(table.current))
     }
     _check_tallies(rows)
-    _check_rivalries(rows, finished)
+    _check_opponents(rows, finished)
     _check_ratings(rows)
     _check_throws(rows, games.values())
     return games
@@ -85,28 +86,47 @@ def _owner(row):
 def _check_tallies(rows):
     results = defaultdict(list)
     for row in rows["results"]:
-        if row.user_id:
-            results[_owner(row)].append(row)
-    assert {_owner(row): (row.games, row.wins, row.reviews) for row in rows["tallies"] if row.span == "all"} == {
-        owner: (len(own), sum(row.place == 1 for row in own), sum(row.luck is not None for row in own))
-        for owner, own in results.items()
+        for span in (*spans(row.ended_at).values(), season_span(row.season)) if row.user_id and row.counted else ():
+            results[*_owner(row), span].append(row)
+
+    def record(own):
+        return len(own), sum(row.place == 1 for row in own)
+
+    assert {
+        (*_owner(row), row.span): (row.games, row.wins, row.games_vs_people, row.wins_vs_people, row.reviews)
+        for row in rows["tallies"]
+    } == {
+        key: (*record(own), *record([row for row in own if row.vs_people]), sum(row.luck is not None for row in own))
+        for key, own in results.items()
     }
 
 
-def _check_rivalries(rows, finished):
-    assert {(*_owner(row), row.rival_id): row.games for row in rows["rivalries"]} == Counter(
-        (table.setup.guild_id, table.rules.key, *pair)
-        for table in finished
-        for pair in permutations([player.user_id for player in table.seated if player.user_id], 2)
-    )
+def _check_opponents(rows, finished):
+    counted = {(row.game_id, row.seat) for row in rows["results"] if row.counted}
+    meetings, computers, vs_people = Counter(), Counter(), set()
+    for table in finished:
+        where = table.setup.guild_id, table.rules.key
+        people = {seat: p for seat, p in enumerate(table.seated) if (table.id, seat) in counted and not p.level}
+        user_ids = [person.user_id for person in people.values() if person.user_id]
+        meetings.update((*where, *pair) for pair in permutations(user_ids, 2) if table.rules.key != PARTY)
+        computers.update((*where, *pair) for pair in product(user_ids, {p.level for p in table.seated if p.level}))
+        vs_people |= {(table.id, seat) for seat in people if len(people) > 1}
+    assert {(*_owner(row), row.rival_id): row.games for row in rows["rivalries"]} == meetings
+    assert {(*_owner(row), row.level): row.games for row in rows["computer_tallies"]} == computers
+    assert {(row.game_id, row.seat) for row in rows["results"] if row.vs_people} == vs_people
 
 
 def _check_ratings(rows):
-    """Each rated game began from the rating that another left, so no update was lost."""
+    """Each rated game began from the rating that another left in that season, so no update was lost."""
+    final = {(*_owner(row), row.span): row.rating for row in rows["tallies"] if row.span.startswith("season")}
+    for (*owner, span), rating in final.items():
+        own = [row for row in rows["results"] if _owner(row) == tuple(owner) and season_span(row.season) == span]
+        befores, afters = (
+            [row._mapping[f"rating_{when}"] for row in own if row.rating_after] for when in ("before", "after")
+        )
+        assert sorted([*befores, rating or START_RATING]) == pytest.approx(sorted([START_RATING, *afters]))
     for career in rows["careers"]:
-        rated = [row for row in rows["results"] if _owner(row) == _owner(career) and row.rating_after is not None]
-        befores, afters = [row.rating_before for row in rated], [row.rating_after for row in rated]
-        assert sorted([*befores, career.rating or START_RATING]) == pytest.approx(sorted([START_RATING, *afters]))
+        assert career.rating == final.get((*_owner(career), season_span(career.season)))
 
 
 def _check_throws(rows, games):

@@ -19,6 +19,7 @@ ANN, BOB, CLEO, DEV = (
 )
 COMPUTER = Level.STEADY
 FIVE, TWENTY, SIXTY = "trotter+plain", "trotter+trotter", "jowler+jowler"
+BUSTS = {"pigs": "dot+plain", "chickens": "2233446"}
 
 
 class Move(NamedTuple):
@@ -50,7 +51,7 @@ class Scribe:
         self._ids = itertools.count(1_200_000_000_000_000_001)
 
     async def lobby(self, starter, *others, at=NOW, **setup):
-        seating = [AddComputer(starter.user_id, other) if other is COMPUTER else Join(other) for other in others]
+        seating = [AddComputer(starter.user_id, other) if isinstance(other, Level) else Join(other) for other in others]
         change = carry_out(Table(new_setup(next(self._ids), **setup)), at, Join(starter), *seating)
         await self._games.create(change)
         return change.table
@@ -63,12 +64,17 @@ class Scribe:
     async def running(self, *seated, at=NOW, **setup):
         return await self.write(await self.lobby(*seated, at=at, **setup), StartInSeatOrder(), at=at)
 
+    async def everyone_throws(self, table, at=NOW):
+        """Those who have yet to throw bust in turn, so that they count even if they go out."""
+        busts = [Move("roll", BUSTS[table.rules.key])] * (len(table.seats) - len(table.threw))
+        return await self.write(table, *busts, at=at)
+
     async def finished(self, winner, *losers, turn=(), at=NOW, **setup):
-        """The winner throws `turn` and banks it. Unless that wins, the losers leave so as to be placed in order."""
+        """The winner throws `turn` and banks it. Unless that wins, the losers bust, then leave in order of place."""
         table = await self.running(winner, *losers, at=at, **setup)
         if turn:
             table = await self.write(table, *(Move("roll", outcome) for outcome in turn), at=at)
         if not table.live:
             return table
-        leaving = [Leave(loser.user_id, confirmed=True) for loser in reversed(losers)]
-        return await self.write(table, *([Move("stay")] if turn else []), *leaving, at=at)
+        table = await self.everyone_throws(await self.write(table, Move("stay"), at=at) if turn else table, at=at)
+        return await self.write(table, *(Leave(loser.user_id, confirmed=True) for loser in reversed(losers)), at=at)

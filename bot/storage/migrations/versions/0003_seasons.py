@@ -66,7 +66,9 @@ def _find_games_between_people() -> None:
         UPDATE results SET vs_people = TRUE
         WHERE game_id IN (
             SELECT seat.game_id FROM {_SEATS} WHERE players.level IS NULL GROUP BY seat.game_id HAVING count(*) > 1
-        ) AND EXISTS (SELECT 1 FROM players WHERE game_id = results.game_id AND number = results.player AND level IS NULL)
+        ) AND EXISTS (
+            SELECT 1 FROM players WHERE game_id = results.game_id AND number = results.player AND level IS NULL
+        )
     """)
 
 

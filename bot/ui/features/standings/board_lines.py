@@ -63,7 +63,7 @@ def board_lines(standings: Sequence[Standing], shown: Sequence[Column], sort: So
 
 
 def names_on_board(standings: Sequence[Standing]) -> dict[int, str]:
-    """By user, escaped. Namesakes are numbered in the order of their ids, so that "Sam (2)" is the same in each sort."""
+    """Escaped. Namesakes are numbered by their ids, so that "Sam (2)" is the same person in each sort."""
     names = dict(sorted((standing.user_id, standing.name) for standing in standings))
     return dict(zip(names, map(escape, distinct_names(names.values())), strict=True))
 
