@@ -1,4 +1,5 @@
 from collections import Counter
+from datetime import UTC, datetime
 
 from bot.games.pigs import kind_of
 from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE, Rivalry
@@ -41,14 +42,15 @@ async def test_with_no_option_the_leaderboard_shows_both_games(night):
     assert board.text.about("Bob").shows(1492, 0, 1)
 
 
-async def test_beating_computers_earns_wins_but_ranks_after_the_rated(night):
+async def test_beating_computers_shows_in_stats_and_ranks_after_the_rated(night):
     await night.quick_win(night.bob, night.cleo)
     await night.begin(guests=[], computers=1, target=50)
     night.throws("jowler+jowler")
     await night.finish()
     board = await night.command(night.ann, "leaderboard")
     assert ranking(night, board) == ["Bob", "Cleo", "Ann"]
-    assert set(board.text.about("Ann").numbers) - {3} == {1}  # her place aside, one win in one game
+    assert board.text.about("Ann").numbers == [3]  # her place, and no win
+    assert (await night.command(night.ann, "stats")).text.about("Barnaby").numbers == [1, 1]
     assert (await night.standing(night.ann)).rating is None
 
 
@@ -102,10 +104,41 @@ async def test_each_sort_has_its_own_leader(night):
         sort: await night.command(night.ann, "leaderboard", sort=sort)
         for sort in ("rating", "wins", "best_turn", "accuracy")
     }
-    assert [ranking(night, board)[0] for board in boards.values()] == ["Cleo", "Ann", "Ann", "Ann"]
-    assert boards["best_turn"].text.about("Ann").shows(100, 2, 2)
+    assert [ranking(night, board)[0] for board in boards.values()] == ["Cleo", "Cleo", "Ann", "Ann"]
+    assert boards["best_turn"].text.about("Ann").shows(100)
     assert (await night.standing(night.bob)).accuracy is None
     assert "%" not in boards["accuracy"].text.about("Bob") != ""
+
+
+async def test_the_evening_goes_to_whoever_won_it_and_no_medal_to_someone_who_won_nothing(night):
+    for _ in range(2):
+        await night.quick_win(night.ann, night.bob)
+    await night.wait(2 * DAY)
+    await night.quick_win(night.cleo, night.ann)
+    evening = await night.command(night.bob, "leaderboard", period="day")
+    assert ranking(night, evening) == ["Cleo", "Ann"]
+    assert ("🥇" in evening.text.about("Cleo"), "🥈" in evening.text) == (True, False)
+
+
+async def test_a_period_says_when_it_ends(night):
+    await night.quick_win(night.ann, night.bob)
+    for period, end in {"week": datetime(2026, 1, 5, tzinfo=UTC), "month": datetime(2026, 2, 1, tzinfo=UTC)}.items():
+        assert f"<t:{end.timestamp():.0f}:" in (await night.command(night.ann, "leaderboard", period=period)).text
+
+
+async def test_namesakes_are_told_apart_and_the_asker_is_listed_once(night):
+    first, second = night.member("Sam"), night.member("Sam")
+    await night.quick_win(second, first)
+    lines = (await night.command(first, "leaderboard")).text.about("Sam").splitlines()
+    assert [("Sam (2)" in line, "◂" in line) for line in lines] == [(True, False), (False, True)]
+
+
+async def test_the_buttons_of_the_first_release_still_turn_pages(night):
+    await night.quick_win(night.ann, night.bob)
+    shown = await night.command(night.cleo, "leaderboard")
+    for arguments in ("board:{}::all:rating:0", "board:{}:pigs:day:wins:0", "history:{}:pigs:0:0:older:0"):
+        turned = night.answer(await send_click(night.cleo, shown.stored, "t1:" + arguments.format(night.cleo.id)))
+        assert (turned.id, ranking(night, turned)) == (shown.id, ["Ann", "Bob"])
 
 
 async def test_stats_tell_a_career_and_the_head_to_head_with_the_asker(night):

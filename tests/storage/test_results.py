@@ -97,9 +97,8 @@ async def test_someone_forgotten_in_mid_game_rates_the_others_as_if_they_had_lef
     for guild in (GUILD, OTHER_GUILD):
         await scribe.finished(BOB, ANN, guild=guild)
         table = await scribe.everyone_throws(await scribe.running(ANN, BOB, CLEO, guild=guild, target=50))
-        if guild == GUILD:
-            table = await scribe.write(table, BOB_LEAVES)
-        else:
+        table = await scribe.write(table, BOB_LEAVES)
+        if guild == OTHER_GUILD:
             table = await scribe.write(
                 table, Forget(BOB.user_id, await store.standings.rating(guild, "pigs", BOB.user_id))
             )

@@ -75,7 +75,7 @@ def _heading(query: BoardQuery, seasons: Sequence[Season], now: float) -> str:
     else:
         dates = ""
     if query.period is not Period.SEASON:
-        period = PERIODS[query.period]
+        period = str(PERIODS[query.period])
     else:
         period = _("season {number}", number=season.number) if len(seasons) > 1 else PERIODS[Period.ALL]
     # Translators: {period} is such as "this week" or "season 2".

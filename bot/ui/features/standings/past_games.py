@@ -30,7 +30,7 @@ class HistoryQuery(NamedTuple):
 def history(query: HistoryQuery, games: GameKinds, found: History) -> Screen:
     numbered = list(enumerate(found.page, query.page * HISTORY_PAGE + 1))
     text = stacked(*(_past_game(number, games[past.kind], past, query.player) for number, past in numbered))
-    embed = discord.Embed(description=text or _("No finished games to show."), colour=PINK)
+    embed = discord.Embed(description=text or _no_games(query), colour=PINK)
     # Translators: a button that opens the review of the game with this number in the list.
     controls = [button(_("Review {number}", number=number), Control.REVIEW, past.id) for number, past in numbered]
     if query.page or found.more:
@@ -54,12 +54,15 @@ def _older_page(query: HistoryQuery, found: History) -> HistoryQuery:
 def _heading(query: HistoryQuery, games: GameKinds, found: History) -> str:
     """Says how the list was narrowed."""
     game = games[query.kind].presenter.title if query.kind else ""
-    if not query.player:
-        return side_by_side(_("**Recent games**"), game)
     seats = (finisher.player for past in found.page for finisher in past.finishers)
-    # A mention, which pings nobody, is the only name that there is for someone with no games.
-    name = next((name_of(player) for player in seats if player.user_id == query.player), f"<@{query.player}>")
-    return side_by_side(_("**Recent games of {name}**", name=name), game)
+    name = next((name_of(player) for player in seats if player.user_id == query.player), None)
+    return side_by_side(_("**Recent games of {name}**", name=name) if name else _("**Recent games**"), game)
+
+
+def _no_games(query: HistoryQuery) -> str:
+    if query.player:  # in an embed, a mention pings nobody
+        return _("{who} has no finished games to show.", who=f"<@{query.player}>")
+    return _("No finished games to show.")
 
 
 def _past_game(number: int, game: GameKind, past: PastGame, user_id: int) -> str:

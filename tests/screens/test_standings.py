@@ -1,0 +1,71 @@
+"""The leaderboard, statistics, history, odds and the end of a season."""
+
+from itertools import cycle, islice, product
+
+from bot.storage.standings.boards import (
+    BOARD_PAGE,
+    HISTORY_PAGE,
+    TREND_GAMES,
+    Board,
+    Career,
+    Finisher,
+    History,
+    PastGame,
+    Rivalry,
+    Standing,
+)
+from bot.storage.standings.history import Direction
+from bot.storage.standings.periods import Period
+from bot.storage.standings.ranking import Sort
+from bot.tables.results import summarize
+from bot.ui.features.standings.career import stats
+from bot.ui.features.standings.leaderboard import BoardQuery, leaderboard
+from bot.ui.features.standings.past_games import HistoryQuery, history
+from bot.ui.features.standings.throws import odds
+from tests.screens.contract import check
+from tests.screens.scenes import GAMES, LONGEST_ID, NAMES, finished
+
+MANY = 123_456
+NEWCOMER = Standing(1, LONGEST_ID, "Ann", None, 0, games=1, wins=0, best_turn=0, accuracy=None, choices=0)
+VETERAN = Standing(MANY, LONGEST_ID, NAMES[0], 2345.6, -123.4, MANY, MANY, MANY, accuracy=0.999, choices=MANY)
+
+
+def summary_of(game):
+    sitting = finished(game)[0]
+    return summarize(sitting.empty, sitting.entries)
+
+
+def test_the_leaderboard(language):
+    full = [VETERAN._replace(name=name) for name in islice(cycle(NAMES), BOARD_PAGE)]
+    pages = [(0, Board([], None, 0)), (0, Board([NEWCOMER], NEWCOMER, 1)), (1, Board([], None, 1))]
+    pages += [(page, Board(full, VETERAN, MANY)) for page in (0, MANY // BOARD_PAGE)]
+    for period, sort, (page, board) in product(Period, Sort, pages):
+        check(leaderboard(BoardQuery(LONGEST_ID, "", period, sort, page), [(game, board) for game in GAMES.values()]))
+
+
+def test_the_stats(language):
+    trend = [1500.0 + 9 * number for number in range(TREND_GAMES + 1)]
+    new = [(game, Career(NEWCOMER, 1, [], 0, 0, None, None, None)) for game in GAMES.values()]
+    long = [
+        (game, Career(VETERAN, MANY, trend, MANY, MANY, summary_of(game).rarest[0], -0.1, Rivalry(MANY, MANY, 0)))
+        for game in GAMES.values()
+    ]
+    for name, careers, own in product(NAMES, (new, long), (True, False)):
+        check(stats(name, careers, own=own))
+
+
+def test_the_history(game, language):
+    query = HistoryQuery(LONGEST_ID, game.key, LONGEST_ID, 0, Direction.OLDER, LONGEST_ID)
+    check(history(query, GAMES, History([], more=False)))
+    for table in (sitting.table for sitting in finished(game)):
+        state = table.current
+        seats = sorted(range(len(table.seats)), key=lambda seat: seat != state.winner)
+        finishers = [Finisher(table.player_at(seat), state.scores[seat], seat in state.out) for seat in seats]
+        games = [PastGame(LONGEST_ID - number, game.key, 1_800_000_000, finishers) for number in range(HISTORY_PAGE)]
+        check(history(query._replace(player=0), GAMES, History(games[:1], more=False)))
+        check(history(query._replace(page=MANY), GAMES, History(games, more=True)))
+
+
+def test_the_odds(language):
+    check(odds([(game, {}) for game in GAMES.values()]))
+    check(odds([(game, summary_of(game).throws) for game in GAMES.values()]))
