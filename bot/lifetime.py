@@ -1,22 +1,30 @@
 """Running until told to stop."""
 
 import asyncio
+import logging
+import os
 import signal
+import threading
 from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
+log = logging.getLogger(__name__)
+
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
+STOPPING_SECONDS = 9  # Docker kills after 10
 
 
 def run_until_signalled(main: Coroutine[Any, Any, None]) -> None:
-    """SIGTERM and Ctrl-C cancel `main` once, however often they come, so that its clean-up runs to the end."""
+    """SIGTERM and Ctrl-C cancel `main` once, however often they come. If it then hangs, the process ends anyway."""
+    deadline = threading.Timer(STOPPING_SECONDS, _leave_now)
 
     async def supervise() -> None:
         loop, task = asyncio.get_running_loop(), asyncio.create_task(main)
 
         def stop() -> None:
-            if not task.cancelling():
+            if deadline.ident is None:
+                deadline.start()
                 task.cancel()
 
         earlier = {number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop)) for number in SIGNALS}
@@ -27,4 +35,12 @@ def run_until_signalled(main: Coroutine[Any, Any, None]) -> None:
             for number, handler in earlier.items():  # the loop is about to close
                 signal.signal(number, handler)
 
-    asyncio.run(supervise())
+    try:
+        asyncio.run(supervise())
+    finally:
+        deadline.cancel()
+
+
+def _leave_now() -> None:
+    log.warning("Stopped without waiting any longer for the database or Discord. Every move that was shown is saved")
+    os._exit(0)

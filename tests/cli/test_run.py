@@ -1,4 +1,5 @@
 import asyncio
+import os
 import signal
 from contextlib import suppress
 
@@ -6,10 +7,12 @@ import discord as discord_py
 import pytest
 
 from bot.ui.kit.permissions import invite_link
+from tests.processes import hung_clean_up
 from tests.support.database_contents import opened, run_sql
+from tests.support.forked import fork
 from tests.support.launcher import stay_on_loopback
 from tests.support.postgres import PASSWORD
-from tests.support.program import started, trotter
+from tests.support.program import Program, started, trotter
 from tests.support.stand_in_discord import APPLICATION_ID, TOKEN, WRONG_TOKEN, stand_in_discord
 from tests.support.stored_games import ANN, BOB, Scribe
 
@@ -133,7 +136,7 @@ async def test_a_signal_ends_it_cleanly_however_often_it_comes(discord, tmp_path
         await bot.logs(CONNECTED)
         with suppress(ProcessLookupError):
             while bot.status is None:
-                bot.process.send_signal(number)
+                os.kill(bot.process.pid, number)  # send_signal could reap it, and asyncio would lose its status
                 await asyncio.sleep(0.005)
         assert await bot.ends() == 0
         assert await discord.goodbyes.get() == 1000
@@ -154,6 +157,21 @@ async def test_a_signal_ends_it_cleanly_while_it_waits_for_the_database():
         async with started(DISCORD_TOKEN=TOKEN, DATABASE_URL=url) as bot:
             await bot.logs("Waiting")
             assert await bot.stop() == 0
+
+
+async def test_a_signal_ends_it_cleanly_while_the_database_is_frozen(discord, postgres, postgres_url):
+    async with started(discord=discord, DISCORD_TOKEN=TOKEN, DATABASE_URL=postgres_url) as bot:
+        await bot.logs(CONNECTED)
+        with postgres.frozen():
+            assert await bot.stop() == 0
+    assert bot.err.endswith("Stopped\n")
+
+
+async def test_a_clean_up_that_hangs_is_cut_short():
+    program = Program(await fork(hung_clean_up.run))
+    await program.logs("ready")
+    assert await program.stop() == 0
+    assert "without waiting any longer" in program.err
 
 
 async def test_a_shard_resumes_only_its_own_games_and_logs_no_secret_at_debug(discord, store, database_url):

@@ -1,6 +1,4 @@
 import asyncio
-import shutil
-import subprocess
 from pathlib import Path
 from urllib.parse import quote
 
@@ -9,7 +7,9 @@ import sqlalchemy as sa
 
 from bot.errors import Fatal
 from bot.storage.engines.address import SqliteAddress, disk_warning, parse_address
+from bot.storage.engines.certificates import system_trust
 from bot.storage.engines.connections import open_database
+from tests.support.certificates import write_certificate
 from tests.support.database_contents import opened, run_sql, unmigrated
 from tests.support.optional import require
 from tests.support.postgres import PASSWORD, USER, find_programs, running_cluster
@@ -72,6 +72,19 @@ def test_only_sqlite_on_a_dyno_is_warned_about():
     assert disk_warning(postgres, {"DYNO": "worker.1"}) is None
 
 
+@pytest.mark.parametrize(
+    ("variable", "host"), [("RAILWAY_PROJECT_ID", "Railway"), ("RENDER", "Render"), ("FLY_APP_NAME", "Fly")]
+)
+def test_other_hosts_that_wipe_their_disk_are_warned_unless_the_file_is_on_a_volume(variable, host, monkeypatch):
+    monkeypatch.setattr("os.path.ismount", lambda folder: str(folder) in ("/", "/data"))
+    for wiped in ("/app/trotter.db", "/trotter.db"):
+        warning = disk_warning(parse_address(wiped), {variable: "set"})
+        assert warning.startswith(host)
+        assert "LOST" in warning
+    for kept in ("/data/trotter.db", "postgres://db/games"):
+        assert disk_warning(parse_address(kept), {variable: "set"}) is None
+
+
 @pytest.mark.parametrize("scheme", ["postgres", "postgresql", "postgresql+asyncpg", "postgresql+psycopg2"])
 async def test_each_form_that_hosts_hand_out_connects(postgres_url, scheme):
     url = postgres_url.replace("postgres", scheme, 1) + "?sslmode=prefer&channel_binding=require&application_name=pigs"
@@ -112,22 +125,31 @@ async def test_an_impossible_port_is_refused(place):
         await open_database(parse_address(f"postgres://ann:hunter2@{place}"))
 
 
-def write_certificate(folder):
-    command = [require(shutil.which("openssl"), "OpenSSL"), "req", "-x509", "-nodes", "-subj", "/CN=test"]
-    files = ["-newkey", "rsa:2048", "-keyout", "server.key", "-out", "server.crt"]
-    subprocess.run([*command, *files], cwd=folder, user=folder.owner(), capture_output=True, check=True, umask=0o077)
+def switch_on_encryption(folder):
     with (folder / "postgresql.conf").open("a") as configuration:
         configuration.write("ssl = on\n")
+    return write_certificate(folder)
 
 
-async def test_sslmode_decides_whether_the_connection_is_encrypted():
+async def test_the_url_decides_whether_the_connection_is_encrypted_and_whom_it_trusts(monkeypatch):
     encrypted = "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()"
     with running_cluster(require(find_programs(), "PostgreSQL")) as cluster:
         url = cluster.new_database()
-        await asyncio.to_thread(write_certificate, Path(await ask(url, "SHOW data_directory")))
+        certificate = await asyncio.to_thread(switch_on_encryption, Path(await ask(url, "SHOW data_directory")))
         cluster.stop()
         cluster.start()
         async with opened(f"{url}?sslmode=require") as store, store.database.read() as connection:
             assert await connection.scalar(sa.text(encrypted)) is True
         assert await ask(url, encrypted) is True
         assert await ask(f"{url}?sslmode=disable", encrypted) is False
+
+        assert await ask(f"{url}?sslmode=verify-full&sslrootcert={certificate}", encrypted) is True
+        with pytest.raises(Fatal, match=r"certificate is not trusted .self.signed.*sslrootcert"):
+            await open_database(parse_address(f"{url}?sslrootcert=system"))
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))  # OpenSSL's own way to choose the system's store
+        assert await ask(f"{url}?sslmode=verify-full&sslrootcert=system", encrypted) is True
+
+
+@pytest.mark.parametrize("mode", ["", "&sslmode=require", "&sslmode=verify-ca", "&sslmode=verify-full"])
+def test_trusting_the_systems_store_always_checks_the_host_name(mode):
+    assert system_trust(parse_address(f"postgres://db/games?sslrootcert=system{mode}").dsn).check_hostname

@@ -1,19 +1,21 @@
-"""A throwaway PostgreSQL on loopback, so that no test can touch a database that matters."""
+"""A throwaway PostgreSQL and PgBouncer on loopback, so that no test can touch a database that matters."""
 
 import asyncio
 import itertools
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 import asyncpg
 
 USER, PASSWORD = "trotter", "a-test-password"
+_OWNER = "nobody" if os.geteuid() == 0 else None  # the servers refuse to run as root
 _THRIFTY = "-c fsync=off -c full_page_writes=off -c wal_level=minimal -c max_wal_senders=0 -c shared_buffers=32MB"
 
 
@@ -21,6 +23,10 @@ def find_programs():
     """The folder of PostgreSQL's server programs, which Debian keeps off the PATH."""
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     return found and Path(found).resolve().parent
+
+
+def find_pooler():
+    return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
 
 
 def free_port():
@@ -38,14 +44,13 @@ class Cluster:
     def __init__(self, programs, folder):
         self._programs = programs
         self._folder = folder
-        self._owner = "nobody" if os.geteuid() == 0 else None  # the server refuses to run as root
         self._names = (f"test_{number}" for number in itertools.count())
         self.port = free_port()
 
     def create(self):
         (self._folder / "password").write_text(PASSWORD)
-        if self._owner:
-            shutil.chown(self._folder, self._owner)
+        if _OWNER:
+            shutil.chown(self._folder, _OWNER)
         self._run(
             "initdb", "-D", "data", "-U", USER, "--pwfile=password", "-A", "md5", "-E", "UTF8", "--no-locale", "-N"
         )
@@ -58,6 +63,17 @@ class Cluster:
         """As abruptly as a crash."""
         self._run("pg_ctl", "stop", "-D", "data", "-w", "-m", "immediate")
 
+    @contextmanager
+    def frozen(self):
+        """Its sockets stay open and nothing answers, as on a paused machine."""
+        server = int((self._folder / "data" / "postmaster.pid").read_text().split()[0])
+        processes = [server, *(pid for (pid,) in run_to_end(self._execute("SELECT pid FROM pg_stat_activity")))]
+        _signal(processes, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            _signal(processes, signal.SIGCONT)
+
     def new_database(self, copy_of="template1"):
         name = next(self._names)
         run_to_end(self._execute(f"CREATE DATABASE {name} TEMPLATE {_name_in(copy_of)}"))
@@ -69,7 +85,7 @@ class Cluster:
     async def _execute(self, statement):
         connection = await asyncpg.connect(self._url("postgres"), ssl=False)
         try:
-            await connection.execute(statement)
+            return await connection.fetch(statement)
         finally:
             await connection.close()
 
@@ -78,8 +94,14 @@ class Cluster:
 
     def _run(self, program, *arguments):
         command = [self._programs / program, *arguments]
-        done = subprocess.run(command, cwd=self._folder, user=self._owner, capture_output=True, text=True, check=False)
+        done = subprocess.run(command, cwd=self._folder, user=_OWNER, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+def _signal(processes, number):
+    for pid in processes:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
 
 
 def _name_in(url):
@@ -96,3 +118,32 @@ def running_cluster(programs):
             yield cluster
         finally:
             cluster.stop()
+
+
+@asynccontextmanager
+async def running_pooler(program, cluster):
+    """PgBouncer in transaction mode. Yields its port. It lends connections in turn, so nothing works by luck."""
+    port = free_port()
+    with tempfile.TemporaryDirectory(prefix="trotter-pooler-") as folder:
+        _configure_pooler(Path(folder), port, cluster.port)
+        pooler = await asyncio.create_subprocess_exec(
+            program, "pooler.ini", cwd=folder, user=_OWNER, stderr=asyncio.subprocess.PIPE
+        )
+        try:
+            await pooler.stderr.readuntil(b"process up")
+            yield port
+        finally:
+            pooler.kill()
+            await pooler.communicate()
+
+
+def _configure_pooler(folder, port, server_port):
+    (folder / "users").write_text(f'"{USER}" "{PASSWORD}"\n')
+    (folder / "pooler.ini").write_text(
+        f"[databases]\n* = host=127.0.0.1 port={server_port}\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "auth_type = md5\nauth_file = users\nlog_connections = 0\nlog_disconnections = 0\n"
+        "pool_mode = transaction\ndefault_pool_size = 3\nserver_round_robin = 1\n"
+    )
+    if _OWNER:
+        shutil.chown(folder, _OWNER)

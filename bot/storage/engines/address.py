@@ -18,6 +18,14 @@ _PARAMETERS = {
     "host", "port", "user", "password", "passfile", "application_name", "options", "target_session_attrs",
     "sslmode", "sslrootcert", "sslcert", "sslkey", "sslcrl", "sslpassword",
 }  # fmt: skip
+_HOSTS_WITH_VOLUMES = {  # by a variable that each sets
+    "RAILWAY_ENVIRONMENT": "Railway",
+    "RAILWAY_ENVIRONMENT_ID": "Railway",
+    "RAILWAY_ENVIRONMENT_NAME": "Railway",
+    "RAILWAY_PROJECT_ID": "Railway",
+    "RENDER": "Render",
+    "FLY_APP_NAME": "Fly",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,12 +67,21 @@ def parse_address(text: str, source: str = "DATABASE_URL") -> Address:
 
 
 def disk_warning(address: Address, environment: Mapping[str, str]) -> str | None:
-    if isinstance(address, SqliteAddress) and "DYNO" in environment:
+    if not isinstance(address, SqliteAddress):
+        return None
+    if "DYNO" in environment:
         return (
             "This dyno's disk is wiped at every restart, about daily, and with SQLite ALL GAMES AND RATINGS ARE LOST. "
             "Add a PostgreSQL database and set DATABASE_URL to it."
         )
-    return None
+    host = next((host for variable, host in _HOSTS_WITH_VOLUMES.items() if variable in environment), None)
+    folder = address.file.absolute().parent
+    if host is None or (os.path.ismount(folder) and folder != folder.parent):
+        return None
+    return (
+        f"{host} wipes its disk at every deploy, and unless {folder} is on a volume ALL GAMES AND RATINGS ARE LOST. "
+        "Mount a volume there, or add a PostgreSQL database and set DATABASE_URL to it."
+    )
 
 
 def _sqlite(path: str) -> SqliteAddress:

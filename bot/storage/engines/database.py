@@ -15,7 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from bot.storage.engines.address import Address
 
 CONNECTIONS = 6
-PATIENCE = 5  # seconds to wait for a connection
+PATIENCE = 3  # seconds to wait for a connection that is in use
 
 Upsert = postgresql.Insert | sqlite.Insert
 Transaction = AbstractAsyncContextManager[AsyncConnection]

@@ -1,8 +1,14 @@
-"""PostgreSQL, through asyncpg."""
+"""PostgreSQL, through asyncpg, directly or behind a pooler.
 
+A pooler in transaction mode lends another server connection for each transaction. So nothing is left on one: statements
+have no names, and the lock timeout is set afresh in each transaction.
+"""
+
+import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
+from weakref import WeakSet
 
 import asyncpg
 import sqlalchemy as sa
@@ -10,11 +16,24 @@ from sqlalchemy.dialects import postgresql
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.storage.engines.address import PostgresAddress
-from bot.storage.engines.database import CONNECTIONS, PATIENCE, Database, StorageError, Upsert, translated_errors
+from bot.storage.engines.certificates import explaining_distrust, system_trust
+from bot.storage.engines.database import (
+    CONNECTIONS,
+    PATIENCE,
+    Database,
+    StorageError,
+    Unanswered,
+    Upsert,
+    translated_errors,
+)
+from bot.storage.engines.watchdog import Watchdog
 
 LOCK_SECONDS = 1.5  # short enough that a player hears of a locked database at once
-SILENCE_SECONDS = 30  # after which a server that does not answer counts as gone
+PROBE_SECONDS = 5
+SILENCE_SECONDS = 30  # for one statement, even if the server answers others
 _MIGRATION_LOCK = int.from_bytes(b"trotter")
+# A pooler makes up the process id that it reports on connecting, so behind one this finds no row and sets nothing.
+_SET_IF_DIRECT = "SELECT set_config('lock_timeout', $1, false) WHERE pg_backend_pid() = $2"
 
 
 class Postgres(Database):
@@ -31,7 +50,20 @@ class Postgres(Database):
         )
         super().__init__(address, engine)
         self._dsn = address.dsn
+        self._pooled = False
         self._bare: Any = None
+        self._bare_statements: dict[str, Any] = {}
+        self._open: WeakSet[Any] = WeakSet()
+        self._opening: set[asyncio.Timeout] = set()
+        self._watchdog = Watchdog(self._answers, self._hang_up)
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[AsyncConnection]:
+        with self._watchdog.any_work():
+            async with AsyncExitStack() as stack:
+                with self._watchdog.brief_work():
+                    connection = await stack.enter_async_context(super().read())
+                yield connection
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncConnection]:
@@ -51,14 +83,16 @@ class Postgres(Database):
             yield connection
 
     async def execute_bare(self, sql: str, values: Sequence[object]) -> None:
-        with translated_errors():
+        with self._watchdog.brief_work(), translated_errors():
             if self._bare is None or self._bare.is_closed():
-                self._bare = await self._connect()
-            try:
-                await self._bare.execute(sql, *values)
-            except TimeoutError:
-                self._bare.terminate()
-                raise
+                self._bare, self._bare_statements = await self._connect(), {}
+            async with AsyncExitStack() as stack:
+                if self._pooled:
+                    await stack.enter_async_context(self._bare.transaction())
+                    await self._bare.execute(_local_lock_timeout())
+                if sql not in self._bare_statements:  # knowing its types saves a round trip
+                    self._bare_statements[sql] = await self._bare.prepare(sql)
+                await self._bare_statements[sql].fetch(*values)
 
     def upsert(self, table: sa.Table) -> Upsert:
         return postgresql.insert(table)
@@ -67,22 +101,68 @@ class Postgres(Database):
         """Autovacuum does it."""
 
     async def close(self) -> None:
-        if self._bare is not None:
-            self._bare.terminate()
+        await self._watchdog.close()
+        self._hang_up()  # a polite goodbye would wait for a frozen server
         await super().close()
 
     async def _connect(self) -> Any:
+        self._watchdog.require_answering()
+        with translated_errors():
+            async with asyncio.timeout(SILENCE_SECONDS) as deadline:
+                self._opening.add(deadline)
+                try:
+                    connection = await self._sign_in()
+                finally:
+                    self._opening.discard(deadline)
+            self._open.add(connection)
+            try:
+                self._pooled = not await connection.fetch(_SET_IF_DIRECT, _lock_timeout(), connection.get_server_pid())
+            except BaseException:
+                connection.terminate()
+                raise
+        return connection
+
+    async def _sign_in(self) -> Any:
         try:
-            with translated_errors():
-                connection = await asyncpg.connect(self._dsn, timeout=PATIENCE, command_timeout=SILENCE_SECONDS)
+            with translated_errors(), explaining_distrust():
+                return await asyncpg.connect(
+                    self._dsn, ssl=system_trust(self._dsn), command_timeout=SILENCE_SECONDS, statement_cache_size=0
+                )
         except (ValueError, OverflowError):  # their text can quote the URL
             raise StorageError("its host or port is malformed") from None
-        await connection.execute(f"SET lock_timeout = {LOCK_SECONDS * 1000:.0f}")
-        return connection
+
+    async def _answers(self) -> bool:
+        """Over a connection of its own. It runs a statement, since a pooler lets us in while its server is gone."""
+        try:
+            with translated_errors():
+                async with asyncio.timeout(PROBE_SECONDS), AsyncExitStack() as stack:
+                    connection = await self._sign_in()
+                    stack.callback(connection.terminate)
+                    await connection.execute("SELECT 1")
+        except StorageError as error:
+            return not isinstance(error, Unanswered)  # a refusal is an answer, and others should hear its reason
+        return True
+
+    def _hang_up(self) -> None:
+        for connection in list(self._open):
+            connection.terminate()
+        while self._opening:
+            if not (deadline := self._opening.pop()).expired():
+                deadline.reschedule(0)
 
     @asynccontextmanager
     async def _transaction(self, isolation_level: str) -> AsyncIterator[AsyncConnection]:
         async with self.read() as connection:
             await connection.execution_options(isolation_level=isolation_level)
             async with connection.begin():
+                if self._pooled:
+                    await connection.exec_driver_sql(_local_lock_timeout())
                 yield connection
+
+
+def _lock_timeout() -> str:
+    return f"{LOCK_SECONDS * 1000:.0f}"
+
+
+def _local_lock_timeout() -> str:
+    return f"SET LOCAL lock_timeout = {_lock_timeout()}"
