@@ -59,6 +59,17 @@ async def test_pictures_that_discord_refused_are_offered_again_within_hours(nigh
     assert len(night.services.gallery.emojis) == len(pictures())
 
 
+@pytest.mark.parametrize(("status", "retried_after"), [(400, 6 * 3600 + 1), (500, 2)])
+async def test_one_refused_picture_withholds_no_other(night, status, retried_after):
+    night.env.backend.application_emojis.clear()
+    night.env.inject_error("POST", "/applications/*/emojis", status=status)
+    await night.restart()
+    assert list(night.services.gallery.emojis) == list(pictures())[1:]
+    await night.wait(retried_after)
+    assert set(night.services.gallery.emojis) == set(pictures())
+    assert len(uploads(night)) == len(pictures()) + 1
+
+
 async def test_a_passing_error_only_delays_the_pictures(night):
     night.env.inject_error("*", "/applications/*/emojis", times=3)
     await night.restart()
