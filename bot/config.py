@@ -2,10 +2,10 @@
 
 import codecs
 import io
+import json
 import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,6 +22,8 @@ TOKEN_CURE = (
 )
 TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN. {TOKEN_CURE}"
 _QUOTES = "\"'\u2018\u2019\u201c\u201d"
+_GARBLED = re.compile("[\ufffd\x00-\x08\x0e-\x1f\x7f-\x9f]")
+_APPENDED_TO_UTF_16 = re.compile(rb"(?<=\0)[^\0]+\r\n")  # cmd's >> writes single bytes, whatever the file holds
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +50,7 @@ def load_settings() -> Settings:
 
 def cache_folder() -> Path | None:
     """CACHE_DIR alone, for commands that need no other setting."""
-    return _folder(read_environment().get("CACHE_DIR"))
+    return _folder(_require_clean_text("CACHE_DIR", read_environment().get("CACHE_DIR", "")))
 
 
 def read_environment(env_file: Path = Path(".env")) -> dict[str, str]:
@@ -76,6 +78,8 @@ def check_settings(values: Mapping[str, str]) -> tuple[Settings, list[str]]:
 
 
 def parse_settings(values: Mapping[str, str]) -> Settings:
+    for name, value in values.items():
+        _require_clean_text(name, value)
     defaults = Settings()
     shard_count = _shard_count(values["SHARD_COUNT"]) if "SHARD_COUNT" in values else None
     return Settings(
@@ -89,33 +93,36 @@ def parse_settings(values: Mapping[str, str]) -> Settings:
     )
 
 
+def save_token(token: str, env_file: Path = Path(".env")) -> None:
+    """As a last line, which wins over any before it, in a file that only its owner can read. Raises OSError."""
+    env_file.touch(mode=0o600)
+    raw = env_file.read_bytes()
+    env_file.chmod(0o600)
+    # Appending in plain "utf-16" would take this machine's byte order rather than the file's.
+    encoding = "utf-16-be" if raw.startswith(codecs.BOM_UTF16_BE) else json.detect_encoding(raw)
+    with env_file.open("a", encoding=encoding) as file:
+        file.write("\n" * bool(raw) + f"DISCORD_TOKEN={token}\n")
+
+
 def _read_env_file(path: Path) -> Mapping[str, str]:
     try:
         raw = path.read_bytes() if path.is_file() else b""
     except OSError as error:
         raise Fatal(f"Cannot read {path}: {error.strerror}. Make it readable by this user.") from None
+    text = raw.decode(json.detect_encoding(raw), errors="replace")  # UTF-8 or UTF-16. What is neither is refused later
+    text = "\n".join([text, *(lines.decode(errors="replace") for lines in _APPENDED_TO_UTF_16.findall(raw))])
     # Backslashes are hidden from the parser, or a quoted Windows path would turn into tabs and newlines.
-    text = _decoded(raw).replace("\0", "").replace("\ufeff", "").replace("\\", "\0")
+    text = text.replace("\0", "").replace("\ufeff", "").replace("\\", "\0")
     # No interpolation: a password may hold a dollar sign.
     values = dotenv_values(stream=io.StringIO(text, newline=None), interpolate=False)
-    # cmd's echo leaves its quotes around the whole line.
-    return {_unquoted(name): value.replace("\0", "\\") for name, value in values.items() if value is not None}
+    # cmd's echo leaves its quotes around the whole line, and PowerShell's may put a byte-order mark before it.
+    return {_unquoted(name.lstrip("\ufffd")): value.replace("\0", "\\") for name, value in values.items() if value}
 
 
-def _decoded(raw: bytes) -> str:
-    """Each Windows shell appends in its own encoding, so one file may mix UTF-16 with lines of single bytes."""
-    if b"\r\n" not in raw:
-        with suppress(UnicodeDecodeError):
-            if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                return raw.decode("utf-16")
-            if b"\0" in raw[:2]:
-                return raw.decode("utf-16-le" if raw[0] else "utf-16-be")
-    for mark in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        raw = raw.replace(mark, b"")
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")
+def _require_clean_text(name: str, value: str) -> str:
+    if _GARBLED.search(value):
+        raise Fatal(f"{name} holds characters that cannot be read. Save .env as UTF-8, and type that line again.")
+    return value
 
 
 def _unquoted(value: str) -> str:

@@ -9,6 +9,7 @@ import sys
 from contextlib import closing
 from typing import Any
 
+import aiohttp
 import discord
 
 from bot.app import open_bot
@@ -19,6 +20,7 @@ from bot.storage.engines.address import disk_warning, parse_address
 from bot.strategy.cache import SolutionCache
 from bot.ui.client import Client
 from bot.ui.kit import discord_errors
+from bot.ui.token_check import MISSING_CERTIFICATES
 
 log = logging.getLogger(__name__)
 
@@ -88,6 +90,8 @@ def _back_off_at_the_gateway(client: Client) -> None:
 async def _wait_after(error: Exception, failures: int) -> None:
     wait = backoff(failures, LONGEST_RETRY_SECONDS)
     log.warning("Cannot reach Discord (%s). Trying again in %g s", discord_errors.describe(error), wait)
+    if failures == 1 and isinstance(error, aiohttp.ClientConnectorCertificateError):
+        log.warning(MISSING_CERTIFICATES)
     await asyncio.sleep(wait)
 
 

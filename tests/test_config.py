@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.config import NAMES, Settings, cache_folder, check_settings, load_settings, parse_settings
+from bot.config import NAMES, Settings, cache_folder, check_settings, load_settings, parse_settings, save_token
 from bot.errors import Fatal
 
 TOKEN = "made-up_for.the-tests.0123456789abcdefghijklmnopqrstuvwxyz"
@@ -88,9 +88,41 @@ class TestTheFileAsPeopleSaveIt:
     def test_any_encoding(self, content):
         assert saved(content) == Settings(token=TOKEN, log_level="DEBUG")
 
-    @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+    @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
     def test_letters_beyond_ascii_survive(self, encoding):
         assert saved("CACHE_DIR=café\n".encode(encoding)).cache_folder == Path("café")
+
+    @pytest.mark.parametrize("before", [b"", "#\r\n".encode("utf-16")], ids=["alone", "appended to UTF-16"])
+    @pytest.mark.parametrize("encoding", ["cp850", "cp1252", "mac-roman"])
+    @pytest.mark.parametrize("name", NAMES)
+    def test_a_setting_in_a_code_page_is_refused_by_name_and_never_guessed(self, name, encoding, before):
+        with pytest.raises(Fatal, match=f"^{name} holds.*Save .env as UTF-8"):
+            saved(before + f"{name}=José.db\r\n".encode(encoding))
+
+    @pytest.mark.parametrize("folder", ["José", "Иван", "小豚"])
+    def test_letters_that_powershell_appended_to_utf_8_are_refused_too(self, folder):
+        Path(".env").write_bytes(b"# mine\r\n" + f"CACHE_DIR={folder}\r\n".encode("utf-16-le"))
+        with pytest.raises(Fatal, match=r"^CACHE_DIR holds"):
+            cache_folder()
+
+    def test_a_garbled_line_does_no_harm_if_the_environment_overrides_it(self, monkeypatch):
+        monkeypatch.setenv("CACHE_DIR", "José")
+        assert saved("CACHE_DIR=José\nOTHER=é".encode("cp850")).cache_folder == Path("José")
+
+    @pytest.mark.parametrize(
+        "content",
+        [
+            pytest.param("# café\nDISCORD_TOKEN=\nLOG_LEVEL=debug".encode(encoding), id=encoding)
+            for encoding in ("utf-8", "utf-8-sig", "cp850", "utf-16", "utf-16-le", "utf-16-be")
+        ]
+        + [pytest.param("\ufeffLOG_LEVEL=debug".encode("utf-16-be"), id="marked big-endian")],
+    )
+    def test_saving_a_token_keeps_what_was_there_and_makes_the_file_private(self, content):
+        saved(content)
+        save_token(TOKEN)
+        assert load_settings() == Settings(token=TOKEN, log_level="DEBUG")
+        assert Path(".env").read_bytes().startswith(content)
+        assert Path(".env").stat().st_mode & 0o777 == 0o600
 
     @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
     def test_utf_16_holds_any_script_even_on_a_last_line_with_no_ending(self, encoding):

@@ -1,7 +1,8 @@
-"""Print the link that adds the bot to a server, with just the permissions it needs."""
+"""Print the links that add the bot to a server, with just the permissions it needs, and to your own account."""
 
 import argparse
 import asyncio
+import sys
 
 from bot.config import load_settings
 from bot.logs import start_logging
@@ -14,8 +15,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     token = load_settings().require_token()
     start_logging("ERROR", token)
+    from bot.ui.install import user_install_link
     from bot.ui.kit.permissions import invite_link
     from bot.ui.token_check import application_of, id_in
 
-    print(invite_link(id_in(token) or asyncio.run(application_of(token)).id))
+    application_id = id_in(token) or asyncio.run(application_of(token)).id
+    # Standard output is the server's link alone, since scripts read it.
+    print("To add the bot to a server:", file=sys.stderr, flush=True)
+    print(invite_link(application_id), flush=True)
+    print("\nTo add the games to your own account, for DMs (`doctor` says whether this is on):", file=sys.stderr)
+    print(user_install_link(application_id), file=sys.stderr)
     return 0

@@ -3,7 +3,9 @@
 import argparse
 import os
 import signal
+from dataclasses import replace
 
+from bot.cli.ask_token import ask_for_token, someone_is_there
 from bot.config import load_settings
 from bot.lifetime import SIGNALS, run_until_signalled
 from bot.logs import start_logging
@@ -14,10 +16,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    settings = load_settings()
+    if not settings.token and someone_is_there():  # before the handlers below, which would leave the echo off
+        settings = replace(settings, token=ask_for_token())
     for number in SIGNALS:
         # The imports take a moment and can swallow a SystemExit. Nothing is open yet.
         signal.signal(number, lambda *_: os._exit(0))
-    settings = load_settings()
     start_logging(settings.log_level, settings.require_token())
     from bot.serving import serve
 

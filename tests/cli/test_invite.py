@@ -5,7 +5,7 @@ from tests.support.program import trotter
 from tests.support.stand_in_discord import APPLICATION_ID, OPAQUE_TOKEN, TOKEN, stand_in_discord
 
 
-async def test_the_link_asks_for_exactly_the_permissions_needed_and_takes_no_network():
+async def test_the_links_ask_for_exactly_what_is_needed_and_take_no_network():
     invite = await trotter("invite", DISCORD_TOKEN=TOKEN)
     link = URL(invite.out.strip())
     assert (invite.status, str(link.with_query(None))) == (0, "https://discord.com/oauth2/authorize")
@@ -17,6 +17,8 @@ async def test_the_link_asks_for_exactly_the_permissions_needed_and_takes_no_net
         create_public_threads=True,
         send_messages_in_threads=True,
     )
+    for_people = {"client_id": str(APPLICATION_ID), "scope": "applications.commands", "integration_type": "1"}
+    assert URL(invite.err.split()[-1]) == link.with_query(for_people)
 
 
 async def test_discord_is_asked_when_the_token_does_not_name_the_application():

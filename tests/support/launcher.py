@@ -1,9 +1,11 @@
 """`python -m tests.support.launcher PORT ...` is `python -m bot ...`, with Discord's addresses moved to loopback."""
 
 import asyncio
+import fcntl
 import os
 import runpy
 import sys
+import termios
 
 import discord
 import yarl
@@ -33,9 +35,17 @@ def launch(port, *words):
     sys.argv[1:] = words
     if times := os.environ.get("TEST_SPEED_UP"):
         _shorten_sleeps(float(times))
-    discord.http.Route.BASE = f"http://{LOOPBACK}:{port}/api"
+    discord.http.Route.BASE = f"{os.environ.get('TEST_SCHEME', 'http')}://{LOOPBACK}:{port}/api"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{LOOPBACK}:{port}/socket")
     runpy.run_module("bot", run_name="__main__", alter_sys=True)
+
+
+def launch_in_terminal(device, port):
+    terminal = os.open(device, os.O_RDWR)
+    fcntl.ioctl(terminal, termios.TIOCSCTTY)
+    sys.stdin = os.fdopen(os.dup2(terminal, 0))
+    os.dup2(terminal, 2)
+    launch(port)
 
 
 if __name__ == "__main__":

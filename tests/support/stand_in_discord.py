@@ -30,6 +30,8 @@ class StandInDiscord:
     def __init__(self):
         self.port = free_port()
         self.interactions_endpoint = None
+        self.application = {}  # its settings in the developer portal
+        self.server_commands = {}  # names, by the id of a server that the application is in
         self.close_code = None  # the gateway's answer to an IDENTIFY, instead of READY
         self.failures = Counter()  # by the last part of a path: how many requests are yet to get a 503
         self.identified = asyncio.Queue()
@@ -43,14 +45,15 @@ class StandInDiscord:
                 web.get("/api/oauth2/applications/@me", self._application),
                 web.get("/api/gateway/bot", self._directions),
                 web.put("/api/applications/{id}/commands", self._commands),
+                web.route("*", "/api/applications/{id}/guilds/{server}/commands", self._server_commands),
                 web.get("/socket", self._gateway),
             ]
         )
         self._runner = web.AppRunner(app, shutdown_timeout=0.1)
 
-    async def listen(self):
+    async def listen(self, ssl_context=None):
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", self.port).start()
+        await web.TCPSite(self._runner, "127.0.0.1", self.port, ssl_context=ssl_context).start()
 
     async def hang_up(self):
         while self._sockets:
@@ -79,7 +82,7 @@ class StandInDiscord:
     async def _application(self, request):
         unused = {"description": "", "icon": None, "bot_public": True, "bot_require_code_grant": False}
         known = {"id": str(APPLICATION_ID), "name": "Trotter", "owner": _USER, "verify_key": ""}
-        return _json(unused | known | {"interactions_endpoint_url": self.interactions_endpoint})
+        return _json(unused | known | {"interactions_endpoint_url": self.interactions_endpoint} | self.application)
 
     async def _directions(self, request):
         return _json({"url": self._gateway_url, "shards": 1, "session_start_limit": {}})
@@ -87,6 +90,15 @@ class StandInDiscord:
     async def _commands(self, request):
         self.registered.put_nowait({command["name"] for command in await request.json()})
         return _json([])
+
+    async def _server_commands(self, request):
+        server = int(request.match_info["server"])
+        if server not in self.server_commands:
+            return _json({"code": 50001, "message": "Missing Access"}, 403)
+        if request.method == "PUT":
+            self.server_commands[server] = [command["name"] for command in await request.json()]
+        command = {"id": "1", "application_id": str(APPLICATION_ID), "description": "Old"}
+        return _json([command | {"name": name} for name in self.server_commands[server]])
 
     async def _gateway(self, request):
         socket = web.WebSocketResponse()
