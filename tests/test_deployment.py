@@ -1,4 +1,4 @@
-"""The files that hosts read. .ci/packaging also installs the pins and checks that they are complete."""
+"""The files that hosts read. .ci/packaging also installs the pins, and .ci/image runs the Dockerfile's steps."""
 
 import json
 import re
@@ -7,12 +7,14 @@ from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from bot import config
 
 ROOT = Path(__file__).parents[1]
-DEPENDENCIES = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+DEPENDENCIES = PROJECT["dependencies"]
 
 
 @pytest.mark.parametrize("wanted", [Requirement(line) for line in DEPENDENCIES], ids=str)
@@ -36,3 +38,27 @@ def test_app_json_starts_the_procfiles_worker_with_real_settings():
     assert [line.partition(":")[0] for line in (ROOT / "Procfile").read_text().splitlines()] == list(app["formation"])
     assert "DISCORD_TOKEN" in app["env"]
     assert set(app["env"]) <= set(config.NAMES)
+
+
+def test_discord_py_is_held_to_the_series_whose_internals_we_use():
+    [discord] = [wanted for wanted in map(Requirement, DEPENDENCIES) if wanted.name == "discord.py"]
+    assert list(discord.specifier.filter(["2.6.4", "2.7.1", "2.7.9", "2.8.0"])) == ["2.7.1", "2.7.9"]
+
+
+def test_heroku_and_the_image_use_one_python_that_the_project_supports():
+    version = (ROOT / ".python-version").read_text().strip()
+    assert version in SpecifierSet(PROJECT["requires-python"])
+    assert f"FROM python:{version}-slim" in (ROOT / "Dockerfile").read_text().splitlines()
+
+
+def test_compose_passes_on_real_settings_and_keeps_the_images_volume():
+    compose = (ROOT / "compose.yaml").read_text()
+    passed_on = set(re.findall(r"(\w+): \$\{\1:-\}", compose))
+    assert "DISCORD_TOKEN" in passed_on
+    assert passed_on <= set(config.NAMES)
+    [volume] = re.findall(r"^VOLUME (\S+)", (ROOT / "Dockerfile").read_text(), re.MULTILINE)
+    assert f"- data:{volume}\n" in compose
+
+
+def test_no_pin_names_a_registry():
+    assert "://" not in (ROOT / "requirements.txt").read_text()
