@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from bot.games.chickens import Chickens
+from bot.games.party import Party
 from bot.games.pigs import Pigs
 from bot.games.rules import Rules
 from bot.games.versions import Versioned
@@ -13,6 +14,7 @@ from bot.strategy.pigs import PigsStrategy
 from bot.strategy.protocol import Strategy
 from bot.ui.game_kind import GameKind
 from bot.ui.presenters.chickens import ChickensPresenter
+from bot.ui.presenters.party import PartyPresenter
 from bot.ui.presenters.pigs import PigsPresenter
 from bot.ui.presenters.protocol import Presenter
 
@@ -22,14 +24,16 @@ _Entry = tuple[Rules[Any], Callable[[SolutionCache], Strategy[Any]], Presenter[A
 _CATALOG: tuple[_Entry, ...] = (
     (Pigs(), PigsStrategy, PigsPresenter()),
     (Chickens(), ChickensStrategy, ChickensPresenter()),
+    (Party(), PigsStrategy, PartyPresenter()),  # it has no computers, chances or review, so its strategy is not asked
 )
+_VARIANTS = (Party.key,)
 
-RULES = Versioned({(rules.key, rules.version): rules for rules, _, _ in _CATALOG})
+RULES = Versioned({(rules.key, rules.version): rules for rules, _, _ in _CATALOG}, _VARIANTS)
 
 
 def games(cache: SolutionCache) -> Versioned[GameKind]:
     kinds = (GameKind(rules, strategy(cache), presenter) for rules, strategy, presenter in _CATALOG)
-    return Versioned({(kind.key, kind.rules.version): kind for kind in kinds})
+    return Versioned({(kind.key, kind.rules.version): kind for kind in kinds}, _VARIANTS)
 
 
 def strategies(cache: SolutionCache) -> Versioned[Strategy[Any]]:

@@ -1,6 +1,6 @@
 """Several versions of a game's rules side by side: new games get the newest, and a stored game keeps its own."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
 from bot.games.rules import Rules
@@ -10,15 +10,22 @@ U = TypeVar("U")
 
 
 class Versioned(dict[str, T]):
-    """By a game's key, what belongs to the newest version of its rules."""
+    """By a game's key, what belongs to the newest version of its rules.
 
-    def __init__(self, by_version: Mapping[tuple[str, int], T]) -> None:
+    A variant, which has no commands or solver of its own, is found by its key but is not among the items.
+    """
+
+    def __init__(self, by_version: Mapping[tuple[str, int], T], variants: Collection[str] = ()) -> None:
         newest = {key: max(version for other, version in by_version if other == key) for key, _ in by_version}
         super().__init__({key: by_version[key, version] for key, version in newest.items()})
         self.by_version = by_version
+        self.variants = {key: self.pop(key) for key in variants}
+
+    def __missing__(self, key: str) -> T:
+        return self.variants[key]
 
     def map(self, convert: Callable[[T], U]) -> "Versioned[U]":
-        return Versioned({edition: convert(value) for edition, value in self.by_version.items()})
+        return Versioned({edition: convert(value) for edition, value in self.by_version.items()}, self.variants)
 
 
 def for_rules(games: Mapping[str, T], rules: Rules[Any]) -> T:
@@ -27,8 +34,11 @@ def for_rules(games: Mapping[str, T], rules: Rules[Any]) -> T:
 
 
 def find_rules(games: Mapping[str, Rules[Any]], key: str, version: int) -> Rules[Any] | None:
-    rules = _at_version(games, key, version) if key in games else None
-    return rules if rules and rules.version == version else None
+    try:
+        rules = _at_version(games, key, version)
+    except KeyError:
+        return None
+    return rules if rules.version == version else None
 
 
 def _at_version(games: Mapping[str, T], key: str, version: int) -> T:

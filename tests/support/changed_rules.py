@@ -32,7 +32,7 @@ class SecondStrategy(PigsStrategy):
 
 
 def catalog_with(rules):
-    return Versioned({**catalog.RULES.by_version, (rules.key, rules.version): rules})
+    return Versioned({**catalog.RULES.by_version, (rules.key, rules.version): rules}, catalog.RULES.variants)
 
 
 def add_second_version(monkeypatch):

@@ -1,0 +1,212 @@
+"""The rules of Pig party: one pair of pigs for a crowd. A state's `turn` counts rounds, and its `seat` means nothing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bot.games.dice import Dice
+from bot.games.pigs import OINKER, POINTS, Pigs
+from bot.games.rules import ROLL, Action, Events, HouseRule, IllegalMove, State
+
+PARTY = "party"
+MAX_GUESTS = 100
+IDLE_ROUNDS = 3  # in a row, after which a party is deserted
+
+
+class Stayed(NamedTuple):
+    seat: int
+    points: int
+
+
+class Round(NamedTuple):
+    still_in: tuple[int, ...]  # seats
+    throws: tuple[str, ...] = ()
+    stays: tuple[Stayed, ...] = ()  # earliest first
+
+    @property
+    def total(self) -> int:
+        """As it stood before any bust."""
+        return sum(map(worth, self.throws))
+
+    @property
+    def busted(self) -> bool:
+        return bool(self.throws) and not worth(self.throws[-1])
+
+    def banked_by(self, seat: int) -> int:
+        return next((stay.points for stay in self.stays if stay.seat == seat), 0)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PartyState(State):
+    round: Round
+    last_round: Round | None = None  # as it ended: whoever is still in it was caught by its bust
+    best_banks: tuple[int, ...]  # by seat
+    unplayed: frozenset[int]  # seats for which no throw has counted yet
+    pressed: bool = False  # whether anyone has, in this round
+    idle_rounds: int = 0
+    tied: tuple[int, ...] = ()  # seats that are to throw for the win
+    tie_break: tuple[tuple[int, str], ...] = ()  # its latest throws, each after its seat
+
+    @property
+    def deserted(self) -> bool:
+        return self.idle_rounds >= IDLE_ROUNDS
+
+    @property
+    def over(self) -> bool:
+        return self.winner is not None or self.deserted
+
+    @property
+    def throws_due(self) -> int:
+        """How many the next roll makes."""
+        return len(self.tied) or 1
+
+    def may_stay(self, seat: int) -> bool:
+        return self.total > 0 and seat in self.round.still_in
+
+
+def worth(throw: str) -> int:
+    """0 for a Pig Out or an Oinker."""
+    return POINTS.get(throw, 0)
+
+
+class Party:
+    """Its one action, the roll, is the bot's. What people do is `stay`, `join`, `attend` and `remove`."""
+
+    key = PARTY
+    version = 1
+    variant_of = Pigs.key
+    default_target = Pigs.default_target
+    targets: Sequence[int] = Pigs.targets
+    house_rules: tuple[HouseRule, ...] = ()
+    _pigs = Pigs()
+
+    def start(self, target: int, house: frozenset[str], seats: int, first: int) -> PartyState:
+        everyone, zeros = tuple(range(seats)), (0,) * seats
+        return PartyState(
+            target=target,
+            house=house,
+            scores=zeros,
+            seat=0,
+            round=Round(everyone),
+            best_banks=zeros,
+            unplayed=frozenset(everyone),
+        )
+
+    def actions(self, state: PartyState) -> tuple[Action, ...]:
+        return () if state.over else (ROLL,)
+
+    def draw(self, state: PartyState, action: Action, dice: Dice) -> str:
+        """One throw."""
+        return self._pigs.draw(state, action, dice)
+
+    def apply(self, state: PartyState, action: Action, outcome: str) -> tuple[PartyState, Events]:
+        """In a tie-break, `outcome` has a throw for each tied seat, between spaces. The state tells what happened."""
+        if action not in self.actions(state):
+            raise IllegalMove(f"{action.token} is not allowed now")
+        throws = outcome.split(" ")
+        if len(throws) != state.throws_due or not all(throw in POINTS or throw == OINKER for throw in throws):
+            raise IllegalMove(f"{outcome!r} is not an outcome of {action.token}")
+        return (_break_tie(state, throws) if state.tied else _throw(state, outcome)), ()
+
+    def stay(self, state: PartyState, seat: int) -> PartyState:
+        if not state.may_stay(seat):
+            raise IllegalMove(f"seat {seat} cannot stay now")
+        stays = (*state.round.stays, Stayed(seat, state.total))
+        state = _bank(replace(state, round=state.round._replace(stays=stays)), (seat,))
+        return _sit_out(self.attend(state), seat)
+
+    def join(self, state: PartyState) -> PartyState:
+        """Add a seat. It is in from the next round, which is this one if that has had no throw."""
+        seat, this_round = len(state.scores), state.round
+        if state.over or state.tied or seat >= MAX_GUESTS:
+            raise IllegalMove("nobody can join now")
+        return replace(
+            self.attend(state),
+            scores=(*state.scores, 0),
+            best_banks=(*state.best_banks, 0),
+            unplayed=state.unplayed | {seat},
+            round=this_round if this_round.throws else Round((*this_round.still_in, seat)),
+        )
+
+    def attend(self, state: PartyState) -> PartyState:
+        """Someone has pressed something, so the party is not deserted."""
+        return state if state.pressed else replace(state, pressed=True, idle_rounds=0)
+
+    def skip(self, state: PartyState) -> PartyState:
+        return _next_round(state)
+
+    def remove(self, state: PartyState, seat: int) -> PartyState:
+        state = replace(self.attend(state), out=(*state.out, seat))
+        if len(state.playing) == 1:
+            return replace(state, winner=state.playing[0], total=0, tied=())
+        return _decide(state, _without(state.tied, seat)) if state.tied else _sit_out(state, seat)
+
+    def bust_chance(self, state: PartyState, action: Action) -> float:
+        return self._pigs.bust_chance(state, action)
+
+    def odds(self, state: PartyState, action: Action) -> Mapping[str, float]:
+        return self._pigs.odds(state, action)
+
+    def kind_of(self, outcome: str) -> str:
+        return self._pigs.kind_of(outcome)
+
+    def rarity(self, outcome: str) -> float:
+        return self._pigs.rarity(outcome)
+
+
+def _throw(state: PartyState, throw: str) -> PartyState:
+    still_in = state.round.still_in
+    state = replace(
+        state,
+        round=state.round._replace(throws=(*state.round.throws, throw)),
+        unplayed=state.unplayed.difference(still_in),
+        total=state.total + worth(throw),
+    )
+    if throw == OINKER:
+        state = replace(state, scores=tuple(0 if s in still_in else score for s, score in enumerate(state.scores)))
+    if not worth(throw):
+        return _next_round(state)
+    best = max(state.scores[seat] for seat in still_in) + state.total
+    if best < state.target:
+        return state
+    state = replace(_bank(state, still_in), total=0)
+    return _decide(state, tuple(seat for seat in still_in if state.scores[seat] == best))
+
+
+def _break_tie(state: PartyState, throws: Sequence[str]) -> PartyState:
+    thrown, best = tuple(zip(state.tied, throws, strict=True)), max(map(worth, throws))
+    return _decide(replace(state, tie_break=thrown), tuple(seat for seat, throw in thrown if worth(throw) == best))
+
+
+def _decide(state: PartyState, best: tuple[int, ...]) -> PartyState:
+    return replace(state, tied=best) if len(best) > 1 else replace(state, tied=(), winner=best[0])
+
+
+def _bank(state: PartyState, seats: Sequence[int]) -> PartyState:
+    scores, best_banks = list(state.scores), list(state.best_banks)
+    for seat in seats:
+        scores[seat] += state.total
+        best_banks[seat] = max(best_banks[seat], state.total)
+    return replace(state, scores=tuple(scores), best_banks=tuple(best_banks))
+
+
+def _sit_out(state: PartyState, seat: int) -> PartyState:
+    state = replace(state, round=state.round._replace(still_in=_without(state.round.still_in, seat)))
+    return state if state.round.still_in else _next_round(state)
+
+
+def _next_round(state: PartyState) -> PartyState:
+    idle = state.total > 0 and not state.pressed
+    return replace(
+        state,
+        turn=state.turn + 1,
+        total=0,
+        round=Round(state.playing),
+        last_round=state.round,
+        pressed=False,
+        idle_rounds=state.idle_rounds + idle,
+    )
+
+
+def _without(seats: tuple[int, ...], seat: int) -> tuple[int, ...]:
+    return tuple(other for other in seats if other != seat)
