@@ -1,4 +1,4 @@
-"""The rules of Pig party: one pair of pigs for a crowd. A state's `turn` counts rounds, and its `seat` means nothing."""
+"""The rules of Pig party: one pair of pigs for a crowd."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -38,10 +38,11 @@ class Round(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PartyState(State):
+    """Its `turn` counts rounds, and its `seat` means nothing."""
+
     round: Round
     last_round: Round | None = None  # as it ended: whoever is still in it was caught by its bust
     best_banks: tuple[int, ...]  # by seat
-    unplayed: frozenset[int]  # seats for which no throw has counted yet
     pressed: bool = False  # whether anyone has, in this round
     idle_rounds: int = 0
     tied: tuple[int, ...] = ()  # seats that are to throw for the win
@@ -81,16 +82,8 @@ class Party:
     _pigs = Pigs()
 
     def start(self, target: int, house: frozenset[str], seats: int, first: int) -> PartyState:
-        everyone, zeros = tuple(range(seats)), (0,) * seats
-        return PartyState(
-            target=target,
-            house=house,
-            scores=zeros,
-            seat=0,
-            round=Round(everyone),
-            best_banks=zeros,
-            unplayed=frozenset(everyone),
-        )
+        everyone, zeros = Round(tuple(range(seats))), (0,) * seats
+        return PartyState(target=target, house=house, scores=zeros, seat=0, round=everyone, best_banks=zeros)
 
     def actions(self, state: PartyState) -> tuple[Action, ...]:
         return () if state.over else (ROLL,)
@@ -124,7 +117,6 @@ class Party:
             self.attend(state),
             scores=(*state.scores, 0),
             best_banks=(*state.best_banks, 0),
-            unplayed=state.unplayed | {seat},
             round=this_round if this_round.throws else Round((*this_round.still_in, seat)),
         )
 
@@ -156,12 +148,8 @@ class Party:
 
 def _throw(state: PartyState, throw: str) -> PartyState:
     still_in = state.round.still_in
-    state = replace(
-        state,
-        round=state.round._replace(throws=(*state.round.throws, throw)),
-        unplayed=state.unplayed.difference(still_in),
-        total=state.total + worth(throw),
-    )
+    this_round = state.round._replace(throws=(*state.round.throws, throw))
+    state = replace(state, round=this_round, total=state.total + worth(throw))
     if throw == OINKER:
         state = replace(state, scores=tuple(0 if s in still_in else score for s, score in enumerate(state.scores)))
     if not worth(throw):

@@ -1,4 +1,4 @@
-"""When a computer moves, a slow player is nudged, and time runs out. Each live table has one alarm.
+"""When a computer moves, a slow player is nudged, time runs out, and a party throws. Each live table has one alarm.
 
 A clock runs only while its table can be reached: the time of each outage is added to it when the outage ends.
 A table that stays out of reach ends with no result.
@@ -161,7 +161,7 @@ def _allowance(table: Table) -> int:
 
 
 def _nudges(table: Table) -> tuple[float, ...]:
-    if table.phase is Phase.LOBBY or not table.timed:
+    if table.phase is Phase.LOBBY or table.party or not table.timed:
         return ()
     timer = table.options.timer
     first = timer - min(timer / 3, LONGEST_BEFORE_NUDGE)

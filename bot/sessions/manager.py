@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,13 +10,14 @@ from typing import Any, Protocol
 
 from bot.games.versions import for_rules
 from bot.sessions.background import Background, backoff
+from bot.sessions.batches import Asked, batch_for, decide_each
 from bot.sessions.clocks import Clocks, Timekeeping
 from bot.sessions.outages import Part
 from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.games import Unreadable
 from bot.storage.store import Store
 from bot.strategy.protocol import Strategy
-from bot.tables.requests import Abandon, ComputerMove, Refusal, Request, TimeUp, carry_out, moment_of
+from bot.tables.requests import Abandon, Change, ComputerMove, Refusal, Request, TimeUp, carry_out, moment_of
 from bot.tables.results import RatingChange
 from bot.tables.table import Phase, Setup, StopReason, Table
 from bot.tables.update import Update
@@ -53,6 +54,7 @@ class Reviewer(Protocol):
 class _Session:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     holders: int = 0  # of the lock, and those who wait for it
+    waiting: list[Asked] = field(default_factory=list)  # what they have come to ask
     update: Update | None = None  # None: not loaded, or in doubt
     failures: int = 0  # since the last commit
 
@@ -102,14 +104,18 @@ class Sessions:
         self, game_id: int, request: Request, *, channel_id: int | None = None, show: bool = True
     ) -> Update:
         """Raises Refusal or StorageError. Every commit is shown: `show` is there for old callers only."""
-        async with self._hold(game_id) as session:
-            for _ in range(ATTEMPTS):
+        asked, attempts = Asked(request, channel_id), 0
+        async with self._hold(game_id, asked) as session:
+            while asked.answer is None:  # at a party, whoever had the lock before may have answered it
+                if (attempts := attempts + 1) > ATTEMPTS:
+                    self._recover(game_id, session)
+                    raise Refusal(Message("The table is busy. Please try again."))
                 table = (await self._current(game_id, session, channel_id)).table
-                if update := await self._commit(session, table, request):
-                    return update
-                await self._load(game_id, session, show=True)
-            self._recover(game_id, session)
-            raise Refusal(Message("The table is busy. Please try again."))
+                if not await self._answer(session, table, batch_for(table, asked, session.waiting)):
+                    await self._load(game_id, session, show=True)
+        if isinstance(asked.answer, Exception):
+            raise asked.answer
+        return asked.answer
 
     async def look(self, game_id: int, channel_id: int | None = None) -> Update:
         """Raises Gone or StorageError."""
@@ -188,14 +194,17 @@ class Sessions:
                 self._publish(session, session.update.table, session.update.ratings)
 
     @asynccontextmanager
-    async def _hold(self, game_id: int) -> AsyncIterator[_Session]:
+    async def _hold(self, game_id: int, *asked: Asked) -> AsyncIterator[_Session]:
         session = self._sessions.get(game_id) or self._sessions.setdefault(game_id, _Session())
         session.holders += 1
+        session.waiting += asked
         try:
             async with session.lock:
                 yield session
         finally:
             session.holders -= 1
+            for done in asked:
+                session.waiting.remove(done)
             if not (session.holders or (session.update.table.live if session.update else session.failures)):
                 del self._sessions[game_id]
 
@@ -205,15 +214,29 @@ class Sessions:
             raise Gone(OTHER_CHANNEL)
         return update
 
-    async def _commit(self, session: _Session, table: Table, request: Request) -> Update | None:
-        """None if another process has moved since the table was loaded."""
+    async def _answer(self, session: _Session, table: Table, batch: Sequence[Asked]) -> bool:
+        """False if another process has moved since the table was loaded."""
+        change, refusals = decide_each(table, self._now(), batch)
         try:
-            change = carry_out(table, self._now(), request)
-        except Refusal:
-            with suppress(StorageError):
-                if table.live and await self._store.games.has_moved_on(table):
-                    return None
-            raise
+            update = await (self._commit(session, table, change) if change.entries else self._confirm(session, table))
+        except StorageError as error:
+            for asked in batch:
+                asked.answer = error
+            return True
+        if update:
+            for asked in batch:
+                asked.answer = refusals.get(asked, update)
+        return update is not None
+
+    async def _confirm(self, session: _Session, table: Table) -> Update | None:
+        """None if the table that refused is out of date."""
+        with suppress(StorageError):
+            if table.live and await self._store.games.has_moved_on(table):
+                return None
+        return session.update
+
+    async def _commit(self, session: _Session, table: Table, change: Change) -> Update | None:
+        """None if the table is out of date."""
         try:
             ratings = await self._store.games.append(table, change)
         except Conflict:
@@ -225,7 +248,7 @@ class Sessions:
         session.failures = 0
         if table.live and not change.table.live:
             log.info("Game %d in channel %d %s", table.id, table.setup.channel_id, change.table.phase)
-            if change.table.phase is Phase.FINISHED:
+            if not table.party and change.table.phase is Phase.FINISHED:
                 self._reviewer.queue(table.id)
         assert session.update
         return self._publish(session, change.table, session.update.ratings if ratings is None else ratings)
@@ -281,6 +304,8 @@ class Sessions:
         return session.update
 
     def _chances(self, table: Table) -> tuple[tuple[float, ...] | None, bool]:
+        if table.party:
+            return None, False
         strategy = for_rules(self._strategies, table.rules)
         try:
             # Asking in the lobby gives a missing table time to be built.

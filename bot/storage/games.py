@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.games.dice import SECRET_BYTES
+from bot.games.party import PARTY
 from bot.games.rules import Rules
 from bot.games.versions import find_rules
 from bot.storage.engines.database import Conflict, Database
@@ -20,7 +21,7 @@ from bot.storage.standings.totals import count_throws, record_result, stored_rat
 from bot.tables.levels import Level
 from bot.tables.log import Cause, Entry, replay
 from bot.tables.requests import Abandon, Change, Request, UnseatForgotten, carry_out
-from bot.tables.results import RatingChange, summarize
+from bot.tables.results import RatingChange, Summary, summarize
 from bot.tables.table import FORGOTTEN, Options, Phase, Player, Setup, Table
 from bot.words import ENGLISH, languages
 
@@ -37,7 +38,8 @@ _LAST_ENTRY = sa.select(sa.func.max(moves.c.sequence)).where(moves.c.game_id == 
 
 _IS_SET_ASIDE = games.c.ending == SET_ASIDE
 # The first release stopped awaiting the review and the scorepad of a finished game that did not replay.
-_REVIEW_DROPPED = ~AWAITS_REVIEW & games.c.id.in_(sa.select(results.c.game_id).where(results.c.luck.is_(None)))
+_UNMARKED = sa.select(results.c.game_id).where(results.c.luck.is_(None), results.c.kind != PARTY)
+_REVIEW_DROPPED = ~AWAITS_REVIEW & games.c.id.in_(_UNMARKED)
 
 
 class Unreadable(Exception):
@@ -105,7 +107,9 @@ class GameStore:
             await self._move_log.append(table.id, change.entries[0])
             return None
         summary = None
-        if ends and table.state and not table.direct:  # a direct game is in no standings
+        if ends and table.state and table.party:
+            summary = Summary(dict(enumerate(table.party_state.best_banks)), {}, {})
+        elif ends and table.state and not table.direct:  # a direct game is in no standings
             async with self._database.read() as connection:
                 earlier = (await _entries(connection, table.id))[: before.length]
             whole = [*earlier, *change.entries]
@@ -115,7 +119,8 @@ class GameStore:
             if not ends:
                 return None
             ended_at, finished = change.entries[-1].at, table.phase is Phase.FINISHED and not table.direct
-            ending = {"ended_at": ended_at, "ending": table.phase.value, "awaits_pad": True, "awaits_review": finished}
+            ending = {"ended_at": ended_at, "ending": table.phase.value, "awaits_pad": True}
+            ending["awaits_review"] = finished and not table.party
             await connection.execute(games.update().where(games.c.id == table.id), ending)
             if summary is None:
                 return None
@@ -227,7 +232,7 @@ class GameStore:
         await connection.execute(self._insert_or_rename(players), newcomers)
         people = [
             {"guild_id": table.setup.guild_id, "user_id": newcomer["user_id"], "name": newcomer["name"]}
-            for newcomer in newcomers
+            for newcomer in sorted(newcomers, key=lambda row: row["user_id"] or 0)  # so two crowds cannot deadlock
             if newcomer["user_id"] and newcomer["number"] in table.seats and not table.direct
         ]
         if people:
@@ -244,9 +249,8 @@ async def _replaying(entries: int, job: Callable[[], T]) -> T:
 
 
 def _stored_options(rules: Rules[Any], values: Mapping[str, object]) -> Options:
-    """Without a house rule that it was played by, a log might still replay, but to another game."""
     options = Options.read(rules, values)
-    if unknown := {name for name, value in values.items() if value is True} - options.written_out(rules).keys():
+    if unknown := Options.unknown_house_rules(rules, values):
         raise ValueError(f"these rules have no house rule {min(unknown)}")
     return options
 

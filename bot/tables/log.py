@@ -6,7 +6,8 @@ from enum import StrEnum
 from functools import reduce
 from typing import NamedTuple
 
-from bot.games.rules import MAX_SEATS, MIN_SEATS, Action, Event, Events, Happened, IllegalMove, State, Step
+from bot.games.party import Party, PartyState
+from bot.games.rules import MIN_SEATS, ROLL, STAY, Action, Event, Events, Happened, IllegalMove, State, Step
 from bot.tables.table import FORGOTTEN, Invitation, Phase, Stopped, StopReason, Table, Tap
 
 RECENT_EVENTS = 4
@@ -32,6 +33,7 @@ class Op(StrEnum):
     START = "start"  # outcome: the first seat
     PICK = "pick"  # outcome: the keep
     PASS = "pass"
+    ATTEND = "attend"  # a press that only keeps a party from being deserted
     STOP = "stop"  # outcome: the reason, where the cause does not tell it
     FORGET = "forget"  # outcome: the person's rating, if they have a seat in a rated game
 
@@ -66,6 +68,8 @@ def apply(table: Table, entry: Entry) -> Table:
         reason = StopReason(entry.outcome or _USUAL_REASONS.get(entry.cause, StopReason.ASKED))
         phase = Phase.STOPPED if table.state else Phase.CLOSED
         return table._replace(phase=phase, version=table.length, stop=Stopped(entry.player, reason))
+    if isinstance(rules := table.setup.rules, Party) and table.state:
+        return _at_party(table, rules, entry)
     return _in_game(table, entry) if table.state else _in_lobby(table, entry)
 
 
@@ -74,7 +78,7 @@ def replay(table: Table, entries: Iterable[Entry]) -> Table:
 
 
 def steps(table: Table, entries: Iterable[Entry]) -> Iterator[tuple[Step, Table]]:
-    """Each change of the game's state, with the table after it."""
+    """Each change of the state of a game that is played in turns, with the table after it."""
     for entry in entries:
         before, table = table.state, apply(table, entry)
         if before is not None and table.current is not before:
@@ -109,7 +113,7 @@ def _in_lobby(table: Table, entry: Entry) -> Table:
 def _reseated(table: Table, player: int, entry: Entry) -> Table:
     seated, awaited = player in table.seats, player in table.awaited
     still_awaited = tuple(number for number in table.awaited if number != player)
-    if entry.action == Op.JOIN and not seated and len(table.seats) < MAX_SEATS:
+    if entry.action == Op.JOIN and not seated and len(table.seats) < table.most_seats:
         return table._replace(seats=(*table.seats, player), awaited=still_awaited)
     if entry.action == Op.INVITE and not (seated or awaited):
         return table._replace(awaited=(*table.awaited, player), invitation=Invitation(entry.outcome))
@@ -148,6 +152,36 @@ def _in_game(table: Table, entry: Entry) -> Table:
         events = tuple(e._replace(kind=Happened.TIMED_OUT) if e.kind is Happened.BANKED else e for e in events)
     threw = table.threw | {state.seat} if action.throws else table.threw
     return _with_state(table._replace(warned=warned, threw=threw, throws=table.throws + action.throws), after, events)
+
+
+def _at_party(table: Table, rules: Party, entry: Entry) -> Table:
+    """The version changes with each throw and each round, and so the clock runs on through everything else."""
+    before = table.party_state
+    if entry.player is None and entry.action == ROLL.token:
+        state, _ = rules.apply(before, ROLL, entry.outcome)
+        threw = table.threw.union(before.round.still_in)
+        table = table._replace(throws=table.throws + before.throws_due, threw=threw, version=table.length)
+    elif entry.player is not None and entry.player not in table.seats and entry.action == Op.JOIN:
+        state, table = rules.join(before), table._replace(seats=(*table.seats, entry.player))
+    else:
+        state = _guests_move(table, rules, entry)
+    version = table.length if state.over or state.turn != before.turn else table.version
+    if state.deserted:
+        return table._replace(state=state, version=version, phase=Phase.STOPPED, stop=Stopped(None, StopReason.IDLE))
+    return table._replace(state=state, version=version, phase=Phase.FINISHED if state.over else Phase.PLAYING)
+
+
+def _guests_move(table: Table, rules: Party, entry: Entry) -> PartyState:
+    state = table.party_state
+    if entry.player not in table.seats or (seat := table.seats.index(entry.player)) in state.out:
+        raise IllegalMove("that player is not at the party")
+    if entry.action == STAY.token:
+        return rules.stay(state, seat)
+    if entry.action == Op.LEAVE:
+        return rules.remove(state, seat)
+    if entry.action == Op.ATTEND and not state.pressed:
+        return rules.attend(state)
+    raise IllegalMove(f"{entry.action} is not allowed now")
 
 
 def _with_state(table: Table, state: State, events: Events, *, same_decision: bool = False) -> Table:

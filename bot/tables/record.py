@@ -3,14 +3,14 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from bot.games.dice import SECRET_BYTES, fingerprint
-from bot.games.rules import MAX_SEATS, MIN_SEATS, Action, Rules
+from bot.games.rules import MIN_SEATS, ROLL, STAY, Action, Rules
 from bot.games.versions import find_rules
 from bot.tables.levels import Level
 from bot.tables.log import Cause, Entry, Op, apply
-from bot.tables.requests import first_seat, outcome_of, timeout_action
+from bot.tables.requests import first_seat, outcome_of, party_throws, timeout_action
 from bot.tables.results import places
 from bot.tables.table import BadOption, Options, Phase, Player, Setup, Table
 
@@ -18,7 +18,7 @@ FORMAT, VERSION = "trotter-game", 1
 LARGEST = 4 * 2**20  # bytes; eight careless players need about 1 MB to reach the highest target
 
 T = TypeVar("T")
-_LONGEST_QUOTE = 100  # characters; more than any true value has
+_LONGEST_QUOTE = 100  # characters; more than any true value has, but for a party's lists
 _LONGEST_NUMBER = 20  # digits
 _TOO_DEEP = "it is nested too deeply"
 _TYPE_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
@@ -32,6 +32,20 @@ class Mismatch(ValueError):
     """A record that the dice or the rules contradict. The message says where."""
 
 
+class Incident(NamedTuple):
+    """A move that can decide a game although no throw does, and that the secret says nothing about."""
+
+    move: int  # counted from 1
+    seat: int
+    timed_out: bool
+    went_out: bool
+
+
+class Checked(NamedTuple):
+    table: Table
+    incidents: tuple[Incident, ...]  # departures and timeouts
+
+
 def export(empty: Table, entries: Iterable[Entry]) -> bytes:
     """The record of a game that was begun and has ended. It holds the secret."""
     table, first, moves = empty, None, []
@@ -39,9 +53,10 @@ def export(empty: Table, entries: Iterable[Entry]) -> bytes:
         before, table = table.state, apply(table, entry)
         if entry.action == Op.START:
             first = table.current.seat
-        elif table.state is not before and entry.player is not None:
-            move = {"seat": table.seats.index(entry.player), "cause": entry.cause, "action": entry.action}
-            moves.append(move | {"outcome": entry.outcome} | _scores_and_total(table))
+        elif table.state is not before:
+            seat = None if entry.player is None else table.seats.index(entry.player)
+            move = {"seat": seat, "cause": entry.cause, "action": entry.action, "outcome": entry.outcome}
+            moves.append(move | _scores_and_total(table, seat))
     if table.live or first is None:
         raise ValueError("only a game that has been played has a record")
     record = {
@@ -54,7 +69,7 @@ def export(empty: Table, entries: Iterable[Entry]) -> bytes:
         "fingerprint": fingerprint(table.setup.secret),
         "secret": table.setup.secret.hex(),
         "players": [{"name": player.name, "computer": player.level} for player in table.seated],
-        "first": first,
+        "first": None if table.party else first,
         "result": _result(table),
     }
     # One move to a line, for people who read it or compare it.
@@ -65,25 +80,40 @@ def export(empty: Table, entries: Iterable[Entry]) -> bytes:
 
 def verify(raw: bytes, games: Mapping[str, Rules[Any]]) -> Table:
     """The table at the end of a record whose every throw and score is right. Raises Malformed or Mismatch."""
+    return check(raw, games).table
+
+
+def check(raw: bytes, games: Mapping[str, Rules[Any]]) -> Checked:
+    """As `verify`, and with what it cannot vouch for."""
     record = _parse(raw)
-    table = _seat_players(record, games)
+    table, moves = _seat_players(record, games), _field(record, "moves", list)
     if fingerprint(table.setup.secret) != _field(record, "fingerprint", str):
         raise Mismatch("the secret does not have the record's fingerprint")
-    first = first_seat(table)
-    _expect("the first seat", _field(record, "first", int), first)
+    if table.party:
+        table, first = _without_latecomers(table, moves), 0
+    else:
+        first = first_seat(table)
+        _expect("the first seat", _field(record, "first", int), first)
     table = apply(table, Entry(0, first, Cause.PLAYER, Op.START, str(first), 0))
-    for number, move in enumerate(_field(record, "moves", list), 1):
+    for number, move in enumerate(moves, 1):
         try:
             table = _check_move(table, move)
         except (Malformed, Mismatch) as error:
             raise type(error)(f"move {number}: {error}") from None
     table = table._replace(phase=Phase.STOPPED) if table.live else table
     _expect_fields("the result's", _field(record, "result", dict), _result(table))
-    return table
+    incidents = (
+        Incident(number, move["seat"], move["cause"] == Cause.TIMEOUT, move["action"] == Op.LEAVE)
+        for number, move in enumerate(moves, 1)
+    )
+    return Checked(table, tuple(incident for incident in incidents if incident.timed_out or incident.went_out))
 
 
-def _scores_and_total(table: Table) -> dict[str, object]:
-    return {"scores": list(table.current.scores), "total": table.current.total}
+def _scores_and_total(table: Table, seat: int | None) -> dict[str, object]:
+    state = table.current
+    if table.party and seat is not None:  # a hundred scores at each of a hundred Stays would swamp the record
+        return {"score": state.scores[seat], "total": state.total}
+    return {"scores": list(state.scores), "total": state.total}
 
 
 def _result(table: Table) -> dict[str, object]:
@@ -133,16 +163,32 @@ def _seat_players(record: object, games: Mapping[str, Rules[Any]]) -> Table:
     secret, players = _field(record, "secret", str), _field(record, "players", list)
     if not re.fullmatch(f"[0-9a-f]{{{2 * SECRET_BYTES}}}", secret):
         raise Malformed(f"its secret is not {2 * SECRET_BYTES} hexadecimal digits")
-    if not MIN_SEATS <= len(players) <= MAX_SEATS:
-        raise Malformed(f"it does not have {MIN_SEATS} to {MAX_SEATS} players")
+    table = Table(Setup(0, 0, 0, rules, _options(rules, _field(record, "options", dict)), bytes.fromhex(secret)))
+    if not MIN_SEATS <= len(players) <= table.most_seats:
+        raise Malformed(f"it does not have {MIN_SEATS} to {table.most_seats} players")
+    seated = tuple(Player(None, _field(player, "name", str), _level(player.get("computer"))) for player in players)
+    return table._replace(players=seated, seats=tuple(range(len(seated))))
+
+
+def _without_latecomers(table: Table, moves: Iterable[object]) -> Table:
+    """They have a party's last seats."""
+    at_start = len(table.seats) - sum(isinstance(move, dict) and move.get("action") == Op.JOIN for move in moves)
+    if at_start < MIN_SEATS:
+        raise Mismatch(f"a party cannot begin with fewer than {MIN_SEATS} of its players")
+    if any(player.level for player in table.players):
+        raise Mismatch("computers do not play at parties")
+    return table._replace(seats=table.seats[:at_start])
+
+
+def _options(rules: Rules[Any], values: Mapping[str, object]) -> Options:
+    if unknown := Options.unknown_house_rules(rules, values):
+        raise Malformed(f"its house rule {_quoted(unknown[0])} is unknown; a newer Trotter may read it")
     try:
-        options = Options.read(rules, _field(record, "options", dict))
+        return Options.read(rules, values)
     except BadOption as error:
         raise Malformed(
             f'its option "{error.option}" is missing or has a value that this game does not offer'
         ) from None
-    seated = tuple(Player(None, _field(player, "name", str), _level(player.get("computer"))) for player in players)
-    return Table(Setup(0, 0, 0, rules, options, bytes.fromhex(secret)), seated, tuple(range(len(seated))))
 
 
 def _level(value: object) -> Level | None:
@@ -152,27 +198,47 @@ def _level(value: object) -> Level | None:
 
 
 def _check_move(table: Table, move: Any) -> Table:
-    seat, cause = _field(move, "seat", int), _field(move, "cause", str)
+    by_nobody = table.party and isinstance(move, dict) and move.get("seat") is None
+    seat, cause = None if by_nobody else _field(move, "seat", int), _field(move, "cause", str)
     action, outcome = _field(move, "action", str), _field(move, "outcome", str)
     if cause not in tuple(Cause):
         raise Malformed("its cause is unknown")
     if not table.live:
         raise Mismatch("the game was already over")
-    if seat not in table.current.playing:
+    if table.party and action == Op.JOIN:
+        _expect("the seat", seat, len(table.seats))
+    elif seat is not None and seat not in table.current.playing:
         raise Mismatch(f"seat {seat} is not in the game")
-    if (action, cause) != (Op.LEAVE, Cause.PLAYER):
+    if not table.party and (action, cause) != (Op.LEAVE, Cause.PLAYER):
         _expect("the seat", seat, table.current.seat)
     if action not in _allowed_actions(table, seat, Cause(cause)):
         raise Mismatch(f'{_quoted(action)} with the cause "{cause}" is not allowed here')
-    _expect("the throw", outcome, "" if action in (Op.PASS, Op.LEAVE) else outcome_of(table, Action.parse(action)))
+    _expect("the throw", outcome, _outcome(table, action))
     table = apply(table, Entry(table.length, seat, Cause(cause), action, outcome, 0))
-    _expect_fields("the", move, _scores_and_total(table))
+    _expect_fields("the", move, _scores_and_total(table, seat))
     return table
 
 
-def _allowed_actions(table: Table, seat: int, cause: Cause) -> list[str]:
+def _outcome(table: Table, action: str) -> str:
+    if table.party:
+        return party_throws(table) if action == ROLL.token else ""
+    return "" if action in (Op.PASS, Op.LEAVE) else outcome_of(table, Action.parse(action))
+
+
+def _allowed_actions(table: Table, seat: int | None, cause: Cause) -> list[str]:
     """The actions that a table could have logged for this seat and cause."""
     choices = [action.token for action in table.actions]
+    if seat is None:
+        return choices if cause is Cause.SYSTEM else []
+    if table.party:
+        state = table.party_state
+        legal = {
+            Op.LEAVE: True,
+            Op.JOIN: not state.tied,
+            Op.ATTEND: not state.pressed,
+            STAY.token: state.may_stay(seat),
+        }
+        return [action for action, allowed in legal.items() if allowed and cause is Cause.PLAYER]
     if table.player_at(seat).level:
         return choices if cause is Cause.COMPUTER else []
     if cause is not Cause.TIMEOUT:
@@ -197,14 +263,24 @@ def _expect_fields(whose: str, stated: Mapping[str, object], computed: Mapping[s
 
 def _expect(what: str, stated: object, computed: object) -> None:
     # Compared as JSON, because to Python false and 0.0 equal 0.
-    if _quoted(stated) != json.dumps(computed):
-        raise Mismatch(f"the record gives {what} as {_quoted(stated)}, but it should be {json.dumps(computed)}")
+    if _as_json(stated) == _as_json(computed):
+        return
+    if _quoted(stated) == _quoted(computed):  # they differ past what is quoted
+        if isinstance(stated, list) and isinstance(computed, list):
+            for seat, (one, other) in enumerate(zip(stated, computed, strict=False)):
+                _expect(f"seat {seat} in {what}", one, other)
+        raise Mismatch(f"the record gives {what} with a wrong ending")
+    raise Mismatch(f"the record gives {what} as {_quoted(stated)}, but it should be {_quoted(computed)}")
+
+
+def _as_json(value: object) -> str:
+    try:
+        return json.dumps(value)
+    except RecursionError:
+        raise Malformed(_TOO_DEEP) from None
 
 
 def _quoted(value: object) -> str:
     """Short and free of control codes, so that a record cannot write its own verdict on the terminal."""
-    try:
-        text = json.dumps(value)
-    except RecursionError:
-        raise Malformed(_TOO_DEEP) from None
+    text = _as_json(value)
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."

@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple, Protocol
 
 from bot.games.dice import KeyedDice
-from bot.games.rules import MAX_SEATS, MIN_SEATS, Action, Verb
+from bot.games.rules import MAX_SEATS, MIN_SEATS, ROLL, Action, Verb
 from bot.tables.levels import NAMES, Level
 from bot.tables.log import Cause, Entry, Op, apply
 from bot.tables.table import Invitation, Person, Phase, Player, StopReason, Table
@@ -13,7 +13,7 @@ from bot.words import Message
 
 MOST_PICKS = 50  # in one decision; a roll has at most 17 keeps
 LONGEST_LOBBY = 500  # entries
-LONGEST_LOG = 25_000  # entries; eight careless players need about 8,000 to reach the highest target
+LONGEST_LOG = 25_000  # entries; at the highest targets, eight careless players need about 8,000 and a party 4,000
 
 
 class Refusal(Exception):
@@ -102,9 +102,11 @@ class Join:
     person: Person
 
     def decide(self, table: Table) -> DraftEntry:
-        _require_lobby(table)
+        if not table.party:
+            _require_lobby(table)
         number = table.number_of(self.person.user_id)
         if number in table.seats:
+            _seat_of(table, self.person.user_id)  # whoever has left a party stays out of it
             raise AlreadySeated(Message("You already have a seat."))
         if number in table.barred:
             raise NotPermitted(Message("The host has removed you from this table."))
@@ -175,6 +177,8 @@ class AddComputer:
     def decide(self, table: Table) -> DraftEntry:
         _require_lobby(table)
         _seat_of(table, self.user_id)
+        if table.party:
+            raise Refusal(Message("Computers do not play at parties."))
         if self.version not in (None, table.version):
             raise Stale(Message("A computer has just come or gone. Press again to add another."))
         taken = {player.name for player in table.seated if player.level}
@@ -200,15 +204,25 @@ class RemoveComputer:
 @dataclass(frozen=True, slots=True)
 class Start:
     user_id: int
+    moderator: bool = False
 
     def decide(self, table: Table) -> DraftEntry:
         _require_lobby(table)
+        if table.party:
+            return self._of_party(table)
         seat = _seat_of(table, self.user_id)
         if table.invitation is Invitation.CHALLENGE:
             raise Refusal(Message("The game begins when the challenge is accepted."))
         if len(table.seats) < MIN_SEATS:
             raise Refusal(Message("It takes two. Wait for a friend, or add a computer."))
         return DraftEntry(table.seats[seat], Cause.PLAYER, Op.START, str(first_seat(table)))
+
+    def _of_party(self, table: Table) -> DraftEntry:
+        if not (self.moderator or _is_host(table, self.user_id)):
+            raise NotPermitted(Message("Only the host, or someone with Manage Messages, can start the party."))
+        if len(table.seats) < MIN_SEATS:
+            raise Refusal(Message("It takes two. Wait for a friend."))
+        return DraftEntry(table.number_of(self.user_id), Cause.PLAYER, Op.START, "0")
 
 
 @dataclass(frozen=True, slots=True)
@@ -221,7 +235,7 @@ class Leave:
             return DraftEntry(number, Cause.PLAYER, Op.LEAVE)
         seat = _seat_of(table, self.user_id)
         if table.phase is Phase.PLAYING and not self.confirmed:
-            raise Unconfirmed(Message("The game has begun. To give it up, use `/{game} leave`.", game=table.rules.key))
+            raise Unconfirmed(Message("The game has begun. To give it up, use `/{game} leave`.", game=table.command))
         return DraftEntry(table.seats[seat], Cause.PLAYER, Op.LEAVE)
 
 
@@ -236,7 +250,7 @@ class Stop:
         self._require_permission(table)
         if table.phase is Phase.PLAYING and not self.confirmed:
             raise Unconfirmed(
-                Message("The game has just begun. Use `/{game} stop` again to end it.", game=table.rules.key)
+                Message("The game has just begun. Use `/{game} stop` again to end it.", game=table.command)
             )
         number = table.number_of(self.user_id)
         if number is None and self.name:
@@ -244,7 +258,7 @@ class Stop:
         return DraftEntry(number, Cause.PLAYER, Op.STOP)
 
     def _require_permission(self, table: Table) -> None:
-        seat, game = table.seat_of(self.user_id), table.rules.key
+        seat, game = table.seat_of(self.user_id), table.command
         alone = seat is not None and len(table.people) == 1
         if alone and not table.direct and sum(not table.player_at(s).level for s in table.counted_seats) > 1:
             raise NotPermitted(
@@ -314,6 +328,8 @@ class TimeUp:
             raise Refusal(Message("Someone was in time."))
         if table.phase is Phase.LOBBY or not table.timed:
             return DraftEntry(None, Cause.TIMEOUT, Op.STOP)
+        if table.party:
+            return DraftEntry(None, Cause.SYSTEM, ROLL.token, party_throws(table))
         return DraftEntry(table.seats[table.current.seat], Cause.TIMEOUT, timeout_action(table, table.keep))
 
 
@@ -369,7 +385,7 @@ def require_turn(table: Table, user_id: int, version: int) -> None:
         raise Refusal(Message("The game has not begun.") if table.live else Message("That game is over."))
     seat = _seat_of(table, user_id)
     _require_version(table, version)
-    if seat != table.current.seat:
+    if seat != table.current.seat or table.party:
         raise OutOfTurn(Message("It's not your turn yet."))
 
 
@@ -380,6 +396,12 @@ def first_seat(table: Table) -> int:
 def outcome_of(table: Table, action: Action) -> str:
     dice = KeyedDice(table.setup.secret, table.throws + 1)
     return table.rules.draw(table.state, action, dice) if action.throws else ""
+
+
+def party_throws(table: Table) -> str:
+    """The next throw, or those of a tie-break. Each has its own counter."""
+    counts = range(table.throws, table.throws + table.party_state.throws_due)
+    return " ".join(outcome_of(table._replace(throws=thrown), ROLL) for thrown in counts)
 
 
 def _move(table: Table, action: Action, cause: Cause) -> DraftEntry:
@@ -405,12 +427,17 @@ def require_free_seat(table: Table) -> None:
 def _require_room(table: Table) -> None:
     if table.invitation is Invitation.CHALLENGE:
         raise NotPermitted(Message("Only the person who was challenged can answer."))
-    require_free_seat(table)
+    if not table.party:
+        require_free_seat(table)
+    elif len(table.seats) >= table.most_seats:
+        raise Refusal(Message("The party is full: all {seats} places are taken.", seats=table.most_seats))
+    elif table.state and table.party_state.tied:
+        raise Stale(Message("Only the tie-break is left. Join the next party!"))
     _require_short_lobby(table)
 
 
 def _require_short_lobby(table: Table) -> None:
-    if table.length >= LONGEST_LOBBY:
+    if table.length >= LONGEST_LOBBY and table.phase is Phase.LOBBY:
         raise Refusal(Message("This lobby has changed too often. Start the game, or close it and open another."))
 
 

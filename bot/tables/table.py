@@ -5,12 +5,15 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
-from bot.games.rules import Action, Event, Rules, State
+from bot.games.party import MAX_GUESTS, Party, PartyState
+from bot.games.rules import MAX_SEATS, Action, Event, Rules, State
 from bot.tables.levels import Level
 from bot.words import ENGLISH, Message
 
 TIMERS = range(15, 86_401)
 DEFAULT_TIMER = 90
+PACES = range(4, 31)  # a party's timer: the seconds between its throws
+DEFAULT_PACE = 8
 LOBBY_SECONDS = 600  # at least; also how long a game waits for a lone person who set no timer
 DOUBLE_TAP_SECONDS = 2
 NO_SERVER = 0  # the `guild_id` of a direct table
@@ -76,15 +79,22 @@ class Options:
         target, timer = values.get("target"), values.get("timer")
         if type(target) is not int or target not in rules.targets:
             raise BadOption("target", Message("That target is not one that this game offers."))
-        if type(timer) is not int or timer not in TIMERS:
+        timers = PACES if isinstance(rules, Party) else TIMERS
+        if type(timer) is not int or timer not in timers:
             raise BadOption(
-                "timer", Message("The timer must be from {least} to {most} seconds.", least=TIMERS[0], most=TIMERS[-1])
+                "timer", Message("The timer must be from {least} to {most} seconds.", least=timers[0], most=timers[-1])
             )
         house = {rule.key: values.get(rule.key, False) for rule in rules.house_rules}
         for option, value in {"coach": values.get("coach"), **house}.items():
             if not isinstance(value, bool):
                 raise BadOption(option, Message("The option `{option}` must be true or false.", option=option))
         return cls(target, frozenset(key for key, on in house.items() if on), timer, bool(values["coach"]))
+
+    @staticmethod
+    def unknown_house_rules(rules: Rules[Any], values: Mapping[str, object]) -> list[str]:
+        """Without a house rule that it was played by, a log might still replay, but to another game."""
+        known = Options(0, frozenset()).written_out(rules)
+        return [name for name, value in values.items() if value is True and name not in known]
 
     def carried_over(self, rules: Rules[Any]) -> Self:
         """As near to these as `rules` offer, for the rematch of a game that was played by an earlier version."""
@@ -163,7 +173,28 @@ class Table(NamedTuple):
     @property
     def rated(self) -> bool:
         """Whether it counts towards ratings and accuracy."""
-        return not (self.options.coach or self.direct)
+        return not (self.options.coach or self.direct or self.party)
+
+    @property
+    def party(self) -> bool:
+        """Whether everyone plays at once, so that nobody is in turn and the clock makes the throws."""
+        return isinstance(self.setup.rules, Party)
+
+    @property
+    def party_state(self) -> PartyState:
+        """The state of a party that has begun."""
+        if not isinstance(self.state, PartyState):
+            raise ValueError("this is no party, or it has not begun")
+        return self.state
+
+    @property
+    def command(self) -> str:
+        """What comes before `status` or `leave` for this table."""
+        return Party.variant_of if self.party else self.rules.key
+
+    @property
+    def most_seats(self) -> int:
+        return MAX_GUESTS if self.party else MAX_SEATS
 
     @property
     def direct(self) -> bool:

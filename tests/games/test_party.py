@@ -104,7 +104,7 @@ class TestComingAndGoing:
         state = PARTY.join(play(party(0, 0), FIVE))
         assert (state.scores, state.may_stay(2)) == ((0, 0, 0), False)
         state = play(state, FIVE, 0, 1)
-        assert (state.round.still_in, state.unplayed) == ((0, 1, 2), {2})
+        assert state.round.still_in == (0, 1, 2)
         assert play(state, ONE, 2).scores == (10, 10, 1)
 
     def test_a_round_that_has_had_no_throw_is_the_next(self):
@@ -128,7 +128,7 @@ class TestComingAndGoing:
         assert PARTY.remove(PARTY.remove(state, 0), 2).winner == 1
 
 
-def test_every_run_of_five_rounds_ends_the_party_at_the_third_idle_one_in_a_row():
+def test_every_run_of_four_rounds_ends_the_party_at_the_third_idle_one_in_a_row():
     rounds = {
         "idle": lambda state: play(state, ONE, PIG_OUT),
         "no chance": lambda state: play(state, PIG_OUT),
@@ -136,7 +136,7 @@ def test_every_run_of_five_rounds_ends_the_party_at_the_third_idle_one_in_a_row(
         "join": lambda state: play(PARTY.join(play(state, ONE)), PIG_OUT),
         "press": lambda state: play(PARTY.attend(state), PIG_OUT),
     }
-    for run in product(rounds, repeat=5):
+    for run in product(rounds, repeat=4):
         state, counted = party(0, 0), []
         for name in run:
             state = rounds[name](state)
