@@ -70,6 +70,11 @@ def worth(throw: str) -> int:
     return POINTS.get(throw, 0)
 
 
+def wipes_out(throw: str) -> bool:
+    """Whether it also takes all that is banked."""
+    return throw == OINKER
+
+
 class Party:
     """Its one action, the roll, is the bot's. What people do is `stay`, `join`, `attend` and `remove`."""
 
@@ -150,7 +155,7 @@ def _throw(state: PartyState, throw: str) -> PartyState:
     still_in = state.round.still_in
     this_round = state.round._replace(throws=(*state.round.throws, throw))
     state = replace(state, round=this_round, total=state.total + worth(throw))
-    if throw == OINKER:
+    if wipes_out(throw):
         state = replace(state, scores=tuple(0 if s in still_in else score for s, score in enumerate(state.scores)))
     if not worth(throw):
         return _next_round(state)

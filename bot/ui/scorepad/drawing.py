@@ -8,6 +8,9 @@ from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
 from bot.ui.scorepad.final import finished, stopped
 from bot.ui.scorepad.lobby import closed_lobby, lobby
+from bot.ui.scorepad.party import lobby as party_lobby
+from bot.ui.scorepad.party import playing as party_playing
+from bot.ui.scorepad.party import podium
 from bot.ui.scorepad.playing import playing
 
 _BY_PHASE = {
@@ -16,6 +19,13 @@ _BY_PHASE = {
     Phase.FINISHED: finished,
     Phase.STOPPED: stopped,
     Phase.CLOSED: closed_lobby,
+}
+_OF_A_PARTY = {
+    Phase.LOBBY: party_lobby.lobby,
+    Phase.PLAYING: party_playing.playing,
+    Phase.FINISHED: podium.podium,
+    Phase.STOPPED: podium.stopped,
+    Phase.CLOSED: party_lobby.closed_lobby,
 }
 
 

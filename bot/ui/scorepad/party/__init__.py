@@ -1,0 +1,1 @@
+"""A party's one message, and each guest's private score."""

@@ -1,0 +1,43 @@
+"""The scorepad before a party begins."""
+
+import discord
+
+from bot.games.rules import MIN_SEATS
+from bot.tables.update import Update
+from bot.ui.game_kind import GameKind
+from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.ids import Control
+from bot.ui.kit.screen import GREY, Screen, button
+from bot.ui.kit.text import duration, fixed_time, small, stacked
+from bot.ui.scorepad.party.parts import frame, names_by_seat, some_of
+from bot.words import _
+
+_NAMES_SHOWN = 10
+
+
+def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
+    table, names = update.table, names_by_seat(update.table)
+    embed = frame(table, game, str(game.presenter.pitch), game.presenter.colour)
+    embed.set_thumbnail(url=gallery.urls.get(game.presenter.mascot))
+    terms = small(
+        _("A throw every {time}", time=duration(table.options.timer)),
+        # Translators: {time} is such as "20:41:30".
+        _("Closes at {time} if left idle", time=fixed_time(update.deadline or 0)),
+    )
+    embed.add_field(
+        name=_("Players · {seated} of {seats}", seated=len(names), seats=table.most_seats),
+        value=stacked(some_of(names[::-1], _NAMES_SHOWN), terms),  # the latest first, so each sees their own Join
+    )
+    room, ready = len(names) < table.most_seats, len(names) >= MIN_SEATS
+    controls = [
+        button(_("Join"), Control.JOIN, table.id, style=discord.ButtonStyle.primary, enabled=room),
+        button(_("Leave"), Control.LEAVE, table.id),
+        button(_("Start"), Control.START, table.id, style=discord.ButtonStyle.success, enabled=ready),
+        button(_("Rules"), Control.RULES, table.id),
+    ]
+    return Screen(_("Join in! **{host}** starts the party.", host=names[0]), [embed], controls)
+
+
+def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
+    text = _("This lobby has closed. {command} opens a new one.", command=f"`/{update.table.command} {game.key}`")
+    return Screen(embeds=[frame(update.table, game, text, GREY)])

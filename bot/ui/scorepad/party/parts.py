@@ -1,0 +1,46 @@
+"""What a party's screens share."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+import discord
+
+from bot.games.party import worth
+from bot.games.rules import Event, Happened
+from bot.tables.table import Table
+from bot.ui.game_kind import GameKind
+from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.text import distinct_players, name_of
+from bot.ui.presenters.protocol import ShownThrow
+from bot.ui.scorepad.options import footer, title
+from bot.words import listed, ngettext
+
+FEW = 4  # names, which is about two lines of a phone
+
+
+class PartyControl(StrEnum):
+    STAY = "party-stay"  # game, round
+    MY_SCORE = "party-score"  # game
+
+
+def frame(table: Table, game: GameKind, text: str, colour: int) -> discord.Embed:
+    embed = discord.Embed(description=text, colour=colour)
+    return embed.set_author(name=title(table, game)).set_footer(text=footer(table))
+
+
+def names_by_seat(table: Table) -> list[str]:
+    return [name_of(player) for player in distinct_players(table.seated)]
+
+
+def some_of(names: Sequence[str], most: int = FEW) -> str:
+    """All of them, or the first few and how many more."""
+    if len(names) <= most:
+        return listed(names)
+    shown = listed(names[: most - 1], "unit-short")
+    # Translators: {names} is a list such as "Ann, Bob, Cleo", and {count} is always several.
+    return ngettext("{names} and {count} other", "{names} and {count} others", len(names) - most + 1, names=shown)
+
+
+def show_throw(game: GameKind, throw: str, gallery: Gallery) -> ShownThrow:
+    event = Event(Happened.SCORED if worth(throw) else Happened.BUSTED, 0, worth(throw), throw)
+    return game.presenter.show_throw(event, "", gallery.emojis)

@@ -1,0 +1,75 @@
+"""The scorepad of a running party."""
+
+from collections.abc import Sequence
+
+import discord
+
+from bot.games.party import IDLE_ROUNDS, PartyState
+from bot.games.rules import STAY
+from bot.tables.table import Table
+from bot.tables.update import Update
+from bot.ui.game_kind import GameKind
+from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.ids import Control
+from bot.ui.kit.screen import Item, Screen, button
+from bot.ui.kit.text import fixed_time, relative_time, small, stacked
+from bot.ui.scorepad.party.parts import PartyControl, frame, names_by_seat, some_of
+from bot.ui.scorepad.party.story import story
+from bot.ui.scorepad.position import bar
+from bot.words import _, number
+
+LEADERS = 5
+
+
+def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
+    table, state, names = update.table, update.table.party_state, names_by_seat(update.table)
+    news = story(table, game, gallery, names)
+    embed = frame(table, game, f"### {news.heading}\n{news.line}", news.colour)
+    embed.set_thumbnail(url=gallery.urls.get(news.picture or game.presenter.mascot))
+    embed.add_field(name=news.crowd_title, value=news.crowd, inline=False)
+    embed.add_field(name=_("Leaders"), value=stacked(_leaders(state, names), _latecomers(state, names)), inline=False)
+    when, time = relative_time(update.deadline or 0), fixed_time(update.deadline or 0)
+    # Translators: such as "Next throw in 8 seconds, at 20:41:30". It must fit one line of a phone.
+    clock = _("⏳ Next throw {when}, at {time}", when=when, time=time)
+    return Screen(stacked(_call(state), small(clock)), [embed], _controls(table, game))
+
+
+def _call(state: PartyState) -> str:
+    if state.tied:
+        return _("The pigs will decide it.")
+    if state.idle_rounds == IDLE_ROUNDS - 1:
+        return _("⚠️ Anyone there? Press a button, or the party ends.")
+    if state.total:
+        return _("**Round {round}** · Stay, or hold your nerve", round=state.turn + 1)
+    return _("**Round {round}** · Get ready", round=state.turn + 1)
+
+
+def _leaders(state: PartyState, names: Sequence[str]) -> str:
+    """By what each would have on staying now."""
+    at_stake = dict.fromkeys(state.round.still_in, state.total)
+    leaders = sorted(state.playing, key=lambda seat: -state.scores[seat] - at_stake.get(seat, 0))[:LEADERS]
+    digits = len(number(max(state.scores[seat] for seat in leaders)))
+    lines = []
+    for seat in leaders:
+        score, held = state.scores[seat], at_stake.get(seat, 0)
+        who = f"**{names[seat]}** +{number(held)}" if held else names[seat]
+        lines.append(f"`{bar(score, held, state.target)} {number(score):>{digits}}` {who}")
+    return stacked(*lines)
+
+
+def _latecomers(state: PartyState, names: Sequence[str]) -> str:
+    taking_part = {*state.round.still_in, *(stay.seat for stay in state.round.stays)}
+    waiting = [names[seat] for seat in reversed(state.playing) if seat not in taking_part]
+    # Translators: {who} is one name or several, who have just joined.
+    return small(_("👋 In from the next round: {who}", who=some_of(waiting, 3))) if waiting and not state.tied else ""
+
+
+def _controls(table: Table, game: GameKind) -> list[Item]:
+    state, green = table.party_state, discord.ButtonStyle.success
+    stay, room = game.presenter.label(state, STAY), len(table.seats) < table.most_seats and not state.tied
+    return [
+        button(stay, PartyControl.STAY, table.id, state.turn, style=green, enabled=state.total > 0),
+        # Translators: a button that shows a person their own score and place, privately.
+        button(_("My score"), PartyControl.MY_SCORE, table.id),
+        button(_("Join"), Control.JOIN, table.id, enabled=room),
+    ]

@@ -1,0 +1,103 @@
+"""A party that has ended: its podium, and the list of every place."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import discord
+
+from bot.games.party import IDLE_ROUNDS, PartyState
+from bot.tables.results import places
+from bot.tables.table import Table
+from bot.tables.update import Update
+from bot.ui.game_kind import GameKind
+from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.ids import Control
+from bot.ui.kit.screen import GOLD, GREY, Item, Screen, button
+from bot.ui.kit.text import medal, side_by_side, small, stacked
+from bot.ui.scorepad.final import why_stopped
+from bot.ui.scorepad.party.parts import frame, names_by_seat, show_throw, some_of
+from bot.ui.scorepad.party.story import scored
+from bot.words import _, ngettext, number, pgettext
+
+ON_THE_PODIUM = 5
+_ROOM = 3_900  # of an embed's 4,096 characters, which only a hundred contrived names fill
+
+
+def podium(update: Update, game: GameKind, gallery: Gallery) -> Screen:
+    table, state, names = update.table, update.table.party_state, names_by_seat(update.table)
+    assert state.winner is not None
+    cheer = _("{trophy} {who} wins!", trophy=gallery.emojis.get("trophy", "🏆"), who=names[state.winner])
+    embed = frame(table, game, stacked(f"## {cheer}", _how_it_was_won(state, game, gallery)), GOLD)
+    top = stacked(*_place_lines(state, names)[:ON_THE_PODIUM], small(_size(table), _biggest_bank(state, names)))
+    embed.add_field(name=_("The podium"), value=top)
+    controls = [
+        button(_("Rematch"), Control.REMATCH, table.id, style=discord.ButtonStyle.primary),
+        # Translators: a button that lists where everyone at a party finished.
+        button(_("All places"), Control.REVIEW, table.id),
+        _record(table),
+    ]
+    user_id = table.player_at(state.winner).user_id
+    who = f"<@{user_id}>" if user_id else f"**{names[state.winner]}**"
+    return Screen(_("Well played, {who}! 🎉", who=who), [embed], controls)
+
+
+def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
+    table, state, names = update.table, update.table.party_state, names_by_seat(update.table)
+    why = why_stopped(table)
+    if state.deserted:
+        why = ngettext("Nobody pressed anything for {count} round.", "Nobody pressed anything for {count} rounds.", IDLE_ROUNDS)
+    embed = frame(table, game, stacked("### " + _("No result"), why), GREY)
+    leaders = sorted(state.playing, key=lambda seat: -state.scores[seat])[:ON_THE_PODIUM]
+    embed.add_field(name=_("Leaders"), value=stacked(*(_score(state, names, seat) for seat in leaders)))
+    return Screen(embeds=[embed], controls=[button(_("Rematch"), Control.REMATCH, table.id), _record(table)])
+
+
+def every_place(table: Table, game: GameKind) -> Screen:
+    """What a finished party has in place of a review."""
+    lines = _place_lines(table.party_state, names_by_seat(table))
+    lengths = accumulate(len(line.encode("utf-16-le")) // 2 + 1 for line in lines)
+    shown = [line for line, length in zip(lines, lengths, strict=True) if length <= _ROOM]
+    rest = _("The game's record has the rest.") if len(shown) < len(lines) else ""
+    return Screen(embeds=[frame(table, game, stacked(*shown, small(rest, _size(table))), GOLD)])
+
+
+def _how_it_was_won(state: PartyState, game: GameKind, gallery: Gallery) -> str:
+    if state.tie_break and not state.tied and len(state.playing) > 1:
+        throw = next(throw for seat, throw in state.tie_break if seat == state.winner)
+        # Translators: {throw} is a throw's picture and name, such as "Snouter".
+        return _("Won in the tie-break: {throw}", throw=show_throw(game, throw, gallery).heading)
+    if max(state.scores) < state.target:
+        return _("Nobody else is left in the game.")
+    # Translators: {throw} is a throw's picture, name and points, such as "Snouter +10".
+    return _("The last throw: {throw}", throw=scored(game, state.round.throws[-1], gallery))
+
+
+def _place_lines(state: PartyState, names: Sequence[str]) -> list[str]:
+    place_of = places(state)
+    in_order = sorted(range(len(place_of)), key=place_of.__getitem__)
+    return [f"{medal(place_of[seat])} {_score(state, names, seat)}" for seat in in_order]
+
+
+def _score(state: PartyState, names: Sequence[str], seat: int) -> str:
+    who = f"**{names[seat]}**"
+    return _("{who} out", who=who) if seat in state.out else f"{who} {number(state.scores[seat])}"
+
+
+def _size(table: Table) -> str:
+    return side_by_side(
+        ngettext("{count} player", "{count} players", len(table.seats)),
+        ngettext("{count} round", "{count} rounds", table.turn + 1),
+        ngettext("{count} throw", "{count} throws", table.throws),
+    )
+
+
+def _biggest_bank(state: PartyState, names: Sequence[str]) -> str:
+    if not (best := max(state.best_banks)):
+        return ""
+    who = some_of([name for name, points in zip(names, state.best_banks, strict=True) if points == best], 2)
+    # Translators: the most that anyone scored in one round of a party. {who} is one name or several.
+    return _("Best round: {points} for {who}", points=best, who=who)
+
+
+def _record(table: Table) -> Item:
+    return button(pgettext("button that gives the game's file", "Record"), Control.RECORD, table.id)
