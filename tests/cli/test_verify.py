@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 import bot
 from bot.__main__ import main
 from bot.tables.record import LARGEST
-from tests.support.records import FOLDER
+from tests.support.records import FOLDER, KEPT_RECORDS
 
 FINISHED, STOPPED = FOLDER / "v1" / "chickens.json", FOLDER / "v1" / "pigs-stopped.json"
 
@@ -45,6 +46,30 @@ def test_a_reader_that_stops_early_gets_no_traceback():
     )
     os.close(writer)
     assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_a_winning_move_replaced_by_a_departure_is_not_passed_off_as_an_ordinary_win(capsys):
+    record = json.loads((FOLDER / "v1" / "pigs.json").read_bytes())
+    scores = record["moves"][-2]["scores"]
+    record["moves"][-1] = {"seat": 0, "cause": "player", "action": "leave", "outcome": "", "scores": scores, "total": 0}
+    record["result"] |= {"scores": scores, "winner": 1, "places": [2, 1]}
+    Path("game.json").write_text(json.dumps(record))
+    assert main(["verify", "game.json"]) == 0
+    out = capsys.readouterr().out
+    assert f"Move {len(record['moves'])}: Ann left." in out
+    assert "Bob won without reaching the target" in out
+    assert "does not prove the decisions or the names" in out
+
+
+@pytest.mark.parametrize("file", KEPT_RECORDS, ids=lambda file: file.stem)
+def test_every_departure_and_timeout_is_listed(capsys, file):
+    record = json.loads(file.read_bytes())
+    assert main(["verify", str(file)]) == 0
+    assert re.findall(r"Move (\d+): (.+?) (left|timed out)", capsys.readouterr().out) == [
+        (str(number), record["players"][move["seat"]]["name"], "timed out" if move["cause"] == "timeout" else "left")
+        for number, move in enumerate(record["moves"], 1)
+        if move["cause"] == "timeout" or move["action"] == "leave"
+    ]
 
 
 def test_a_stopped_game_is_not_passed_off_as_a_result(capsys):

@@ -149,7 +149,7 @@ def test_every_run_of_four_rounds_ends_the_party_at_the_third_idle_one_in_a_row(
 
 @settings(max_examples=25)
 @given(seed=st.integers(0, 2**32), people=st.integers(2, MAX_GUESTS), target=st.sampled_from(PARTY.targets))
-def test_a_random_party_agrees_with_a_plain_ledger_and_has_one_winner(seed, people, target):
+def test_a_random_party_agrees_with_a_plain_ledger_and_has_one_winner(seed, people, target):  # noqa: C901
     chance, dice, state = random.Random(seed), SeededDice(seed), party(*[0] * people, target=target)
     banked, held = [0] * people, dict.fromkeys(range(people), 0)  # held: by each seat that is in
 

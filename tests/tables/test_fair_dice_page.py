@@ -15,6 +15,7 @@ from bot.games.dice import KeyedDice, fingerprint
 from bot.games.pigs import POSITIONS
 from bot.games.rules import CONTINUE, ROLL
 from bot.tables.record import verify
+from tests.support.gathering import Gathering
 from tests.support.records import FOLDER, KEPT_RECORDS
 from tests.support.sitting import ANN, BOB, CAT, Sitting
 from tests.support.variants import every_variant, short_target
@@ -57,6 +58,13 @@ def test_the_checker_agrees_with_games_played_today(checker, capsys, rules, hous
         sitting = Sitting(rules.key, people=3, computers=seed % 5, seed=seed, target=short_target(rules), **house)
         checker["check"](json.loads(sitting.start().play_at_random(seed, mishaps=0.05).record()))
         assert capsys.readouterr().out.startswith(f"{sitting.table.throws} throws match")
+
+
+def test_the_checker_agrees_with_parties_played_today(checker, capsys):
+    for seed in range(10):
+        party = Gathering(6, seed=seed, target=50).start().play_at_random(seed, mishaps=0.1)
+        checker["check"](json.loads(party.record()))
+        assert capsys.readouterr().out.startswith(f"{party.table.throws} throws match")
 
 
 @pytest.mark.parametrize(

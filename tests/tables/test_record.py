@@ -22,6 +22,7 @@ ENDINGS = {
     "v1/chickens-hot-dice": ((3200, 1500), 0),
     "v1/chickens-leaver": ((2200, 650, 1450), 0),
     "v1/chickens-tie-last-person-leaves": ((800, 0, 800), 2),
+    "v1/party": ((51, 45, 51, 0), 0),
     "v1/pigs": ((52, 15), 0),
     "v1/pigs-piggy-back": ((0, 11, 20), 2),
     "v1/pigs-stopped": ((30, 0), None),
@@ -140,6 +141,12 @@ class TestTampering:
             ("pigs-stopped", ["moves", 0, "outcome"], "trotter+dot", "move 1: .* throw"),
             ("pigs-stopped", ["moves", 0, "cause"], "player", "move 1: .* not allowed"),
             ("pigs-stopped", ["players", 1, "computer"], None, "move 1: .* not allowed"),
+            ("party", ["moves", 0, "outcome"], "jowler+jowler", "move 1: .* throw"),
+            ("party", ["moves", 0, "seat"], 0, "move 1: .* not allowed"),
+            ("party", ["moves", 0, "cause"], "player", "move 1: .* not allowed"),
+            ("party", ["moves", 0, "action"], "stay", "move 1: .* not allowed"),
+            ("party", ["players", 0, "computer"], "steady", "computers"),
+            ("party", ["result", "winner"], 3, "the result's winner"),
             ("pigs-piggy-back", ["options", "piggyback"], False, 'move 8: .* throw as "piggyback"'),
         ],
     )
@@ -157,6 +164,13 @@ class TestTampering:
         for number in range(len(record["moves"])):
             with pytest.raises(Mismatch, match=r"move \d+|the result"):
                 check(record | {"moves": record["moves"][:number] + record["moves"][number + 1 :]})
+
+    def test_dropping_or_repeating_any_move_of_a_party_that_changes_a_score_is_noticed(self):
+        moves = (record := kept("party"))["moves"]
+        for number in (number for number, move in enumerate(moves) if move["action"] != "attend"):
+            for copies in (0, 2):
+                with pytest.raises(Mismatch):
+                    check(record | {"moves": moves[:number] + [moves[number]] * copies + moves[number + 1 :]})
 
     def test_a_move_after_the_end_is_noticed(self):
         record = kept("chickens")
@@ -191,6 +205,7 @@ class TestMalformedRecords:
             (["version"], True, '"version"'),
             (["game"], "chess", "a newer Trotter"),
             (["rules_version"], 2, "a newer Trotter"),
+            (["options", "head_start"], True, 'house rule "head_start" is unknown; a newer Trotter'),
             (["secret"], "abc", "64 hexadecimal digits"),
             (["players"], [], "2 to 8 players"),
             (["players"], [{"name": "Ann"}] * 9, "2 to 8 players"),
@@ -207,6 +222,9 @@ class TestMalformedRecords:
     def test_the_refusal_names_the_field(self, path, value, complaint):
         with pytest.raises(Malformed, match=complaint):
             check(changed(kept("pigs"), path, value))
+
+    def test_an_unknown_house_rule_that_is_off_does_no_harm(self):
+        assert check(changed(kept("pigs"), ["options", "head_start"], False)).current.winner == 0
 
     def test_a_missing_winner_is_not_taken_for_no_winner(self):
         record = kept("pigs-stopped")
@@ -241,8 +259,10 @@ class TestMalformedRecords:
         assert [text for text in complaints if len(text) > 200 or not text.isprintable()] == []
 
     @settings(max_examples=300)
-    @given(st.sampled_from(paths(kept("pigs-stopped"))), json_values)
-    def test_any_value_anywhere_is_refused_or_leaves_the_game_as_it_was(self, path, value):
-        record = kept("pigs-stopped")
+    @given(
+        st.sampled_from([(name, path) for name in ("pigs-stopped", "party") for path in paths(kept(name))]), json_values
+    )
+    def test_any_value_anywhere_is_refused_or_leaves_the_game_as_it_was(self, where, value):
+        name, path = where
         with suppress(Malformed, Mismatch):
-            assert check(changed(record, path, value)).current.scores == (30, 0)
+            assert check(changed(kept(name), path, value)).current.scores == ENDINGS[f"v1/{name}"][0]

@@ -30,4 +30,5 @@ _OF_A_PARTY = {
 
 
 def scorepad(games: GameKinds, gallery: Gallery, update: Update) -> Screen:
-    return _BY_PHASE[update.table.phase](update, for_rules(games, update.table.rules), gallery)
+    draw = (_OF_A_PARTY if update.table.party else _BY_PHASE)[update.table.phase]
+    return draw(update, for_rules(games, update.table.rules), gallery)

@@ -8,7 +8,7 @@ from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GREY, Screen, button
-from bot.ui.kit.text import duration, fixed_time, small, stacked
+from bot.ui.kit.text import duration, fixed_time, side_by_side, small, stacked
 from bot.ui.scorepad.party.parts import frame, names_by_seat, some_of
 from bot.words import _
 
@@ -19,14 +19,14 @@ def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table, names = update.table, names_by_seat(update.table)
     embed = frame(table, game, str(game.presenter.pitch), game.presenter.colour)
     embed.set_thumbnail(url=gallery.urls.get(game.presenter.mascot))
-    terms = small(
+    terms = side_by_side(
         _("A throw every {time}", time=duration(table.options.timer)),
         # Translators: {time} is such as "20:41:30".
-        _("Closes at {time} if left idle", time=fixed_time(update.deadline or 0)),
+        _("Open until {time}", time=fixed_time(update.deadline or 0)),
     )
     embed.add_field(
         name=_("Players · {seated} of {seats}", seated=len(names), seats=table.most_seats),
-        value=stacked(some_of(names[::-1], _NAMES_SHOWN), terms),  # the latest first, so each sees their own Join
+        value=some_of(names[::-1], _NAMES_SHOWN),  # the latest first, so each sees their own Join
     )
     room, ready = len(names) < table.most_seats, len(names) >= MIN_SEATS
     controls = [
@@ -35,7 +35,7 @@ def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
         button(_("Start"), Control.START, table.id, style=discord.ButtonStyle.success, enabled=ready),
         button(_("Rules"), Control.RULES, table.id),
     ]
-    return Screen(_("Join in! **{host}** starts the party.", host=names[0]), [embed], controls)
+    return Screen(stacked(_("Join in! **{host}** starts the party.", host=names[0]), small(terms)), [embed], controls)
 
 
 def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:

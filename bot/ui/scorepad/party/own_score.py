@@ -13,7 +13,9 @@ def own_score(user_id: int, table: Table) -> str:
     score = state.scores[seat]
     ahead = sum(state.scores[other] > score or other == state.winner for other in state.playing if other != seat)
     # Translators: such as "You have 34 · place 3 of 30".
-    standing = _("You have **{score}** · place **{place}** of {all}", score=score, place=ahead + 1, all=len(state.playing))
+    standing = _(
+        "You have **{score}** · place **{place}** of {all}", score=score, place=ahead + 1, all=len(state.playing)
+    )
     if not table.live:
         return stacked(_("🏆 You won the party!") if seat == state.winner else _("The party is over."), standing)
     return stacked(_latest(state, seat), standing, small(_("This message updates itself.")))

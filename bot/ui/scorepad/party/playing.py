@@ -61,7 +61,7 @@ def _latecomers(state: PartyState, names: Sequence[str]) -> str:
     taking_part = {*state.round.still_in, *(stay.seat for stay in state.round.stays)}
     waiting = [names[seat] for seat in reversed(state.playing) if seat not in taking_part]
     # Translators: {who} is one name or several, who have just joined.
-    return small(_("👋 In from the next round: {who}", who=some_of(waiting, 3))) if waiting and not state.tied else ""
+    return _("👋 Next round: {who}", who=some_of(waiting, 2)) if waiting and not state.tied else ""
 
 
 def _controls(table: Table, game: GameKind) -> list[Item]:

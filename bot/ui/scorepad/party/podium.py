@@ -27,9 +27,11 @@ def podium(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table, state, names = update.table, update.table.party_state, names_by_seat(update.table)
     assert state.winner is not None
     cheer = _("{trophy} {who} wins!", trophy=gallery.emojis.get("trophy", "🏆"), who=names[state.winner])
-    embed = frame(table, game, stacked(f"## {cheer}", _how_it_was_won(state, game, gallery)), GOLD)
-    top = stacked(*_place_lines(state, names)[:ON_THE_PODIUM], small(_size(table), _biggest_bank(state, names)))
-    embed.add_field(name=_("The podium"), value=top)
+    told = stacked(
+        f"## {cheer}", _how_it_was_won(state, game, gallery), small(_size(table), _biggest_bank(state, names))
+    )
+    embed = frame(table, game, told, GOLD)
+    embed.add_field(name=_("Places"), value=stacked(*_place_lines(state, names)[:ON_THE_PODIUM]))
     controls = [
         button(_("Rematch"), Control.REMATCH, table.id, style=discord.ButtonStyle.primary),
         # Translators: a button that lists where everyone at a party finished.
@@ -45,7 +47,9 @@ def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table, state, names = update.table, update.table.party_state, names_by_seat(update.table)
     why = why_stopped(table)
     if state.deserted:
-        why = ngettext("Nobody pressed anything for {count} round.", "Nobody pressed anything for {count} rounds.", IDLE_ROUNDS)
+        why = ngettext(
+            "Nobody pressed anything for {count} round.", "Nobody pressed anything for {count} rounds.", IDLE_ROUNDS
+        )
     embed = frame(table, game, stacked("### " + _("No result"), why), GREY)
     leaders = sorted(state.playing, key=lambda seat: -state.scores[seat])[:ON_THE_PODIUM]
     embed.add_field(name=_("Leaders"), value=stacked(*(_score(state, names, seat) for seat in leaders)))
