@@ -10,6 +10,7 @@ import pytest
 import bot
 from bot.__main__ import main
 from bot.tables.record import LARGEST
+from bot.ui.kit.text import FORMER_PLAYER
 from tests.support.records import FOLDER, KEPT_RECORDS
 
 FINISHED, STOPPED = FOLDER / "v1" / "chickens.json", FOLDER / "v1" / "pigs-stopped.json"
@@ -64,9 +65,10 @@ def test_a_winning_move_replaced_by_a_departure_is_not_passed_off_as_an_ordinary
 @pytest.mark.parametrize("file", KEPT_RECORDS, ids=lambda file: file.stem)
 def test_every_departure_and_timeout_is_listed(capsys, file):
     record = json.loads(file.read_bytes())
+    names = [player["name"] or FORMER_PLAYER for player in record["players"]]
     assert main(["verify", str(file)]) == 0
     assert re.findall(r"Move (\d+): (.+?) (left|timed out)", capsys.readouterr().out) == [
-        (str(number), record["players"][move["seat"]]["name"], "timed out" if move["cause"] == "timeout" else "left")
+        (str(number), names[move["seat"]], "timed out" if move["cause"] == "timeout" else "left")
         for number, move in enumerate(record["moves"], 1)
         if move["cause"] == "timeout" or move["action"] == "leave"
     ]

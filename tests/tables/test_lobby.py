@@ -5,6 +5,7 @@ from bot.tables.levels import Level
 from bot.tables.requests import (
     Abandon,
     AddComputer,
+    AlreadySeated,
     Forget,
     Join,
     Leave,
@@ -32,7 +33,7 @@ def test_seats_are_in_the_order_of_arrival():
 
 
 def test_nobody_gets_two_seats():
-    with refused():
+    with refused(AlreadySeated):
         Sitting().do(Join(PEOPLE[1]))
 
 

@@ -16,7 +16,7 @@ async def show_help(services: Services, reply: Reply) -> None:
 
 async def rules(services: Services, reply: Reply, game: GameKind) -> None:
     update = await live_game(services, reply.channel_id)
-    if update and update.table.rules.key == game.key:
+    if update and update.table.command == game.key:
         await reply.tell(_card_of(services, update.table))
     else:
         options = (await services.store.servers.preferences(reply.guild_id)).options(game.rules)

@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.games.party import MAX_GUESTS, Party
 from bot.games.rules import MAX_SEATS, MIN_SEATS, HouseRule
 from bot.tables.table import Options
 from bot.ui.game_kind import GameKind
@@ -12,11 +13,12 @@ from bot.words import _
 
 
 def rules_card(game: GameKind, options: Options, gallery: Gallery, *, timed: bool = True) -> Screen:
+    party = isinstance(game.rules, Party)
     goal = _(
         "Play to **{target}**, with {fewest} to {most} players.",
         target=options.target,
         fewest=MIN_SEATS,
-        most=MAX_SEATS,
+        most=MAX_GUESTS if party else MAX_SEATS,
     )
     embed = discord.Embed(
         title=game.heading, description=stacked(game.presenter.pitch, goal), colour=game.presenter.colour
@@ -25,7 +27,9 @@ def rules_card(game: GameKind, options: Options, gallery: Gallery, *, timed: boo
         embed.add_field(name=section.title, value=section.text, inline=False)
     if house := [_house_rule(rule, on=rule.key in options.house) for rule in game.rules.house_rules]:
         embed.add_field(name=_("House rules here"), value=stacked(*house), inline=False)
-    if timed:
+    if party:
+        embed.add_field(name=_("Timer"), value=_("A throw every {time}", time=duration(options.timer)), inline=False)
+    elif timed:
         time = duration(options.timer)
         timer = _("{time} for each decision. A timeout banks what you hold; two in a row put you out.", time=time)
         embed.add_field(name=_("Timer"), value=timer, inline=False)
