@@ -7,6 +7,8 @@ crossing lines cannot be told apart on a phone. Either way, position and labels 
 import math
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
 from io import BytesIO
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,19 +21,19 @@ from bot.words import _, percentage, pgettext
 WIDTH, HEIGHT = 800, 600
 _MARGIN = 24
 _GUTTER = 28
-_NAME_SIZE = 36
-_NOTE_SIZE = 31
+_NAME_SIZE = 34
+_NOTE_SIZE = 30
 _BADGE_RADIUS = 21
 _LABEL_HEIGHT = 52
 _HEADER_HEIGHT = 62
 _AXIS_WIDTH = 92
-_LONGEST_NAME = 64  # decomposing can make Discord's 32 characters several times as many
+_LONGEST_NAME = 64  # normalising can make Discord's 32 characters several times as many
+_KEPT_ENDING = 3  # letters of a name that is cut
 _POINT_SPACING = 4  # any closer and the line clots
 _OVERSAMPLING = 2  # Pillow does not anti-alias shapes, so they are drawn large and reduced
 
 _Colour = tuple[int, int, int]
 _Point = tuple[float, float]
-_Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 _PANEL = (30, 31, 38)
 _PLOT = (45, 47, 57)
@@ -90,11 +92,11 @@ def draw_chart(curve: Sequence[Sequence[float]], names: Sequence[str]) -> bytes:
 
 def legible_name(name: str, seat: int) -> str:
     """The name as far as the bundled font can spell it, or "Seat N" if it would lose a letter."""
-    font = ImageFont.load_default(_NAME_SIZE)
+    font = _font(_NAME_SIZE)
     missing_glyph = _glyph(font, "\uffff")
     kept = []
-    # Decomposing turns styled letters into plain ones and splits off accents, which the font lacks.
-    for character in unicodedata.normalize("NFKD", name)[:_LONGEST_NAME]:
+    # Normalising turns styled letters into plain ones, and joins accents to their letters.
+    for character in unicodedata.normalize("NFKC", name)[:_LONGEST_NAME]:
         if character.isspace():
             kept.append(" ")
         elif character.isprintable() and _glyph(font, character) != missing_glyph:
@@ -105,7 +107,17 @@ def legible_name(name: str, seat: int) -> str:
     return spelled if any(character.isalnum() for character in spelled) else _("Seat {seat}", seat=seat + 1)
 
 
-def _glyph(font: _Font, character: str) -> bytes:
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    """The basic layout is the one that every build of Pillow has, so a chart is the same everywhere."""
+    return ImageFont.truetype(BytesIO(_font_file()), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@cache
+def _font_file() -> bytes:
+    return (files(__package__) / "font" / "NotoSans-Subset.ttf").read_bytes()
+
+
+def _glyph(font: ImageFont.FreeTypeFont, character: str) -> bytes:
     image = Image.new("L", (2 * _NAME_SIZE, 2 * _NAME_SIZE))
     ImageDraw.Draw(image).text((0, 0), character, 255, font)
     return image.tobytes()
@@ -117,7 +129,7 @@ class _Canvas:
     def __init__(self) -> None:
         self._image = Image.new("RGB", (WIDTH * _OVERSAMPLING, HEIGHT * _OVERSAMPLING), _PANEL)
         self._draw = ImageDraw.Draw(self._image)
-        self._fonts = {size: ImageFont.load_default(size * _OVERSAMPLING) for size in (_NAME_SIZE, _NOTE_SIZE)}
+        self._fonts = {size: _font(size * _OVERSAMPLING) for size in (_NAME_SIZE, _NOTE_SIZE)}
 
     def text(self, at: _Point, text: str, size: int, colour: _Colour, anchor: str = "lm", bold: bool = False) -> None:
         self._draw.text(_enlarged(at), text, colour, self._fonts[size], anchor, stroke_width=1 if bold else 0)
@@ -190,7 +202,8 @@ def _draw_small_plots(canvas: _Canvas, players: Sequence[_Player]) -> None:
 def _draw_header(canvas: _Canvas, title: str, note: str) -> None:
     baseline = 46
     canvas.text((_MARGIN, baseline), title, _NAME_SIZE, _INK, "ls", bold=True)
-    canvas.text((WIDTH - _MARGIN, baseline), note, _NOTE_SIZE, _NOTE, "rs")
+    if canvas.text_width(title, _NAME_SIZE) + _GUTTER + canvas.text_width(note, _NOTE_SIZE) <= WIDTH - 2 * _MARGIN:
+        canvas.text((WIDTH - _MARGIN, baseline), note, _NOTE_SIZE, _NOTE, "rs")
 
 
 def _draw_label(canvas: _Canvas, player: _Player, left: float, right: float, y: float) -> None:
@@ -198,26 +211,21 @@ def _draw_label(canvas: _Canvas, player: _Player, left: float, right: float, y: 
     canvas.disc(centre, _BADGE_RADIUS, player.colour)
     canvas.text(centre, str(player.number), _NAME_SIZE, _PANEL, "mm", bold=True)
     if player.chances[-1] >= 1:
-        tag = _Box(right - 82, y - 18, right - 6, y + 18)
+        won = pgettext("a short tag on the chart", "won")
+        tag = _Box(right - canvas.text_width(won, _NOTE_SIZE) - 18, y - 18, right, y + 18)
         canvas.box(tag, _INK, radius=10)
-        canvas.text(
-            ((tag.left + tag.right) / 2, y - 2),
-            pgettext("a tag of three or four letters on the chart", "won"),
-            _NOTE_SIZE,
-            _PANEL,
-            "mm",
-            bold=True,
-        )
+        canvas.text(((tag.left + tag.right) / 2, y - 3), won, _NOTE_SIZE, _PANEL, "mm", bold=True)
         right = tag.left - 8
     left += 2 * _BADGE_RADIUS + 10
     canvas.text((left, y), _shortened(canvas, player.name, right - left), _NAME_SIZE, _INK)
 
 
 def _shortened(canvas: _Canvas, name: str, room: float) -> str:
-    shown = name
-    while name and canvas.text_width(shown, _NAME_SIZE) > room:
-        name = name[:-1].rstrip()
-        shown = f"{name}…"
+    """Cut in the middle, since names that begin alike differ at their ends."""
+    shown, start, end = name, name[:-_KEPT_ENDING], name[-_KEPT_ENDING:]
+    while start and canvas.text_width(shown, _NAME_SIZE) > room:
+        start = start[:-1].rstrip(" …")
+        shown = f"{start}…{end.lstrip(' …')}"
     return shown
 
 

@@ -1,128 +1,126 @@
-"""The review of a finished game."""
+"""The review of a finished game: its chart and verdict, then one player's luck and decisions."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import discord
 
+from bot.storage.standings.ranking import SETTLED_CHOICES
 from bot.strategy.review import Mistake, PlayerReview, Review
-from bot.tables.table import Table
+from bot.tables.table import Player, Table
+from bot.ui.features.review.controls import PLAYER_MENU
+from bot.ui.features.review.verdict import verdict, versus
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.ids import Control
-from bot.ui.kit.screen import Screen, Upload, button
-from bot.ui.kit.text import bold_name, decimal, name_of, percent, plain_name, side_by_side, signed, stacked
-from bot.words import _, ngettext, number, pgettext
+from bot.ui.kit.screen import Item, Screen, Upload, button, select
+from bot.ui.kit.text import bold_name, distinct_players, fixed_time, percent, plain_name, side_by_side, small, stacked
+from bot.ui.scorepad.options import title
+from bot.words import _, ngettext, percentage, pgettext
 
 CHART = "review.png"
 ALT_TEXT_LIMIT = 1024
 
 
-def review_screen(table: Table, game: GameKind, review: Review, chart: bytes) -> Screen:
-    title = _("Review · {game}", game=game.presenter.title)
-    embed = discord.Embed(title=title, description=_verdict(table, review), colour=game.presenter.colour)
-    embed.set_image(url=f"attachment://{CHART}")
-    shown = 3 if len(review.players) <= 3 else 1
-    for seat, account in enumerate(review.players):
-        won = seat == table.current.winner
-        lines = [f"**{name_of(table.player_at(seat))}**{' 🏆' * won} · {_accuracy(account)}", _split(account, won=won)]
-        lines += [f"- {_mistake(game, mistake)}" for mistake in account.mistakes[:shown]]
-        embed.add_field(name=_("Seat {seat}", seat=seat + 1), value="\n".join(lines), inline=False)
-    if review.exact:
-        basis = _("Exact, in points of win chance. A player's figures add up to 100 for a win, else to 0.")
-    else:
-        basis = _("Estimates, in points of win chance. A player's figures add up to 100 for a win, else to 0.")
-    embed.set_footer(text=basis)
-    record = button(pgettext("button that gives the game's file", "Record"), Control.RECORD, table.id)
-    uploads = [Upload(CHART, chart, _alt_text(table, review))]
-    return Screen(embeds=[embed], controls=[record], uploads=uploads)
+class Viewing(NamedTuple):
+    ended_at: float | None = None
+    own_seat: int | None = None  # of whoever asked
+    shown_seat: int | None = None
+    public: bool = True
 
 
-def _verdict(table: Table, review: Review) -> str:
-    """The result, and for two players whom the dice and the decisions favoured."""
-    state = table.current
-    assert state.winner is not None
-    names = [bold_name(player) for player in table.seated]
-    if rivals := [state.scores[seat] for seat in state.playing if seat != state.winner]:
-        result = _(
-            "{who} won {scores}.", who=names[state.winner], scores=_versus(state.scores[state.winner], max(rivals))
-        )
-    else:
-        result = _("{who} won as the last one in.", who=names[state.winner])
-    if len(names) > 2:
-        return result
-    first, second = review.players
-    dice, decisions = round(100 * (first.luck - second.luck)), round(100 * (first.decisions - second.decisions))
-    return stacked(
-        result, _edge_from_dice(names[dice < 0], abs(dice)), _edge_from_decisions(names[decisions < 0], abs(decisions))
+def review_screen(
+    table: Table, game: GameKind, review: Review, chart: bytes | None, viewing: Viewing | None = None
+) -> Screen:
+    """`chart` is None if the message already has it."""
+    viewing, players = viewing or Viewing(), distinct_players(table.seated)
+    names = [bold_name(player) for player in players]
+    when = fixed_time(viewing.ended_at, with_date=True) if viewing.ended_at else ""
+    summary = stacked(small(when), verdict(table, review, names))
+    embeds = [discord.Embed(title=title(table, game), description=summary, colour=game.presenter.colour)]
+    embeds[0].set_image(url=f"attachment://{CHART}")
+    if (seat := viewing.shown_seat) is not None:
+        account = _account(game, review.players[seat], names[seat], public=viewing.public)
+        basis = _("Luck and decisions are changes in win chance.")
+        if not review.exact:
+            basis = _("Luck and decisions are estimated changes in win chance.")
+        embeds.append(account.set_footer(text=basis))
+    uploads = [] if chart is None else [Upload(CHART, chart, _alt_text(table, review, players))]
+    return Screen(embeds=embeds, controls=list(_controls(table, review, players, viewing)), uploads=uploads)
+
+
+def _account(game: GameKind, account: PlayerReview, who: str, *, public: bool) -> discord.Embed:
+    # Translators: this and the next two say what changed a player's chance to win. {change} is such as "+12%".
+    luck = _("🎲 Luck {change}", change=_change(account.luck))
+    decisions = _("🧠 Decisions {change}", change=_change(account.decisions))
+    absence = _("⏱️ Timeouts or leaving {change}", change=_change(account.absence))
+    marked = account.choices >= (SETTLED_CHOICES if public else 1)
+    lines = stacked(
+        side_by_side(who, _accuracy(account) if marked else ""),
+        side_by_side(luck, decisions if marked else ""),
+        absence if round(100 * account.absence) else "",
     )
-
-
-def _edge_from_dice(who: str, points: int) -> str:
-    if not points:
-        return _("🎲 The dice were even.")
-    # Translators: percentage points of the chance to win.
-    return ngettext(
-        "🎲 The dice favoured {who} by {count} point.", "🎲 The dice favoured {who} by {count} points.", points, who=who
-    )
-
-
-def _edge_from_decisions(who: str, points: int) -> str:
-    if not points:
-        return _("🧠 Decisions were even.")
-    return ngettext(
-        "🧠 Decisions favoured {who} by {count} point.",
-        "🧠 Decisions favoured {who} by {count} points.",
-        points,
-        who=who,
-    )
-
-
-def _versus(score: int, rival: int) -> str:
-    return f"{number(score)}–{number(rival)}"
+    embed = discord.Embed(description=lines, colour=game.presenter.colour)
+    if account.mistakes:
+        costliest = account.mistakes[0]
+        heading = _("Costliest decision, on turn {turn}", turn=costliest.state.turn + 1)
+        return embed.add_field(name=heading, value=_mistake(game, costliest), inline=False)
+    embed.description = stacked(lines, _("✅ No mistakes.") if account.choices else _("No decisions to judge."))
+    return embed
 
 
 def _accuracy(account: PlayerReview) -> str:
-    if account.accuracy is None:
-        return _("no decisions to judge")
+    assert account.accuracy is not None
     choices, share = account.choices, percent(account.accuracy)
     return ngettext(
-        "accuracy **{share}** in {count} decision", "accuracy **{share}** in {count} decisions", choices, share=share
+        "accuracy {share} in {count} decision", "accuracy {share} in {count} decisions", choices, share=share
     )
 
 
-def _split(account: PlayerReview, *, won: bool) -> str:
-    # Translators: this and the next label what changed a player's chance to win, as in "luck +12.5".
-    own = [(_("luck"), account.luck), (_("decisions"), account.decisions)]
-    if account.absence:
-        own.append((_("timeouts or leaving"), account.absence))
-    start, causes = round(100 * account.start, 1), [(label, round(100 * change, 1)) for label, change in own]
-    causes.append((_("others' turns"), 100 * won - start - sum(points for _label, points in causes)))
-    # Translators: the player's chance to win when the game began.
-    began = _("Start {chance}", chance=decimal(start))
-    return side_by_side(began, *(f"{label}\u00a0{signed(points, 1)}" for label, points in causes))
+def _change(chance: float) -> str:
+    sign = "" if round(100 * chance) == 0 else "+" if chance > 0 else "−"
+    return sign + percentage(abs(chance))
 
 
 def _mistake(game: GameKind, mistake: Mistake) -> str:
-    state = mistake.state
+    state, presenter = mistake.state, game.presenter
     rival = max(state.scores[seat] for seat in state.playing if seat != state.seat)
-    played = game.presenter.tell_played(state, mistake.played, _versus(state.scores[state.seat], rival))
-    better = game.presenter.tell_better(state, mistake.better, decimal(100 * mistake.cost))
-    # Translators: two whole clauses, as in "Stayed on 12 at 40–55; rolling was worth 2.5 points of win chance more."
-    return _("{played}; {better}.", played=played, better=better)
+    played = presenter.tell_played(state, mistake.played, versus(state.scores[state.seat], rival))
+    had, best = mistake.chance, mistake.chance + mistake.cost
+    digits = 1 if percentage(had, 1) != percentage(best, 1) else 2
+    return stacked(
+        # Translators: {move} is such as "Stayed on 12 at 40–55", and {chance} is the win chance that it left.
+        _("❌ {move}: **{chance}** to win", move=played, chance=percentage(had, digits)),
+        # Translators: {move} is such as "Rolling", which would have been better.
+        _(
+            "✅ {move}: **{chance}** to win",
+            move=presenter.choice(state, mistake.better),
+            chance=percentage(best, digits),
+        ),
+    )
 
 
-def _alt_text(table: Table, review: Review) -> str:
+def _controls(table: Table, review: Review, players: Sequence[Player], viewing: Viewing) -> Iterator[Item]:
+    # Nothing is preselected, so that whoever reads a public review can choose any player.
+    options = [
+        discord.SelectOption(label=f"{seat + 1} · {plain_name(player)}", value=str(seat))
+        for seat, player in enumerate(players)
+    ]
+    prompt = _("Show a player's review") if viewing.shown_seat is None else _("Show another player")
+    yield select(prompt, options, PLAYER_MENU, table.id, row=0)
+    readers = [seat for seat, p in enumerate(players) if p.user_id and (viewing.public or seat == viewing.own_seat)]
+    if any(review.players[seat].mistakes for seat in readers):
+        # Translators: a button that sets the presser's own mistakes again, as puzzles.
+        yield button(_("Retry my mistakes"), Control.RETRY, table.id, style=discord.ButtonStyle.primary, row=1)
+    yield button(pgettext("button that gives the game's file", "Record"), Control.RECORD, table.id, row=1)
+
+
+def _alt_text(table: Table, review: Review, players: Sequence[Player]) -> str:
     def course(seat: int) -> str:
         chances = [moment[seat] for moment in review.curve[:-1]]
-        who = plain_name(table.player_at(seat))
         start, low, high = percent(chances[0]), percent(min(chances)), percent(max(chances))
+        facts = {"who": plain_name(players[seat]), "start": start, "low": low, "high": high}
         if seat == table.current.winner:
-            return _(
-                "{who} began at {start}, lowest {low}, highest {high}, and won.",
-                who=who,
-                start=start,
-                low=low,
-                high=high,
-            )
-        return _(
-            "{who} began at {start}, lowest {low}, highest {high}, and lost.", who=who, start=start, low=low, high=high
-        )
+            return _("{who} began at {start}, lowest {low}, highest {high}, and won.", **facts)
+        return _("{who} began at {start}, lowest {low}, highest {high}, and lost.", **facts)
 
-    return " ".join([_("Chart of each player's win chance."), *map(course, range(len(table.seats)))])[:ALT_TEXT_LIMIT]
+    return " ".join([_("Chart of each player's win chance."), *map(course, range(len(players)))])[:ALT_TEXT_LIMIT]

@@ -1,0 +1,45 @@
+"""What is known of a game without replaying it."""
+
+from dataclasses import dataclass, field
+
+import sqlalchemy as sa
+
+from bot.storage.engines.database import Database
+from bot.storage.games import as_player
+from bot.storage.schema import games, players
+from bot.tables.table import Phase, Player
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    id: int
+    guild_id: int
+    channel_id: int
+    kind: str
+    ending: str | None
+    ended_at: float | None
+    players: tuple[Player, ...]
+    secret: bytes = field(repr=False)
+
+    @property
+    def over(self) -> bool:
+        """For good. A game that was set aside has an end too, but may yet resume."""
+        return self.ending in (Phase.FINISHED, Phase.STOPPED, Phase.CLOSED)
+
+    @property
+    def place(self) -> int:
+        """Its server, or else its conversation."""
+        return self.guild_id or self.channel_id
+
+    def visible_from(self, guild_id: int, channel_id: int) -> bool:
+        return self.channel_id == channel_id or self.guild_id == guild_id != 0
+
+
+async def look_up(database: Database, game_id: int) -> Listing | None:
+    seated = sa.select(players).where(players.c.game_id == game_id).order_by(players.c.number)
+    async with database.read() as connection:
+        row = (await connection.execute(sa.select(games).where(games.c.id == game_id))).first()
+        if row is None:
+            return None
+        known = tuple(map(as_player, await connection.execute(seated)))
+    return Listing(row.id, row.guild_id, row.channel_id, row.kind, row.ending, row.ended_at, known, bytes(row.secret))

@@ -1,0 +1,3 @@
+"""The controls that only this feature draws."""
+
+PLAYER_MENU = "review-player"  # game; selects a seat
