@@ -73,7 +73,9 @@ def test_a_long_name_stays_in_its_own_label(name):
     ("name", "shown"),
     [
         ("o'Neil_99", "o'Neil_99"),
-        ("José", "Jose"),
+        ("José", "José"),
+        ("Jose\u0301", "José"),
+        *((name, name) for name in ("Søren", "Łukasz", "Дмитрий", "Ελένη", "Nguyễn", "Ştefan", "Їжак")),
         ("🐷 Bob 🐷", "Bob"),
         ("\N{MATHEMATICAL BOLD SCRIPT CAPITAL B}ob", "Bob"),
         ("two\nlines", "two lines"),
@@ -81,14 +83,18 @@ def test_a_long_name_stays_in_its_own_label(name):
         ("Z" + "\u0336" * 31, "Z"),
         ("half\ud83d", "half"),
         ("小猪", "Seat 3"),
-        ("Свинка 7", "Seat 3"),
-        ("Łukasz", "Seat 3"),
+        ("Pig 小猪", "Seat 3"),
         ("🐷!", "Seat 3"),
         ("", "Seat 3"),
     ],
 )
 def test_names_are_spelled_with_what_the_font_has(name, shown):
     assert legible_name(name, 2) == shown
+
+
+def test_names_that_are_cut_keep_the_ends_that_tell_them_apart():
+    charts = {draw_chart(level_game(8), [f"The Mud Wrestlers | {end}", *NAMES[1:]]) for end in ("Ann", "Bob")}
+    assert len(charts) == 2
 
 
 def test_an_unspellable_name_is_drawn_as_its_seat():
