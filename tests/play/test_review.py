@@ -76,8 +76,8 @@ async def test_the_review_has_the_game_its_chart_and_the_askers_costliest_decisi
 async def test_a_handful_of_decisions_is_marked_only_in_private(night):
     ann = (await reviewed(night)).players[0]
     private, public = await night.press(night.ann, Control.REVIEW), await night.command(night.ann, "review")
-    assert Text(private.embeds[1].description).shows(ann.choices, points(ann.luck), points(ann.decisions))
-    assert Text(public.embeds[1].description).numbers == [points(ann.luck)]
+    assert Text(private.embeds[1].description).numbers[2:] == [max(points(ann.accuracy), 1), ann.choices]
+    assert Text(public.embeds[1].description).numbers == [points(ann.luck), points(ann.decisions)]
 
 
 @pytest.mark.usefixtures("blunder")
@@ -151,7 +151,7 @@ async def test_accuracy_is_kept_with_the_result(night, monkeypatch):
     await night.finish()
     ann = (await reviewed(night)).players[0]
     monkeypatch.setattr(screens, "SETTLED_CHOICES", ann.choices)
-    assert (await night.command(night.ann, "review")).text.about("Ann").shows(points(ann.accuracy), ann.choices)
+    assert (await night.command(night.ann, "review")).text.shows(points(ann.accuracy), ann.choices)
     await night.restart()
     assert (await night.standing(night.ann)).accuracy == pytest.approx(ann.accuracy)
     assert (await night.command(night.ann, "stats")).text.shows(points(ann.accuracy))

@@ -222,10 +222,11 @@ def _draw_label(canvas: _Canvas, player: _Player, left: float, right: float, y: 
 
 def _shortened(canvas: _Canvas, name: str, room: float) -> str:
     """Cut in the middle, since names that begin alike differ at their ends."""
-    shown, start, end = name, name[:-_KEPT_ENDING], name[-_KEPT_ENDING:]
+    whole = name.removesuffix("...")  # an ellipsis, once normalised: it has been cut already
+    shown, start, end = name, whole[:-_KEPT_ENDING], whole[-_KEPT_ENDING:] if whole == name else ""
     while start and canvas.text_width(shown, _NAME_SIZE) > room:
-        start = start[:-1].rstrip(" …")
-        shown = f"{start}…{end.lstrip(' …')}"
+        start = start[:-1].rstrip(" .")
+        shown = f"{start}…{end.lstrip(' .')}"
     return shown
 
 

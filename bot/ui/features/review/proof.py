@@ -16,7 +16,7 @@ def dice_screen(game: Listing) -> Screen:
 
 
 def record_screen(game: Listing, record: bytes) -> Screen:
-    text = _("Every throw of that game, and the secret behind them. With this file, each throw can be checked.")
+    text = _("Every throw of that game, and the secret behind them, for anyone who wants to check the dice.")
     return Screen(
         stacked(text, _proof(game)), uploads=[Upload(f"{game.kind}-{game.id}.json", record, _("The game's record"))]
     )

@@ -13,7 +13,7 @@ from bot.ui.features.review.verdict import verdict, versus
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, Screen, Upload, button, select
-from bot.ui.kit.text import bold_name, distinct_players, fixed_time, percent, plain_name, side_by_side, small, stacked
+from bot.ui.kit.text import bold_name, distinct_players, fixed_time, percent, plain_name, side_by_side, stacked
 from bot.ui.scorepad.options import title
 from bot.words import _, ngettext, percentage, pgettext
 
@@ -35,14 +35,14 @@ def review_screen(
     viewing, players = viewing or Viewing(), distinct_players(table.seated)
     names = [bold_name(player) for player in players]
     when = fixed_time(viewing.ended_at, with_date=True) if viewing.ended_at else ""
-    summary = stacked(small(when), verdict(table, review, names))
+    summary = stacked(when, verdict(table, review, names))
     embeds = [discord.Embed(title=title(table, game), description=summary, colour=game.presenter.colour)]
     embeds[0].set_image(url=f"attachment://{CHART}")
     if (seat := viewing.shown_seat) is not None:
         account = _account(game, review.players[seat], names[seat], public=viewing.public)
         basis = _("Luck and decisions are changes in win chance.")
         if not review.exact:
-            basis = _("Luck and decisions are estimated changes in win chance.")
+            basis = _("These chances are estimates.")
         embeds.append(account.set_footer(text=basis))
     uploads = [] if chart is None else [Upload(CHART, chart, _alt_text(table, review, players))]
     return Screen(embeds=embeds, controls=list(_controls(table, review, players, viewing)), uploads=uploads)
@@ -55,9 +55,10 @@ def _account(game: GameKind, account: PlayerReview, who: str, *, public: bool) -
     absence = _("⏱️ Timeouts or leaving {change}", change=_change(account.absence))
     marked = account.choices >= (SETTLED_CHOICES if public else 1)
     lines = stacked(
-        side_by_side(who, _accuracy(account) if marked else ""),
-        side_by_side(luck, decisions if marked else ""),
+        who,
+        side_by_side(luck, decisions if account.choices else ""),
         absence if round(100 * account.absence) else "",
+        _accuracy(account) if marked else "",
     )
     embed = discord.Embed(description=lines, colour=game.presenter.colour)
     if account.mistakes:
@@ -72,7 +73,7 @@ def _accuracy(account: PlayerReview) -> str:
     assert account.accuracy is not None
     choices, share = account.choices, percent(account.accuracy)
     return ngettext(
-        "accuracy {share} in {count} decision", "accuracy {share} in {count} decisions", choices, share=share
+        "🎯 Accuracy {share} in {count} decision", "🎯 Accuracy {share} in {count} decisions", choices, share=share
     )
 
 
