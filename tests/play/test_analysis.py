@@ -14,7 +14,7 @@ from tests.support.night import Night, refusal_of
 
 
 @pytest.mark.parametrize("game", ["pigs", "chickens"])
-async def test_two_players_see_exact_chances_that_hold_for_the_turn(night, game):
+async def test_two_players_see_exact_chances_that_follow_every_throw(night, game):
     await night.begin(game)
     before = await night.update()
     assert before.exact
@@ -24,7 +24,13 @@ async def test_two_players_see_exact_chances_that_hold_for_the_turn(night, game)
         assert night.pad().text.about(name).shows(round(100 * chance))
     night.throws("snouter+snouter" if game == "pigs" else "1112346")
     await night.press(night.ann, Control.ROLL)
-    assert (await night.update()).chances == before.chances
+    thrown = (await night.update()).chances
+    assert thrown[0] > before.chances[0]
+    assert night.pad().text.about("Ann").shows(round(100 * thrown[0]))
+    if game == "chickens":  # or they would give away the best keep
+        await night.keep(night.ann, "1")
+        assert (await night.update()).chances == thrown
+        await night.keep(night.ann, "111")
     pad = await night.press(night.ann, Control.STAY)
     after = (await night.update()).chances[0]
     assert after > before.chances[0] - 0.05

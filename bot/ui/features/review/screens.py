@@ -7,10 +7,11 @@ import discord
 
 from bot.storage.standings.ranking import SETTLED_CHOICES
 from bot.strategy.review import Mistake, PlayerReview, Review
+from bot.tables.requests import Refusal
 from bot.tables.table import Player, Table
 from bot.ui.features.review.controls import PLAYER_MENU
 from bot.ui.features.review.verdict import verdict, versus
-from bot.ui.game_kind import GameKind
+from bot.ui.game_kind import STILL_SOLVING, GameKind
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, Screen, Upload, button, select
 from bot.ui.kit.text import bold_name, distinct_players, fixed_time, percent, plain_name, side_by_side, stacked
@@ -86,7 +87,9 @@ def _mistake(game: GameKind, mistake: Mistake) -> str:
     state, presenter = mistake.state, game.presenter
     rival = max(state.scores[seat] for seat in state.playing if seat != state.seat)
     played = presenter.tell_played(state, mistake.played, versus(state.scores[state.seat], rival))
-    had, best = mistake.chance, mistake.chance + mistake.cost
+    if (values := game.strategy.values(state)) is None:
+        raise Refusal(STILL_SOLVING)
+    had, best = values[mistake.played], values[mistake.better]
     digits = 1 if percentage(had, 1) != percentage(best, 1) else 2
     return stacked(
         # Translators: {move} is such as "Stayed on 12 at 40–55", and {chance} is the win chance that it left.
