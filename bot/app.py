@@ -9,7 +9,7 @@ import discord
 
 from bot import catalog
 from bot.config import Settings
-from bot.games.versions import Versioned
+from bot.games.versions import Versioned, for_rules
 from bot.sessions.clocks import Timekeeping
 from bot.sessions.manager import Sessions
 from bot.sessions.outages import Outages
@@ -19,6 +19,9 @@ from bot.storage.engines.address import parse_address
 from bot.storage.engines.connections import open_database
 from bot.storage.store import Store
 from bot.strategy.cache import SolutionCache
+from bot.tables.table import Table
+from bot.ui.kit.screen import Screen
+from bot.ui.scorepad.notice import closing_notice, has_news
 from bot.ui.client import Client
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
@@ -55,7 +58,7 @@ def _wire(settings: Settings, store: Store, games: Versioned[GameKind], outages:
     strategies = games.map(lambda game: game.strategy)
     share = len(settings.shard_ids) / settings.shard_count if settings.shard_ids and settings.shard_count else 1
     gallery = Gallery()
-    tools = WritingTools(client, store.placements, partial(scorepad, games, gallery), now)
+    tools = WritingTools(client, store.placements, partial(scorepad, games, gallery), now, partial(_notice, games))
     publisher = Publisher(tools, Pacer(now, share), outages)
     reviews = Reviews(store, strategies)
     sessions = Sessions(store, strategies, publisher, reviews, Timekeeping(now, settings.computer_delay, outages))
@@ -63,8 +66,12 @@ def _wire(settings: Settings, store: Store, games: Versioned[GameKind], outages:
     return Services(games, store, sessions, reviews, retention, publisher, gallery, Throttle(now), now)
 
 
+def _notice(games: Versioned[GameKind], table: Table) -> Screen | None:
+    return closing_notice(table, for_rules(games, table.rules)) if has_news(table) else None
+
+
 async def _wind_down(client: Client) -> None:
     """Stop making moves, then finish showing those that were made."""
     services = client.services
-    await asyncio.gather(client.stop_chores(), services.reviews.close(), services.sessions.close())
+    await asyncio.gather(client.stop_chores(), services.names.close(), services.reviews.close(), services.sessions.close())
     await services.publisher.close()

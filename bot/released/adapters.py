@@ -56,6 +56,14 @@ class Timing:
     def __init__(self, now: Callable[[], float], computer_delay: float, downtime: Callable[[Table], float]) -> None:
         self.now, self.computer_delay, self.downtime = now, computer_delay, downtime
         self.outages = Outages(now)
+        self.outages.probe = self._give_back_downtime
+        self._given_back: dict[int, float] = {}
+
+    async def _give_back_downtime(self, table: Table, seconds: float) -> None:
+        earlier, self._given_back[table.id] = self._given_back.get(table.id, 0), self.downtime(table)
+        if (lost := self._given_back[table.id] - earlier) > 0:
+            self.outages.cut_off(Part.SCOREPAD, table.id, lost)
+            self.outages.restore(Part.SCOREPAD, table.id)
 
 
 class Studio(NamedTuple):
@@ -88,7 +96,6 @@ class Publisher(scheduling.Publisher):
         super().__init__(WritingTools(*studio), pacer, Outages(studio.now))
         self._abandon = abandon
         self._stalled: dict[int, float] = {}
-        self._outages.listen(self)
 
     def seconds_stalled(self, game_id: int) -> float:
         writer = self._writers.get(game_id)

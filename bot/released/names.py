@@ -53,6 +53,8 @@ MOVED = {
     "bot.ui.handlers.opening:checked_options": "bot.ui.game_options:checked_options",
     "bot.ui.handlers.opening:live_game": "bot.ui.services:live_game",
     "bot.ui.handlers.scorepad": "bot.ui.features.play.moves",
+    "bot.ui.handlers.scorepad:IN_DOUBT": "bot.ui.submitting:IN_DOUBT",
+    "bot.ui.handlers.scorepad:NOT_SAVED": "bot.ui.submitting:NOT_SAVED",
     "bot.ui.handlers.scorepad:STILL_SOLVING": "bot.ui.game_kind:STILL_SOLVING",
     "bot.ui.handlers.scorepad:hint": "bot.ui.features.coach.handlers:hint",
     "bot.ui.handlers.standings": "bot.ui.features.standings.handlers",

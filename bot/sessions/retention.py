@@ -1,4 +1,4 @@
-"""Letting go: of a person who asks, of a deleted channel, and of a server that the bot was removed from."""
+"""Letting go: of a person who asks, of a deleted channel, of a server that removed the bot, and of old direct games."""
 
 import logging
 from collections.abc import Collection
@@ -9,10 +9,11 @@ from bot.storage.shards import Shards
 from bot.storage.standings.periods import DAY_SECONDS
 from bot.storage.store import Store
 from bot.tables.requests import Forget, Leave, Refusal
+from bot.tables.table import StopReason
 
 log = logging.getLogger(__name__)
 
-KEEP_DAYS = 30  # after the bot is removed from a server
+KEEP_DAYS = 30  # after the bot is removed from a server, and after a direct game's last move or its end
 
 
 class Retention:
@@ -24,9 +25,12 @@ class Retention:
     async def forget(self, user_id: int) -> None:
         # Leaving first gives the others the result that they would have had anyway.
         for game_id in await self._store.directory.live_with_player(user_id):
-            for request in (Leave(user_id, confirmed=True), Forget(user_id)):
-                with suppress(Refusal):
-                    await self._sessions.submit(game_id, request)
+            with suppress(Refusal):
+                await self._sessions.submit(game_id, Leave(user_id, confirmed=True))
+            with suppress(Refusal):
+                setup = (await self._sessions.look(game_id)).table.setup
+                rating = await self._store.standings.rating(setup.guild_id, setup.rules.key, user_id)
+                await self._sessions.submit(game_id, Forget(user_id, rating))
         await self._store.erasure.erase_person(user_id)
 
     async def channel_deleted(self, channel_id: int) -> None:
@@ -34,9 +38,9 @@ class Retention:
             await self.abandon(game_id)
 
     async def removed(self, guild_id: int, now: float) -> None:
-        await self._store.servers.set_removed([guild_id], now)
         for game_id in (await self._store.directory.live_in_guild(guild_id)).values():
             await self.abandon(game_id)
+        await self._store.servers.set_removed([guild_id], now)  # last, so that a sweep finishes what a crash cut short
 
     async def abandon(self, game_id: int) -> None:
         """End a game that can never be shown again."""
@@ -49,8 +53,16 @@ class Retention:
         removals = await self._store.servers.removals(shards)
         absent = {guild_id: since for guild_id, since in removals.items() if guild_id not in present}
         await self._store.servers.set_removed([g for g, since in removals.items() if since and g in present], None)
-        await self._store.servers.set_removed([g for g, since in absent.items() if since is None], now)
         for guild_id, since in absent.items():
-            if since is not None and now - since >= KEEP_DAYS * DAY_SECONDS:
+            if since is None:
+                await self.removed(guild_id, now)
+            elif now - since >= KEEP_DAYS * DAY_SECONDS:
                 await self._store.erasure.erase_server(guild_id)
                 log.info("Erased the data of server %d, which removed the bot %d days ago", guild_id, KEEP_DAYS)
+
+    async def sweep_direct_games(self, now: float) -> None:
+        """They have no clock, so it is here that an idle one ends."""
+        long_ago = now - KEEP_DAYS * DAY_SECONDS
+        for game_id in await self._store.directory.direct_and_idle(since=long_ago):
+            await self._sessions.abandon(game_id, StopReason.IDLE)
+        await self._store.erasure.erase_direct_games(ended_before=long_ago)

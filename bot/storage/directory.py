@@ -8,7 +8,14 @@ import sqlalchemy as sa
 from bot.storage.engines.database import Database
 from bot.storage.schema import AWAITS_PAD, AWAITS_REVIEW, LIVE, games, moves, players
 from bot.storage.shards import Shards
-from bot.tables.table import Phase
+from bot.tables.table import NO_SERVER, Person, Phase
+
+_WITH_OPENERS = games.join(players, (players.c.game_id == games.c.id) & (players.c.number == 0))
+_LAST_MOVE = sa.select(moves.c.at).where(moves.c.game_id == games.c.id).order_by(moves.c.sequence.desc()).limit(1)
+_IN_THE_SERVER = (games.c.guild_id == sa.bindparam("guild"), LIVE)
+_COUNT_LIVE = sa.select(sa.func.count()).where(*_IN_THE_SERVER)
+_COUNT_OPENED = _COUNT_LIVE.select_from(_WITH_OPENERS).where(players.c.user_id == sa.bindparam("user"))
+_COUNTS = sa.select(_COUNT_LIVE.scalar_subquery(), _COUNT_OPENED.scalar_subquery())
 
 
 class Directory:
@@ -24,6 +31,27 @@ class Directory:
         async with self._database.read() as connection:
             return {row.channel_id: row.id for row in await connection.execute(query)}
 
+    async def count_live(self, guild_id: int, user_id: int) -> tuple[int | None, int]:
+        """The server's tables, if it is one, and those of them that the person opened."""
+        async with self._database.read() as connection:
+            in_all, opened = (await connection.execute(_COUNTS, {"guild": guild_id, "user": user_id})).one()
+        return None if guild_id == NO_SERVER else in_all, opened
+
+    async def live_in_threads_of(self, channel_id: int) -> dict[int, Person]:
+        """Who opened each, by game. Someone who was forgotten has the id 0."""
+        query = sa.select(games.c.id, players.c.user_id, players.c.name).select_from(_WITH_OPENERS)
+        async with self._database.read() as connection:
+            rows = await connection.execute(query.where(games.c.parent_id == channel_id, LIVE).order_by(games.c.id))
+            return {row.id: Person(row.user_id or 0, row.name) for row in rows}
+
+    async def threads_named_after(self, user_id: int) -> list[int]:
+        query = sa.select(games.c.channel_id).distinct().select_from(_WITH_OPENERS)
+        async with self._database.read() as connection:
+            return list(await connection.scalars(query.where(players.c.user_id == user_id, games.c.thread_may_have_name)))
+
+    async def direct_and_idle(self, since: float) -> list[int]:
+        return await self._ids(games.c.guild_id == NO_SERVER, LIVE, _LAST_MOVE.scalar_subquery() < since)
+
     async def live_with_player(self, user_id: int) -> list[int]:
         return await self._ids(games.c.id.in_(sa.select(players.c.game_id).where(players.c.user_id == user_id)), LIVE)
 
@@ -34,10 +62,12 @@ class Directory:
         return next(iter(await self._ids(*finished, order=(games.c.ended_at.desc(), games.c.id.desc()), limit=1)), None)
 
     async def to_resume(self, shards: Shards) -> list[int]:
-        """Live games, and ended ones whose final scorepad was never drawn. The latest to have moved come first."""
-        last_move = sa.select(moves.c.at).where(moves.c.game_id == games.c.id).order_by(moves.c.sequence.desc())
-        latest_first = last_move.limit(1).scalar_subquery().desc()
-        return await self._ids(AWAITS_PAD, shards.own(games.c.guild_id), order=[latest_first])
+        """Live games, and ended ones whose final scorepad was never drawn. The latest to have moved come first.
+
+        A direct game waits for a click, since nothing else can reach it.
+        """
+        ours = shards.own(games.c.guild_id) & (games.c.guild_id != NO_SERVER)
+        return await self._ids(AWAITS_PAD, ours, order=[_LAST_MOVE.scalar_subquery().desc()])
 
     async def to_review(self, shards: Shards) -> list[int]:
         return await self._ids(AWAITS_REVIEW, shards.own(games.c.guild_id), order=[games.c.id])

@@ -1,4 +1,4 @@
-"""Erasing a person, or a server."""
+"""Erasing a person, a server, or old direct games."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from bot.storage.engines.database import Database
 from bot.storage.schema import games, members, metadata, players, results, servers
+from bot.tables.table import NO_SERVER
 
 GAMES_PER_BATCH = 20  # so that moves elsewhere get their turn in between
 
@@ -26,6 +27,17 @@ class Erasure:
                 if not _is_indexed(owner):  # it is found by server, and only members have such rows
                     theirs = theirs.where(owner.table.c.guild_id.in_(guilds))
                 erased += (await connection.execute(theirs)).rowcount
+        if erased:
+            await self._database.scrub()
+
+    async def erase_direct_games(self, ended_before: float) -> None:
+        old = sa.select(games.c.id).where(games.c.guild_id == NO_SERVER, games.c.ended_at < ended_before)
+        batch, erased = games.delete().where(games.c.id.in_(old.limit(GAMES_PER_BATCH))), False
+        while True:
+            async with self._database.write() as connection:
+                if not (await connection.execute(batch)).rowcount:
+                    break
+            erased = True
         if erased:
             await self._database.scrub()
 

@@ -1,4 +1,4 @@
-"""The servers that the bot has data for: their settings, and whether it is still in them."""
+"""The servers that the bot has data for: their settings, their members' names, and whether it is still in them."""
 
 import json
 from collections.abc import Collection, Mapping
@@ -6,9 +6,14 @@ from collections.abc import Collection, Mapping
 import sqlalchemy as sa
 
 from bot.storage.engines.database import Database
-from bot.storage.schema import servers, settings
+from bot.storage.schema import members, servers, settings
 from bot.storage.shards import Shards
 from bot.tables.preferences import Preferences
+
+_MEMBERS = sa.select(members.c.guild_id, members.c.user_id, members.c.name).where(
+    members.c.user_id.in_(sa.bindparam("users", expanding=True))
+)
+_RENAME = members.update().where(members.c.guild_id == sa.bindparam("guild"), members.c.user_id == sa.bindparam("user"))
 
 
 class Servers:
@@ -20,7 +25,7 @@ class Servers:
             rows = await connection.execute(sa.select(settings).where(settings.c.guild_id == guild_id))
             return Preferences({row.name: json.loads(row.value) for row in rows})
 
-    async def set_preferences(self, guild_id: int, values: Mapping[str, int]) -> None:
+    async def set_preferences(self, guild_id: int, values: Mapping[str, int | str]) -> None:
         insert = self._database.upsert(settings)
         replace = insert.on_conflict_do_update(
             index_elements=settings.primary_key, set_={"value": insert.excluded.value}
@@ -29,6 +34,19 @@ class Servers:
         async with self._database.write() as connection:
             await connection.execute(self._database.upsert(servers).on_conflict_do_nothing(), {"guild_id": guild_id})
             await connection.execute(replace, rows)
+
+    async def rename_members(self, names: Mapping[tuple[int, int], str]) -> None:
+        """By server and person. Nobody becomes a member by this."""
+        async with self._database.read() as connection:
+            stored = await connection.execute(_MEMBERS, {"users": [user_id for _guild_id, user_id in names]})
+        changed = [
+            {"guild": guild_id, "user": user_id, "name": names[guild_id, user_id]}
+            for guild_id, user_id, name in sorted(stored.tuples())
+            if names.get((guild_id, user_id), name) != name
+        ]
+        if changed:
+            async with self._database.write() as connection:
+                await connection.execute(_RENAME, changed)
 
     async def removals(self, shards: Shards) -> Mapping[int, float | None]:
         """For each server of these shards, when the bot was removed from it, if it was."""

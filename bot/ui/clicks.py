@@ -38,4 +38,5 @@ async def route_click(services: Services, interaction: discord.Interaction) -> N
             reply.require_server()
         if route.throttled:
             services.admit(reply)
+        services.note_name(reply)
         await route.handler(services, reply, *arguments)

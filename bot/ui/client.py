@@ -11,10 +11,12 @@ from bot.sessions.background import Background, Job, backoff
 from bot.sessions.outages import Outages, Part
 from bot.storage.engines.database import StorageError
 from bot.storage.shards import Shards
+from bot.tables.table import NO_SERVER
 from bot.ui.clicks import route_click
 from bot.ui.commands import Tree
 from bot.ui.kit import discord_errors
 from bot.ui.kit.permissions import invite_link
+from bot.ui.reach import Reach
 from bot.ui.services import Services
 
 log = logging.getLogger(__name__)
@@ -34,6 +36,7 @@ class Client(discord.AutoShardedClient):
         )
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
         self._outages = outages
+        self._reach = Reach(self, outages)
         self._chores = Background()
         self._resumed: set[int] = set()
         self.services = wire(self)
@@ -47,8 +50,7 @@ class Client(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         log.info("Signed in as %s. Invite link: %s", self.user, invite_link(self.application_id or 0))
-        # Global commands only, and all at once: the same list again changes nothing, so none appears twice.
-        self._chore("register the commands", self.tree.sync)
+        self._chore("register the commands", self.tree.register)
         self._chore("upload the pictures", partial(self.services.gallery.upload, self), every=ROUTINE_SECONDS)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -73,28 +75,41 @@ class Client(discord.AutoShardedClient):
             f"clear thread {event.thread_id}", partial(self.services.retention.channel_deleted, event.thread_id)
         )
 
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        if self.services.publisher.has_table_in(event.thread_id):
+            self._reach.thread_changed(event.thread_id, locked=event.data["thread_metadata"].get("locked", False))
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self._reach.server_changed(guild)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._reach.server_changed(guild)
+
     async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._outages.forget(Part.SERVER, guild.id)
         self._chore(
             f"update server {guild.id}", partial(self.services.retention.removed, guild.id, self.services.now())
         )
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        self._reach.server_changed(guild)
         self._chore(f"update server {guild.id}", partial(self.services.store.servers.set_removed, [guild.id], None))
 
     async def on_shard_connect(self, shard_id: int) -> None:
-        self._outages.shard_count = self.shard_count or 1
-        self._outages.restore(Part.SHARD, shard_id)
+        self._reach.connected(shard_id)
         if shard_id not in self._resumed:
             self._resumed.add(shard_id)
             shards = Shards([shard_id], self.shard_count or 1)
             self._chore(f"resume the games of shard {shard_id}", partial(self._resume, shards))
             self._chore(f"sweep {shards}", partial(self._sweep, shards), every=ROUTINE_SECONDS)
+            if shard_id == self.shard_of(NO_SERVER):
+                self._chore("sweep the direct games", self._sweep_direct_games, every=ROUTINE_SECONDS)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self._outages.restore(Part.SHARD, shard_id)
+        self._reach.connected(shard_id)
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._outages.cut_off(Part.SHARD, shard_id)
+        self._reach.disconnected(shard_id)
 
     async def _resume(self, shards: Shards) -> None:
         """Uses only requests that nothing else wants. A click or a command loads its own game at once."""
@@ -110,6 +125,9 @@ class Client(discord.AutoShardedClient):
 
     async def _sweep(self, shards: Shards) -> None:
         await self.services.retention.sweep(shards, {guild.id for guild in self.guilds}, self.services.now())
+
+    async def _sweep_direct_games(self) -> None:
+        await self.services.retention.sweep_direct_games(self.services.now())
 
     def _chore(self, name: str, job: Job, *, every: float = 0, wait: float = 0, failures: int = 0) -> None:
         """Run in the background, again after a failure that may pass, and with `every` as a routine."""

@@ -1,13 +1,15 @@
 """What handlers work with, and the one way into a handler."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Concatenate, ParamSpec
 
 import discord
 
 from bot.sessions.manager import Gone, Sessions
+from bot.sessions.names import Names
 from bot.sessions.retention import Retention
 from bot.sessions.reviews import Reviews
 from bot.storage.store import Store
@@ -19,6 +21,8 @@ from bot.ui.kit.reply import Reply
 from bot.ui.publishing.scheduling import Publisher
 
 P = ParamSpec("P")
+
+NAME_SECONDS = 0.25  # that a command waits for the asker's new name to be stored, so that its answer has it
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,10 @@ class Services:
     gallery: Gallery
     throttle: Throttle
     now: Callable[[], float]
+    names: Names = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "names", Names(self.store.servers))
 
     async def serve(
         self,
@@ -42,10 +50,15 @@ class Services:
     ) -> None:
         async with Reply(interaction) as reply:
             self.admit(reply)
+            if storing := self.note_name(reply):
+                await asyncio.wait([storing], timeout=NAME_SECONDS)
             await handler(self, reply, *args, **kwargs)
 
     def admit(self, reply: Reply) -> None:
         self.throttle.admit(reply.user_id)
+
+    def note_name(self, reply: Reply) -> asyncio.Task[None] | None:
+        return self.names.saw(reply.guild_id, reply.person) if reply.guild_id else None
 
     async def shared_language(self, reply: Reply) -> str:
         """For a message that others see too."""

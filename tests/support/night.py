@@ -67,7 +67,7 @@ class Night:
         uploaded = map(emoji_name, pictures())  # as after any start but the bot's first
         secrets = map(secret, itertools.count())
         with (
-            patch("bot.ui.features.play.starting.new_secret", secrets.__next__),
+            patch("bot.ui.opening.new_secret", secrets.__next__),
             patch.object(requests, "outcome_of", self._scripted(requests.outcome_of)),
         ):
             try:
@@ -195,7 +195,7 @@ class Night:
         return await self.press(person, yes, question)
 
     async def add_computer(self, person, level):
-        return await self.choose(person, Control.LEVEL, level)
+        return await self.choose(person, Control.CHANGE, f"add:{level}")
 
     def answer(self, result):
         """The last message that an interaction brought or changed."""

@@ -98,7 +98,7 @@ class Seen:
     @property
     def live(self):
         """Whether this is the scorepad of a lobby or of a running game."""
-        return bool(self.each(Control.ROLL) or self.each(Control.JOIN))
+        return bool(self.each(Control.ROLL) or self.each(Control.JOIN) or self.each(Control.ACCEPT))
 
     @property
     def refused(self):

@@ -14,8 +14,8 @@ class Control(StrEnum):
     JOIN = "join"  # game
     LEAVE = "leave"  # game
     ADD = "add"  # game, version
-    LEVEL = "level"  # game, version; selects a level
-    REMOVE = "remove"  # game; selects a player
+    LEVEL = "level"  # game, version; selects a level; on the first release's lobbies
+    REMOVE = "remove"  # game; selects a player; likewise
     START = "start"  # game
     ROLL = "roll"  # game, version
     STAY = "stay"  # game, version
@@ -26,7 +26,9 @@ class Control(StrEnum):
     CARRY_ON = "carry-on"  # game; lets a computer move where only a click can redraw
     ACCEPT = "accept"  # game
     DECLINE = "decline"  # game
-    TARGET = "target"  # game; selects a target
+    CHANGE = "change"  # game, version; selects a line of the lobby's menu
+    STOP_THREADS = "stop-threads"  # selects the person who opened them
+    CONFIRM_STOP_THREADS = "confirm-stop-threads"  # that person
     OPEN = "open"  # kind; as `start`
     OPEN_AGAINST = "against"  # kind, level; as `start computer:`
     RULES = "rules"  # game

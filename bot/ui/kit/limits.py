@@ -1,13 +1,27 @@
 """Limits that real use never meets, so that nobody can crowd out the rest."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Callable
+from weakref import WeakValueDictionary
 
 from bot.tables.requests import Refusal
-from bot.words import ngettext
+from bot.words import _, ngettext
 
 TABLES_PER_SERVER = 200
+TABLES_PER_PERSON = 10  # that they opened, in one server
+DIRECT_TABLES_PER_PERSON = 50  # more, since these have no clock to end them
 COMMANDS, WINDOW_SECONDS = 30, 10  # for each person
+
+
+def require_room_for_a_table(in_server: int | None, opened: int) -> None:
+    """Takes the counts of live tables. Raises Refusal."""
+    if opened >= (limit := DIRECT_TABLES_PER_PERSON if in_server is None else TABLES_PER_PERSON):
+        raise Refusal(_("You have {limit} tables open, which is the limit. Finish or stop one first.", limit=limit))
+    if (in_server or 0) >= (limit := TABLES_PER_SERVER):
+        raise Refusal(
+            _("This server has {limit} tables open, which is the limit. Finish or stop one first.", limit=limit)
+        )
 
 
 class Throttle:
@@ -15,6 +29,11 @@ class Throttle:
         self._now = now
         self._window_ends = 0.0
         self._counts: Counter[int] = Counter()
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def in_turn(self, subject: int) -> asyncio.Lock:
+        """Hold it between checking a limit and acting on that, for one person or one game."""
+        return self._turns.setdefault(subject, asyncio.Lock())
 
     def admit(self, user_id: int) -> None:
         """Raises Refusal."""

@@ -10,6 +10,26 @@ _ANYWHERE: dict[str, str] = {"view_channel": Message("View Channel"), "embed_lin
 IN_A_CHANNEL = _ANYWHERE | {"send_messages": Message("Send Messages")}
 IN_A_THREAD = _ANYWHERE | {"send_messages_in_threads": Message("Send Messages in Threads")}
 TO_OPEN_A_THREAD = IN_A_THREAD | {"create_public_threads": Message("Create Public Threads")}
+IN_A_VOICE_CHANNEL = IN_A_CHANNEL | {"connect": Message("Connect")}  # its chat is closed to those who may not
+
+
+def require_reach(interaction: discord.Interaction, *, opening_a_thread: bool) -> None:
+    """Raises a Refusal with the cure, if the bot token could not keep a scorepad where this came from."""
+    channel, granted = interaction.channel, interaction.app_permissions
+    guild = interaction.client.get_guild(interaction.guild_id or 0)
+    if guild is None:
+        link = invite_link(interaction.application_id)
+        raise Refusal(_("This server has my commands, but not me. Ask an admin to add me with <{link}>", link=link))
+    if not isinstance(channel, discord.Thread):
+        voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
+        require(granted, TO_OPEN_A_THREAD if opening_a_thread else IN_A_VOICE_CHANNEL if voice else IN_A_CHANNEL)
+        return
+    if channel.locked:
+        raise Refusal(_("This thread is locked, so nobody could press my buttons. Unlock it, or play elsewhere."))
+    # Discord tells the bot only of those private threads that it can post in.
+    if channel.is_private() and not (guild.get_thread(channel.id) or granted.administrator or granted.manage_threads):
+        raise Refusal(_("I am not in this private thread. Mention me here to add me, then try again."))
+    require(granted, IN_A_THREAD)
 
 
 def require(granted: discord.Permissions, needed: dict[str, str]) -> None:

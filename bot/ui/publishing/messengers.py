@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 import discord
 
+from bot.ui.kit.mentions import edit_mentions, post_mentions
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
 
@@ -28,21 +29,19 @@ class ByInteraction(NamedTuple):
         await self.reply.edit(screen)
 
     async def post(self, screen: Screen, pings: Collection[int], nonce: str) -> int:
-        return await self.reply.post(screen)
+        return await self.reply.post(screen, pings)
 
 
 class ByBotToken(NamedTuple):
     channel: discord.PartialMessageable
 
     async def edit(self, message_id: int, screen: Screen) -> None:
-        await self.channel.get_partial_message(message_id).edit(**screen.as_edit())
+        await self.channel.get_partial_message(message_id).edit(**screen.as_edit(), **edit_mentions(screen))
 
     async def post(self, screen: Screen, pings: Collection[int], nonce: str) -> int:
         """With the same nonce, Discord answers a repeated post with the first one's message."""
-        mentions = discord.AllowedMentions(users=[discord.Object(user_id) for user_id in pings] or False)
-        message = await self.channel.send(
-            **screen.as_message(), nonce=nonce, silent=not pings, allowed_mentions=mentions
-        )
+        mentions = post_mentions(screen, pings) | {"silent": not pings}
+        message = await self.channel.send(**screen.as_message(), **mentions, nonce=nonce)
         return message.id
 
     async def delete(self, message_id: int) -> None:

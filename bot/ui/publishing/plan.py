@@ -26,13 +26,14 @@ class Plan(NamedTuple):
     pings: tuple[int, ...] = ()  # whom the next post notifies
     messages_below: int = 0
     deletions: int = 0  # during this decision
+    vacated: bool = False  # the message says that the scorepad has moved
 
     @property
     def step(self) -> Step:
         if self.message_id is None:
             return Step.POST if self.deletions <= COMEBACKS or self.pings else Step.NOTHING
         if self.moving:
-            return Step.MOVE_DOWN
+            return Step.POST if self.vacated else Step.MOVE_DOWN
         return Step.EDIT if self.behind else Step.NOTHING
 
     @property
@@ -60,25 +61,32 @@ class Plan(NamedTuple):
             return self._replace(moving=True, pings=pings)
         return self
 
+    def delayed(self, seconds: float) -> Self:
+        """With the deadline that the clock will give once the scorepad shows, so that one edit does."""
+        deadline = self.wanted.deadline
+        if deadline is None or seconds < NOTICEABLE_SECONDS:
+            return self
+        return self._replace(wanted=self.wanted._replace(deadline=deadline + seconds))
+
     def after_message(self, message_id: int) -> Self:
         below = self.message_id is not None and message_id > self.message_id
         return self._replace(messages_below=self.messages_below + 1) if below else self
 
     def deleted(self) -> Self:
-        return self._replace(message_id=None, shown=None, deletions=self.deletions + 1)
+        return self._replace(message_id=None, shown=None, vacated=False, deletions=self.deletions + 1)
 
     def found_at(self, message_id: int) -> Self:
         """What a message that was not known to be the scorepad shows is not known either."""
         if message_id == self.message_id:
             return self
-        return self._replace(message_id=message_id, shown=None, messages_below=0)
+        return self._replace(message_id=message_id, shown=None, messages_below=0, vacated=False)
 
     def posted(self, message_id: int, shown: Update | None) -> Self:
-        return self.found_at(message_id)._replace(shown=shown, moving=False, pings=())
+        return self.found_at(message_id)._replace(shown=shown, moving=False, pings=(), vacated=False)
 
     def staying(self) -> Self:
         """Discord allows no post, so the old message has to do."""
-        return self._replace(moving=False, messages_below=0)
+        return self._replace(moving=False, messages_below=0, vacated=False)
 
 
 def _look_alike(one: Update, other: Update) -> bool:

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 WAIT_FOR_WRITER = 0.25  # seconds, after which a click is deferred instead
 LAG_SECONDS = 3  # a stale click this long after a redraw suggests that the redraw was lost
 RETRIES, LONGEST_RETRY_SECONDS = 60, 20
+SLOW_RETRY_SECONDS = 300  # for a live table, after those or after a refusal; Discord counts refusals against the bot
 CLOSING_SECONDS = 3
 
 
@@ -39,6 +40,7 @@ class Publisher:
         self._due: set[Writer] = set()  # those with a write scheduled
         self._failures: Counter[Writer] = Counter()  # in a row
         self._answers_coming: Counter[int] = Counter()  # by game
+        outages.listen(self)
 
     def __len__(self) -> int:
         return len(self._writers)
@@ -51,6 +53,24 @@ class Publisher:
         writer.nudge(update.table.version, (user_id,) if ping and user_id else ())
         self._schedule(writer)
 
+    def call_the_invited(self, update: Update) -> None:
+        """The scorepad's next post pings them."""
+        table = update.table
+        self._note(update).nudge(table.version, tuple(table.players[n].user_id or 0 for n in table.awaited))
+
+    def has_table_in(self, channel_id: int) -> bool:
+        return channel_id in self._by_channel
+
+    def outage_ended(self, part: Part, part_id: int, began: float) -> None:
+        """What failed during it may work now."""
+        if part is not Part.SCOREPAD:
+            for writer in list(self._failures):
+                if (part, part_id) in self._outages.parts_of(writer.table):
+                    self._schedule(writer)
+
+    def lost_for_good(self, game_id: int) -> None:
+        """Its end is shown like any other update."""
+
     def drop(self, game_id: int) -> None:
         if writer := self._writers.pop(game_id, None):
             self._due.discard(writer)
@@ -59,6 +79,7 @@ class Publisher:
             self._outages.forget(Part.SCOREPAD, game_id)
             if self._by_channel.get(channel_id := writer.table.setup.channel_id) is writer:
                 del self._by_channel[channel_id]
+                self._outages.forget(Part.CHANNEL, channel_id)
 
     @contextmanager
     def answer_coming(self, game_id: int) -> Iterator[None]:
@@ -97,7 +118,14 @@ class Publisher:
         if writer is None or writer.plan.message_id is None:
             return None
         setup = writer.table.setup
-        return f"https://discord.com/channels/{setup.guild_id}/{setup.channel_id}/{writer.plan.message_id}"
+        return f"https://discord.com/channels/{setup.guild_id or '@me'}/{setup.channel_id}/{writer.plan.message_id}"
+
+    async def settled_link(self, game_id: int) -> str | None:
+        """Once a post that is under way has landed. None if the game has no scorepad."""
+        if writer := self._writers.get(game_id):
+            async with writer.lock:
+                await writer.locate()
+        return self.link(game_id)
 
     def saw_message(self, channel_id: int, message_id: int) -> None:
         if writer := self._by_channel.get(channel_id):
@@ -160,6 +188,8 @@ class Publisher:
         async with writer.lock:
             if writer.plan.step is Step.MOVE_DOWN and self._holds(writer):  # its buttons are about to go
                 self._outages.cut_off(Part.SCOREPAD, writer.table.id)
+            if began := self._outages.began(Part.SCOREPAD, writer.table.id):
+                writer.allow_for_outage(began)
             try:
                 await write()
             except (*discord_errors.FAILURES, StorageError) as error:
@@ -203,7 +233,6 @@ class Publisher:
             self._outages.lose_for_good(table.id)
         try:
             if refused:
-                self._outages.restore(Part.SCOREPAD, table.id)
                 await writer.give_up()
         except StorageError as failure:
             refused = False  # so that it is tried again
@@ -216,3 +245,5 @@ class Publisher:
             self._let_go(writer)
         elif not writer.table.live:
             self._schedule(writer)
+        else:
+            self._background.schedule(writer, SLOW_RETRY_SECONDS, partial(self._retry, writer))

@@ -16,7 +16,9 @@ from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
 from bot.ui.publishing.messengers import TOKEN_SECONDS, ByBotToken, ByInteraction, Messenger
 from bot.ui.publishing.plan import Plan, Step
-from bot.words import _
+from bot.words import _, speaking
+
+NONCES = 5  # for one post, since that of a message that was deleted is refused
 
 
 class WritingTools(NamedTuple):
@@ -24,6 +26,7 @@ class WritingTools(NamedTuple):
     placements: Placements
     render: Callable[[Update], Screen]
     now: Callable[[], float]
+    notice: Callable[[Table], Screen | None] = lambda _table: None  # for the parent channel, once the game has ended
 
 
 class _Stored(NamedTuple):
@@ -34,7 +37,10 @@ class _Stored(NamedTuple):
 class Writer:
     """Hold `lock` around every coroutine. Each draws the latest update, so no frame comes out of order."""
 
-    __slots__ = ("_interaction", "_leftovers", "_plan", "_post_in_doubt", "_stored", "_tools", "drawn_at", "lock")
+    __slots__ = (
+        "_deadline_set_at", "_interaction", "_leftovers", "_plan", "_post_in_doubt", "_stored", "_tools", "drawn_at",
+        "lock",
+    )  # fmt: skip
 
     def __init__(self, tools: WritingTools, update: Update) -> None:
         self._tools = tools
@@ -43,6 +49,7 @@ class Writer:
         self._interaction: ByInteraction | None = None  # the latest that can edit the message
         self._post_in_doubt = False  # one may have landed unheard, and repeating it brings that one back
         self._leftovers: tuple[int, ...] = ()
+        self._deadline_set_at = tools.now()
         self.drawn_at = 0.0
         self.lock = asyncio.Lock()
 
@@ -59,12 +66,12 @@ class Writer:
 
     @property
     def settled(self) -> bool:
-        return self._plan.step is Step.NOTHING and self._stored == self._to_store
+        return (self._plan.step is Step.NOTHING or self._stranded) and self._stored == self._to_store
 
     @property
     def requests_due(self) -> int:
         """How many requests `catch_up` will make with the bot token."""
-        step = self._plan.step
+        step = Step.NOTHING if self.table.direct else self._plan.step
         edits = step in (Step.EDIT, Step.MOVE_DOWN) and not self._live_interaction()
         return edits + (step in (Step.POST, Step.MOVE_DOWN))
 
@@ -74,7 +81,14 @@ class Writer:
         return ByBotToken(self._tools.client.get_partial_messageable(setup.channel_id, guild_id=setup.guild_id))
 
     def note(self, update: Update) -> None:
-        self._plan = self._plan.wanting(update)
+        earlier, self._plan = self._plan.wanted, self._plan.wanting(update)
+        if self._plan.wanted.deadline != earlier.deadline:
+            self._deadline_set_at = self._tools.now()
+
+    def allow_for_outage(self, began: float) -> None:
+        now = self._tools.now()
+        if (plan := self._plan.delayed(now - max(began, self._deadline_set_at))) is not self._plan:
+            self._plan, self._deadline_set_at = plan, now
 
     def nudge(self, version: int, pings: tuple[int, ...]) -> None:
         self._plan = self._plan.nudged(version, pings)
@@ -90,48 +104,53 @@ class Writer:
 
     def take_leftovers(self) -> Collection[int]:
         """Earlier messages to delete. None until their successor is stored, or a crash could leave no scorepad."""
-        if self._stored != self._to_store:
+        if self._stored != self._to_store or self.table.direct:
             return ()
         leftovers, self._leftovers = self._leftovers, ()
         return leftovers
 
     async def answer_click(self, reply: Reply) -> None:
         """Draw in answer to a click, which costs the one request that the click needs anyway."""
-        await self._locate()
-        clicked = reply.clicked
+        await self.locate()
+        clicked, direct = reply.clicked, self.table.direct
         assert clicked
-        if clicked < (self._plan.message_id or 0):
+        if clicked < (self._plan.message_id or 0) and not direct:
             self._leftovers += (clicked,)
             return
-        self._adopt(self._plan.found_at(clicked))  # if that is news, another process or a crashed one posted it
-        if self._plan.behind:
+        # If that is news, another process or a crashed one posted it. A direct table is wherever it was last clicked.
+        self._adopt(self._plan.found_at(clicked))
+        if direct:
+            self._plan = self._plan.staying()._replace(shown=None)  # the token is worth the edit
+        if self._plan.behind and not self._plan.vacated:
             # Only now: a token edits whatever its interaction was first answered with.
             self._interaction = self._through(reply)
-            await self._edit(clicked)
+            await (self._vacate() if self._plan.step is Step.MOVE_DOWN else self._edit(clicked))
 
     async def answer_command(self, reply: Reply, *, new: bool) -> None:
         """Post the scorepad in answer to a command, in place of any earlier one."""
         if new:
             self._stored = self._stored or _Stored(None, final=False)
-        await self._locate()
+        await self.locate()
         with suppress(*discord_errors.FAILURES):
             await self._take_buttons_off()
         self._plan = self._plan._replace(moving=True)  # what is left to do if the answer fails
         await self._post(self._through(reply))
-        if reply.interaction.response.type is discord.InteractionResponseType.channel_message:
-            self._interaction = self._through(reply)
+        self._interaction = self._through(reply)
         await self._store()
 
     async def catch_up(self) -> None:
         """Each step can be repeated after a failure."""
-        await self._locate()
-        match self._plan.step, self._plan.message_id:
+        await self.locate()
+        match Step.NOTHING if self._stranded else self._plan.step, self._plan.message_id:
             case Step.EDIT, int(message_id):
                 await self._edit(message_id)
-            case Step.POST, _:
+            case Step.POST, None:
+                await self._tools.placements.mark_pad_moving(self.table.id)
                 await self._post_with_bot_token()
-            case Step.MOVE_DOWN, _:
+            case Step.POST | Step.MOVE_DOWN, _:
                 await self._move_down()
+        if self._to_store.final and self._stored != self._to_store:
+            await self._tell_parent_channel()
         await self._store()
 
     async def give_up(self) -> None:
@@ -142,7 +161,7 @@ class Writer:
     async def _edit(self, message_id: int) -> None:
         update = self._plan.wanted
         try:
-            await self._send_edit(message_id, self._tools.render(update))
+            await self._send_edit(message_id, self._draw(update))
         except discord.HTTPException as error:
             if discord_errors.message_is_gone(error):
                 self.was_deleted()
@@ -152,7 +171,7 @@ class Writer:
                 raise
         else:
             if self._plan.message_id == message_id:  # it may have been deleted meanwhile
-                self._plan, self.drawn_at = self._plan._replace(shown=update), self._tools.now()
+                self._plan, self.drawn_at = self._plan._replace(shown=update, vacated=False), self._tools.now()
 
     async def _send_edit(self, message_id: int, screen: Screen) -> None:
         if interaction := self._live_interaction():
@@ -160,16 +179,20 @@ class Writer:
                 await interaction.edit(message_id, screen)
             except discord_errors.FAILURES as error:
                 self._interaction = None
-                if discord_errors.will_pass(error) or discord_errors.message_is_gone(error):
+                if discord_errors.will_pass(error) or discord_errors.message_is_gone(error) or self.table.direct:
                     raise
             else:
                 return
-        await self.bot_token.edit(message_id, screen)
+        if not self.table.direct:
+            await self.bot_token.edit(message_id, screen)
+
+    async def _vacate(self) -> None:
+        await self._tools.placements.mark_pad_moving(self.table.id)
+        await self._take_buttons_off()
 
     async def _move_down(self) -> None:
-        await self._tools.placements.mark_pad_moving(self.table.id)
         with suppress(discord.NotFound, discord.Forbidden):
-            await self._take_buttons_off()
+            await self._vacate()
         try:
             await self._post_with_bot_token()
         except discord.HTTPException as error:
@@ -184,15 +207,17 @@ class Writer:
 
     async def _take_buttons_off(self) -> None:
         """Before each new post, so that two scorepads are never live at once."""
-        if message_id := self._plan.message_id:
+        if (message_id := self._plan.message_id) and not self._plan.vacated:
             self.doubt_what_is_shown()
             command = f"`/{self.table.rules.key} status`"
-            notice = _("The scorepad has moved down. If you can't see it, use {command}.", command=command)
+            with speaking(self.table.setup.language):
+                notice = _("The scorepad has moved down. If you can't see it, use {command}.", command=command)
             try:
                 await self._send_edit(message_id, Screen(notice))
             except discord.HTTPException as error:
                 if not discord_errors.needs_a_new_message(error):
                     raise
+            self._plan = self._plan._replace(vacated=self._plan.message_id == message_id)
 
     async def _post_with_bot_token(self) -> None:
         assert self._stored
@@ -201,15 +226,37 @@ class Writer:
             self._adopt(self._plan.posted(stored, None))
             self._stored = _Stored(stored, final=False)
             return
-        nonce = hashlib.sha256(f"{self.table.id}:{stored}:{self.table.length}".encode()).hexdigest()[:24]
-        in_doubt, self._post_in_doubt = self._post_in_doubt, False
-        await self._post(self.bot_token, nonce)
+        in_doubt, self._post_in_doubt = self._post_in_doubt, True
+        for attempt in range(NONCES):
+            # Of nothing that a move changes, so that a post repeated after a crash is still the same post.
+            nonce = hashlib.sha256(f"{self.table.id}:{stored}:{attempt}".encode()).hexdigest()[:24]
+            try:
+                await self._post(self.bot_token, nonce)
+                break
+            except discord.HTTPException as error:
+                if not discord_errors.message_is_gone(error) or attempt == NONCES - 1:
+                    self._post_in_doubt = in_doubt or error.status >= 500
+                    raise
+        self._post_in_doubt = False
         if in_doubt:
             self.doubt_what_is_shown()
 
+    async def _tell_parent_channel(self) -> None:
+        setup = self.table.setup
+        with speaking(setup.language):
+            notice = self._tools.notice(self.table)
+        if notice and setup.parent_id:
+            parent = self._tools.client.get_partial_messageable(setup.parent_id, guild_id=setup.guild_id)
+            with suppress(discord.NotFound, discord.Forbidden):  # it was deleted, or the thread is someone else's
+                await ByBotToken(parent).edit(setup.channel_id, notice)  # a thread has the id of its first message
+
+    def _draw(self, update: Update) -> Screen:
+        with speaking(update.table.setup.language):
+            return self._tools.render(update)
+
     async def _post(self, messenger: Messenger, nonce: str = "") -> None:
         update = self._plan.wanted
-        message_id = await messenger.post(self._tools.render(update), self._plan.pings, nonce)
+        message_id = await messenger.post(self._draw(update), self._plan.pings, nonce)
         self._adopt(self._plan.posted(message_id, update))
         self.drawn_at = self._tools.now()
 
@@ -227,10 +274,15 @@ class Writer:
         return self._interaction if self._interaction and self._tools.now() < self._interaction.expires_at else None
 
     @property
+    def _stranded(self) -> bool:
+        """Whether nothing can be done before the next click."""
+        return self.table.direct and not (self._plan.step is Step.EDIT and self._live_interaction())
+
+    @property
     def _to_store(self) -> _Stored:
         return _Stored(self._plan.message_id, final=not self.table.live and self._plan.step is Step.NOTHING)
 
-    async def _locate(self) -> None:
+    async def locate(self) -> None:
         if self._stored is None:
             message_id, self._post_in_doubt = await self._tools.placements.locate_pad(self.table.id)
             self._plan = self._plan._replace(message_id=message_id, moving=self._plan.moving or self._post_in_doubt)

@@ -1,19 +1,32 @@
 """The scorepad before the game begins."""
 
+from enum import StrEnum
+
 import discord
 
-from bot.games.dice import fingerprint
 from bot.games.rules import MAX_SEATS, MIN_SEATS
+from bot.strategy.game_length import seconds_to_play
 from bot.tables.levels import NAMES, Level
-from bot.tables.table import Table
+from bot.tables.table import Invitation, Player, StopReason, Table
 from bot.tables.update import Update
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GREY, Item, Screen, button, select
-from bot.ui.kit.text import bold_name, duration, relative_time, side_by_side, stacked
-from bot.ui.scorepad.options import terms, title
-from bot.words import Message, _
+from bot.ui.kit.text import (
+    COMPUTER_MARK,
+    bold_name,
+    distinct_players,
+    duration,
+    fixed_time,
+    name_of,
+    plain_name,
+    side_by_side,
+    small,
+    stacked,
+)
+from bot.ui.scorepad.options import footer, title
+from bot.words import Message, _, listed, pgettext
 
 # What to call each level, and its character.
 LEVELS = {
@@ -22,50 +35,129 @@ LEVELS = {
     Level.STEADY: (Message("steady"), Message("An old farmhand with a sound rule of thumb")),
     Level.PERFECT: (Message("perfect"), Message("Has solved the game, and lets you know it")),
 }
+_TARGET_SHARES = (0.1, 0.3, 0.5, 1, 2)  # of the usual target
+
+
+class Change(StrEnum):
+    """What a line of the lobby's menu does. Its value is this, a colon, and a level, a target or a player."""
+
+    ADD = "add"
+    TARGET = "target"
+    REMOVE = "remove"
 
 
 def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table = update.table
-    embed = discord.Embed(title=title(table, game), description=game.presenter.pitch, colour=game.presenter.colour)
-    embed.set_thumbnail(url=gallery.urls.get(game.presenter.mascot))
-    seats = (
-        side_by_side(bold_name(player), LEVELS[player.level][0] if player.level else "") for player in table.seated
+    present = (*table.seats, *table.awaited)
+    shown = dict(zip(present, distinct_players(tuple(table.players[number] for number in present)), strict=True))
+    challenge = table.invitation is Invitation.CHALLENGE
+    people = game.presenter.pitch if challenge else stacked(*(_seat(table, *entry) for entry in shown.items()))
+    embed = discord.Embed(
+        title=title(table, game), description=stacked(people, _terms(update, game)), colour=game.presenter.colour
     )
-    players = _("Players · {seated} of {seats}", seated=len(table.seats), seats=MAX_SEATS)
-    embed.add_field(name=players, value=stacked(*seats), inline=False)
-    # Translators: Discord shows {when} as "in 10 minutes".
-    closing = _("Closes {when} if left idle", when=relative_time(update.deadline or 0))
-    house = stacked(_("{time} for each decision", time=duration(table.options.timer)), terms(table), closing)
-    embed.add_field(name=_("This table"), value=house, inline=False)
-    embed.add_field(name=_("Dice fingerprint"), value=f"`{fingerprint(table.setup.secret)}`", inline=False)
-    ready = len(table.seats) >= MIN_SEATS
-    content = _("Press Start when everyone is here.") if ready else _("Join in, or add a computer.")
-    return Screen(content, [embed], _controls(table, ready=ready))
+    embed.set_thumbnail(url=gallery.urls.get(game.presenter.mascot)).set_footer(text=footer(table))
+    controls = _challenge_buttons(table) if challenge else [*_lobby_buttons(table), _menu(table, game, shown)]
+    return Screen(_call(table, shown), [embed], controls)
 
 
 def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
-    text = _("This lobby has closed. `/{game} start` opens a new one.", game=game.key)
-    return Screen(embeds=[discord.Embed(title=title(update.table, game), description=text, colour=GREY)])
+    table, text = update.table, _("This lobby has closed.")
+    if (stop := table.stop) and stop.by is not None:
+        who = bold_name(table.players[stop.by])
+        declined = stop.reason is StopReason.DECLINED
+        text = _("{who} declined the challenge.", who=who) if declined else _("{who} closed this lobby.", who=who)
+    embed = discord.Embed(title=title(table, game), description=text, colour=GREY)
+    return Screen(embeds=[embed], controls=[button(_("New game"), Control.OPEN, game.key)])
 
 
-def _controls(table: Table, *, ready: bool) -> list[Item]:
-    room = len(table.seats) < MAX_SEATS
-    levels = [
-        discord.SelectOption(label=f"{NAMES[level]} · {grade}", value=level, description=str(character))
+def _call(table: Table, shown: dict[int, Player]) -> str:
+    awaited = listed(f"<@{table.players[number].user_id}>" for number in table.awaited)
+    if table.invitation is Invitation.CHALLENGE:
+        return _("{who}, {challenger} challenges you!", who=awaited, challenger=bold_name(shown[table.seats[0]]))
+    if table.awaited:
+        # Translators: {who} is one person or several.
+        return _("Rematch! Waiting for {who}.", who=awaited)
+    return _("Press Start when everyone is here.") if len(table.seats) >= MIN_SEATS else _("Join, or add a computer.")
+
+
+def _seat(table: Table, number: int, player: Player) -> str:
+    if number in table.awaited:
+        return f"⏳ {name_of(player)}"
+    if player.level:
+        return side_by_side(bold_name(player), LEVELS[player.level][0])
+    return f"{'👑' if table.players[number] == table.host else '✅'} {bold_name(player)}"
+
+
+def _terms(update: Update, game: GameKind) -> str:
+    table = update.table
+    clock = _("{time} for each decision", time=duration(table.options.timer)) if table.timed else _("No turn clock")
+    closing = _("Closes at {time} if left idle", time=fixed_time(update.deadline)) if update.deadline else ""
+    return small(side_by_side(_length(table, game, table.options.target), clock), closing)
+
+
+def _length(table: Table, game: GameKind, target: int) -> str:
+    minutes = max(1, round(seconds_to_play(game.strategy, target, len(table.seats) + len(table.awaited)) / 60))
+    # Translators: how long a game takes.
+    return _("About {minutes} min", minutes=minutes if minutes < 20 else round(minutes / 5) * 5)
+
+
+def _challenge_buttons(table: Table) -> list[Item]:
+    return [
+        button(_("Accept"), Control.ACCEPT, table.id, style=discord.ButtonStyle.success),
+        button(_("Decline"), Control.DECLINE, table.id),
+        # Translators: the challenger takes the challenge back.
+        button(_("Withdraw"), Control.LEAVE, table.id),
+        *_information(table),
+    ]
+
+
+def _lobby_buttons(table: Table) -> list[Item]:
+    # Join stays usable at a full table, where it says what to do instead.
+    return [
+        button(_("Join"), Control.JOIN, table.id, style=discord.ButtonStyle.primary),
+        button(_("Add computer"), Control.ADD, table.id, table.version, enabled=_has_room(table)),
+        button(
+            _("Start"), Control.START, table.id, style=discord.ButtonStyle.success, enabled=len(table.seats) >= MIN_SEATS
+        ),
+        button(_("Leave"), Control.LEAVE, table.id, row=1),
+        *_information(table),
+    ]
+
+
+def _information(table: Table) -> list[Item]:
+    return [
+        button(pgettext("button", "Rules"), Control.RULES, table.id, row=1),
+        # Translators: a button that shows how the dice can be checked.
+        button(_("Fair dice"), Control.DICE, table.id, row=1),
+    ]
+
+
+def _has_room(table: Table) -> bool:
+    return len(table.seats) + len(table.awaited) < MAX_SEATS
+
+
+def _menu(table: Table, game: GameKind, shown: dict[int, Player]) -> Item:
+    def line(change: Change, subject: object, emoji: str, label: str, detail: str = "") -> discord.SelectOption:
+        return discord.SelectOption(label=label, value=f"{change}:{subject}", description=detail or None, emoji=emoji)
+
+    lines = [
+        line(Change.TARGET, target, "🎯", _("Play to {target}", target=target), _length(table, game, target))
+        for target in _targets(table)
+    ]
+    lines += [
+        line(Change.ADD, level, COMPUTER_MARK, side_by_side(_("Add {name}", name=NAMES[level]), grade), str(character))
         for level, (grade, character) in LEVELS.items()
+        if _has_room(table)
     ]
-    controls = [
-        button(_("Join"), Control.JOIN, table.id, style=discord.ButtonStyle.primary, enabled=room),
-        button(_("Leave"), Control.LEAVE, table.id),
-        button(_("Add computer"), Control.ADD, table.id, table.version, enabled=room),
-        button(_("Start"), Control.START, table.id, style=discord.ButtonStyle.success, enabled=ready),
-        select(_("Add a computer by level…"), levels, Control.LEVEL, table.id, table.version, enabled=room, row=1),
+    lines += [
+        line(Change.REMOVE, number, "👋", _("Remove {name}", name=plain_name(player)))
+        for number, player in shown.items()
+        if table.players[number] != table.host
     ]
-    computers = [
-        discord.SelectOption(label=player.name, value=str(number))
-        for number, player in zip(table.seats, table.seated, strict=True)
-        if player.level
-    ]
-    if computers:
-        controls.append(select(_("Remove a computer…"), computers, Control.REMOVE, table.id, row=2))
-    return controls
+    return select(_("Target, computers, seats…"), lines, Control.CHANGE, table.id, table.version, row=2)
+
+
+def _targets(table: Table) -> list[int]:
+    rules = table.rules
+    shares = (round(share * rules.default_target) for share in _TARGET_SHARES)
+    return sorted({table.options.target, *(target for target in shares if target in rules.targets)})

@@ -1,8 +1,11 @@
 """Commands about the channel's game: status, leave and stop."""
 
+from bot.games.versions import for_rules
+from bot.storage.standings.periods import DAY_SECONDS
 from bot.tables.requests import Leave, Refusal, Stop
-from bot.tables.table import Phase
+from bot.tables.table import Phase, Table
 from bot.tables.update import Update
+from bot.ui.features.play import threads
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import Reply
@@ -19,20 +22,30 @@ async def leave(services: Services, reply: Reply, game: GameKind) -> None:
     table = (await _required(services, reply, game)).table
     if table.phase is Phase.LOBBY:
         await services.sessions.submit(table.id, Leave(reply.user_id))
-        await reply.tell(_("You left the lobby."))
+        await reply.tell(_("You left the lobby of {game}.", game=_title(services, table)))
     else:
-        Leave(reply.user_id, confirmed=True).decide(table)  # refuse now, rather than after asking
-        await reply.tell(confirmation(_("Leave this game? It counts as a loss."), Control.CONFIRM_LEAVE, table.id))
+        await _ask_before_leaving(services, reply, table)
+
+
+async def give_up(services: Services, reply: Reply, game_id: int) -> None:
+    update = await services.sessions.look(game_id, reply.channel_id)
+    if update.table.direct or not update.table.live:  # the confirmation's own token cannot reach the scorepad
+        await services.publisher.answer_click(update, reply)
+    if update.table.live:
+        await _ask_before_leaving(services, reply, update.table)
 
 
 async def stop(services: Services, reply: Reply, game: GameKind) -> None:
+    if await threads.offer_to_stop(services, reply):
+        return
     table = (await _required(services, reply, game)).table
     if table.phase is Phase.LOBBY:
-        await services.sessions.submit(table.id, _stop(reply, confirmed=False))
-        await reply.tell(_("You closed the lobby."))
+        await services.sessions.submit(table.id, _stop(services, reply, table, confirmed=False))
+        await reply.tell(_("You closed the lobby of {game}.", game=_title(services, table)))
     else:
-        _stop(reply, confirmed=True).decide(table)
-        await reply.tell(confirmation(_("Stop this game? Nobody gets a result."), Control.CONFIRM_STOP, table.id))
+        _stop(services, reply, table, confirmed=True).decide(table)
+        question = _("Stop this game of {game}? Nobody gets a result.", game=_title(services, table))
+        await reply.tell(confirmation(question, Control.CONFIRM_STOP, table.id))
 
 
 async def confirm_leave(services: Services, reply: Reply, game_id: int) -> None:
@@ -41,23 +54,41 @@ async def confirm_leave(services: Services, reply: Reply, game_id: int) -> None:
 
 
 async def confirm_stop(services: Services, reply: Reply, game_id: int) -> None:
-    await services.sessions.submit(game_id, _stop(reply, confirmed=True), channel_id=reply.channel_id)
+    table = (await services.sessions.look(game_id, reply.channel_id)).table
+    await services.sessions.submit(game_id, _stop(services, reply, table, confirmed=True))
     await reply.edit(Screen(_("You stopped the game.")))
 
 
-def _stop(reply: Reply, *, confirmed: bool) -> Stop:
-    return Stop(reply.user_id, reply.may("manage_messages"), confirmed)
+async def _ask_before_leaving(services: Services, reply: Reply, table: Table) -> None:
+    Leave(reply.user_id, confirmed=True).decide(table)  # refuse now, rather than after asking
+    title = _title(services, table)
+    if table.direct:
+        question = _("Give up this game of {game}?", game=title)
+    elif table.seat_of(reply.user_id) in table.threw:
+        question = _("Leave this game of {game}? It counts as a loss.", game=title)
+    else:
+        question = _("Leave this game of {game}? Before your first throw it does not count.", game=title)
+    await reply.tell(confirmation(question, Control.CONFIRM_LEAVE, table.id))
+
+
+def _stop(services: Services, reply: Reply, table: Table, *, confirmed: bool) -> Stop:
+    # A conversation has no moderator, so anyone may clear away a game that its players have left lying.
+    left_lying = table.direct and all(services.now() - tap.at > DAY_SECONDS for tap in table.taps)
+    return Stop(reply.user_id, left_lying or reply.may("manage_messages"), confirmed, reply.person.name)
+
+
+def _title(services: Services, table: Table) -> str:
+    return for_rules(services.games, table.rules).presenter.title
 
 
 async def _required(services: Services, reply: Reply, game: GameKind) -> Update:
     if update := await live_game(services, reply.channel_id):
         return update
-    directory = services.store.directory
-    own = await directory.live_with_player(reply.user_id)
-    channels = [
-        f"<#{id_}>" for id_, game_id in (await directory.live_in_guild(reply.guild_id)).items() if game_id in own
-    ]
-    lines = [_("There is no game here. {command} opens one.", command=f"`/{game.key} start`")]
-    if channels:
-        lines.append(_("Looking for your table? Try {channels}.", channels=", ".join(channels[:5])))
+    command = f"`/{game.key} start`"
+    lines = [_("There is no game here. {command} opens one.", command=command)]
+    if reply.guild_id:
+        directory = services.store.directory
+        own, live = await directory.live_with_player(reply.user_id), await directory.live_in_guild(reply.guild_id)
+        if channels := [f"<#{channel_id}>" for channel_id, game_id in live.items() if game_id in own]:
+            lines.append(_("Looking for your table? Try {channels}.", channels=", ".join(channels[:5])))
     raise Refusal("\n".join(lines))

@@ -3,41 +3,68 @@
 from collections.abc import Iterator
 from functools import partial
 
+import discord
+
 from bot.games.rules import Verb
 from bot.tables.levels import Level
-from bot.ui.feature import Command, Feature, Option, Route, game_command
-from bot.ui.features.play import channel, moves, starting
+from bot.ui.feature import Command, Feature, Option, Route, UserMenu, game_command
+from bot.ui.features.play import channel, moves, starting, threads
 from bot.ui.game_kind import GameKinds
 from bot.ui.game_options import command_options
 from bot.ui.kit.ids import Control, number
+from bot.ui.scorepad.lobby import LEVELS
 from bot.words import Message
+
+_AGAINST = {
+    starting.OPPONENT: Option(discord.User, Message("Challenge this person")),
+    starting.COMPUTER: Option(
+        str, Message("Play a computer at once"), {level.value: grade for level, (grade, _character) in LEVELS.items()}
+    ),
+}
+_COACH = {"coach": Option(bool, Message("Add a Hint button. The game is then unrated"))}
 
 
 def commands(games: GameKinds) -> Iterator[Command]:
-    coach = Option(bool, Message("Add a Hint button. The game is then unrated"))
     for game in games.values():
-        options = command_options(game) | {"coach": coach}
-        yield game_command(
-            game, "start", Message("Open a table of {game}", game=game.presenter.title), starting.start, options
-        )
-        yield game_command(game, "status", Message("Bring the scorepad to the bottom of the channel"), channel.status)
-        yield game_command(game, "leave", Message("Give up your seat"), channel.leave)
-        yield game_command(game, "stop", Message("End this channel's game without a result"), channel.stop)
+        command = partial(game_command, game, anywhere=True)
+        opening = Message("Open a table of {game}", game=game.presenter.title)
+        yield command("start", opening, starting.start, _AGAINST | command_options(game) | _COACH)
+        yield command("status", Message("Bring the scorepad to the bottom of the channel"), channel.status)
+        yield command("leave", Message("Give up your seat"), channel.leave)
+        yield command("stop", Message("End this channel's game without a result"), channel.stop)
 
 
+def user_menus(games: GameKinds) -> Iterator[UserMenu]:
+    for game in games.values():
+        # Translators: in the menu of a person's profile. At most 32 characters, with the longer game's name.
+        yield UserMenu(Message("Challenge to {game}", game=game.presenter.title), partial(starting.challenge, game))
+
+
+_anywhere = partial(Route, anywhere=True)
+_move = partial(Route, throttled=False, anywhere=True)
 ROUTES: dict[str, Route] = {
-    Control.JOIN: Route(moves.join, (number,)),
-    Control.LEAVE: Route(moves.leave, (number,)),
-    Control.ADD: Route(moves.add_computer, (number, number)),
+    Control.OPEN: _anywhere(starting.start_by_button, (str,)),
+    Control.OPEN_AGAINST: _anywhere(starting.start_by_button, (str, Level)),
+    Control.REMATCH: _anywhere(starting.rematch, (number,)),
+    Control.JOIN: _anywhere(moves.join, (number,)),
+    Control.ACCEPT: _anywhere(partial(moves.answer_challenge, accept=True), (number,)),
+    Control.DECLINE: _anywhere(partial(moves.answer_challenge, accept=False), (number,)),
+    Control.LEAVE: _anywhere(moves.leave, (number,)),
+    Control.ADD: _anywhere(moves.add_computer, (number, number)),
+    Control.CHANGE: _anywhere(moves.change_table, (number, number, moves.table_change)),
     Control.LEVEL: Route(moves.add_computer, (number, number, Level)),
     Control.REMOVE: Route(moves.remove_computer, (number, number)),
-    Control.START: Route(moves.start, (number,)),
-    Control.ROLL: Route(partial(moves.play, Verb.ROLL), (number, number), throttled=False),
-    Control.STAY: Route(partial(moves.play, Verb.STAY), (number, number), throttled=False),
-    Control.CONTINUE: Route(partial(moves.play, Verb.CONTINUE), (number, number), throttled=False),
-    Control.KEEP: Route(moves.keep, (number, number, str), throttled=False),
-    Control.REMATCH: Route(starting.rematch, (number,)),
-    Control.CONFIRM_LEAVE: Route(channel.confirm_leave, (number,)),
-    Control.CONFIRM_STOP: Route(channel.confirm_stop, (number,)),
+    Control.START: _anywhere(moves.start, (number,)),
+    Control.ROLL: _move(partial(moves.play, Verb.ROLL), (number, number)),
+    Control.STAY: _move(partial(moves.play, Verb.STAY), (number, number)),
+    Control.CONTINUE: _move(partial(moves.play, Verb.CONTINUE), (number, number)),
+    Control.KEEP_FEWER: _move(partial(moves.play, Verb.ROLL), (number, number, str)),
+    Control.KEEP: _move(moves.keep, (number, number, str)),
+    Control.CARRY_ON: _anywhere(moves.carry_on, (number,)),
+    Control.GIVE_UP: _anywhere(channel.give_up, (number,)),
+    Control.CONFIRM_LEAVE: _anywhere(channel.confirm_leave, (number,)),
+    Control.CONFIRM_STOP: _anywhere(channel.confirm_stop, (number,)),
+    Control.STOP_THREADS: Route(threads.ask, (number,)),
+    Control.CONFIRM_STOP_THREADS: Route(threads.confirm, (number,)),
 }
-FEATURE = Feature(commands, ROUTES)
+FEATURE = Feature(commands, ROUTES, user_menus)

@@ -1,72 +1,84 @@
 """Clicks on a lobby or a running game."""
 
 from bot.games.rules import Verb
-from bot.sessions.manager import Gone
-from bot.storage.engines.database import StorageError, Unanswered
 from bot.tables.levels import DEFAULT_LEVEL, Level
 from bot.tables.requests import (
     AddComputer,
+    AnswerChallenge,
     Join,
     Leave,
     Pick,
     Play,
-    Refusal,
     RemoveComputer,
+    RemovePerson,
     Request,
-    Stale,
+    SetTarget,
     Start,
 )
+from bot.ui.kit.ids import number
 from bot.ui.kit.reply import Reply
+from bot.ui.scorepad.lobby import Change
 from bot.ui.services import Services
-from bot.words import Message
+from bot.ui.submitting import submit_click
 
-NOT_SAVED = Message("Your move was not made: my database is not answering. Nothing is lost, so try again in a moment.")
-IN_DOUBT = Message("My database went silent, so I can't tell yet whether your move counted. The scorepad will show it.")
+
+def table_change(text: str) -> tuple[Change, Level | int]:
+    """A line of the lobby's menu. Raises ValueError."""
+    word, subject = text.split(":")
+    return Change(word), Level(subject) if word == Change.ADD else number(subject)
 
 
 async def join(services: Services, reply: Reply, game_id: int) -> None:
-    await _submit(services, reply, game_id, Join(reply.person))
+    await submit_click(services, reply, game_id, Join(reply.person))
+
+
+async def answer_challenge(services: Services, reply: Reply, game_id: int, *, accept: bool) -> None:
+    await submit_click(services, reply, game_id, AnswerChallenge(reply.person, accept))
 
 
 async def leave(services: Services, reply: Reply, game_id: int) -> None:
-    await _submit(services, reply, game_id, Leave(reply.user_id))
+    await submit_click(services, reply, game_id, Leave(reply.user_id))
 
 
 async def add_computer(
     services: Services, reply: Reply, game_id: int, version: int, level: Level = DEFAULT_LEVEL
 ) -> None:
-    await _submit(services, reply, game_id, AddComputer(reply.user_id, level, version))
+    await submit_click(services, reply, game_id, AddComputer(reply.user_id, level, version))
 
 
 async def remove_computer(services: Services, reply: Reply, game_id: int, player: int) -> None:
-    await _submit(services, reply, game_id, RemoveComputer(reply.user_id, player))
+    await submit_click(services, reply, game_id, RemoveComputer(reply.user_id, player))
+
+
+async def change_table(
+    services: Services, reply: Reply, game_id: int, version: int, chosen: tuple[Change, Level | int]
+) -> None:
+    change, subject = chosen
+    request: Request
+    if isinstance(subject, Level):
+        request = AddComputer(reply.user_id, subject, version)
+    elif change is Change.TARGET:
+        request = SetTarget(reply.user_id, subject)
+    else:
+        players = (await services.sessions.look(game_id, reply.channel_id)).table.players
+        computer = subject < len(players) and players[subject].level
+        request = (RemoveComputer if computer else RemovePerson)(reply.user_id, subject)
+    await submit_click(services, reply, game_id, request)
 
 
 async def start(services: Services, reply: Reply, game_id: int) -> None:
-    await _submit(services, reply, game_id, Start(reply.user_id))
+    await submit_click(services, reply, game_id, Start(reply.user_id))
 
 
-async def play(verb: Verb, services: Services, reply: Reply, game_id: int, version: int) -> None:
-    await _submit(services, reply, game_id, Play(reply.user_id, version, verb))
+async def play(verb: Verb, services: Services, reply: Reply, game_id: int, version: int, dice: str = "") -> None:
+    await submit_click(services, reply, game_id, Play(reply.user_id, version, verb, dice), version)
 
 
 async def keep(services: Services, reply: Reply, game_id: int, version: int, dice: str) -> None:
-    await _submit(services, reply, game_id, Pick(reply.user_id, version, dice))
+    await submit_click(services, reply, game_id, Pick(reply.user_id, version, dice), version)
 
 
-async def _submit(services: Services, reply: Reply, game_id: int, request: Request) -> None:
+async def carry_on(services: Services, reply: Reply, game_id: int) -> None:
+    """Lends a direct table this click's token."""
     with services.publisher.answer_coming(game_id):
-        # Nothing is awaited before this, so a selection and the Roll after it reach the table in that order.
-        try:
-            update = await services.sessions.submit(game_id, request, channel_id=reply.channel_id)
-        except Unanswered:
-            raise Refusal(IN_DOUBT) from None
-        except StorageError:
-            raise Refusal(NOT_SAVED) from None
-        except Gone:
-            raise
-        except Refusal as refusal:
-            if services.publisher.may_lag(game_id, stale_click=isinstance(refusal, Stale)):
-                await services.publisher.answer_click(await services.sessions.look(game_id, reply.channel_id), reply)
-            raise
-        await services.publisher.answer_click(update, reply)
+        await services.publisher.answer_click(await services.sessions.look(game_id, reply.channel_id), reply)

@@ -10,7 +10,7 @@ from bot.words import Message
 
 
 def commands(games: GameKinds) -> Iterator[Command]:
-    yield Command("forget-me", Message("Erase your name and id everywhere"), handlers.forget_me)
+    yield Command("forget-me", Message("Erase your name and id everywhere"), handlers.forget_me, anywhere=True)
 
 
-FEATURE = Feature(commands, {Control.CONFIRM_FORGET: Route(handlers.confirm_forget, (number,))})
+FEATURE = Feature(commands, {Control.CONFIRM_FORGET: Route(handlers.confirm_forget, (number,), anywhere=True)})

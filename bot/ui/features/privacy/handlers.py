@@ -1,6 +1,7 @@
 """Being forgotten."""
 
 from bot.tables.requests import Refusal
+from bot.ui.features.privacy import thread_titles
 from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen, confirmation
@@ -20,7 +21,9 @@ async def forget_me(services: Services, reply: Reply) -> None:
 async def confirm_forget(services: Services, reply: Reply, user_id: int) -> None:
     if user_id != reply.user_id:
         raise Refusal(_("That button is not yours. Use `/forget-me`."))
+    threads = await services.store.directory.threads_named_after(user_id)
     await services.retention.forget(user_id)
     await reply.edit(
         Screen(_("Done: I have erased your name and id. Play again whenever you like, with a clean slate."))
     )
+    await thread_titles.remove_names(reply.interaction.client, threads)

@@ -12,7 +12,7 @@ from bot.ui.services import Services
 from bot.words import _
 
 
-async def settings(services: Services, reply: Reply, values: Mapping[str, int]) -> None:
+async def settings(services: Services, reply: Reply, values: Mapping[str, int | str]) -> None:
     if not reply.may("manage_guild"):
         raise Refusal(_("Settings are for people with Manage Server."))
     if values:

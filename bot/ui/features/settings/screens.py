@@ -7,7 +7,10 @@ from bot.ui.game_kind import GameKinds
 from bot.ui.kit.screen import PINK, Screen
 from bot.ui.kit.text import duration, side_by_side, stacked
 from bot.ui.scorepad.options import house_rules, switch
-from bot.words import _
+from bot.words import Message, _, native_name
+
+# Translators: a choice of language.
+WHOEVER_ASKS = Message("That of whoever opens the table")
 
 
 def settings(games: GameKinds, preferences: Preferences, *, changed: bool) -> Screen:
@@ -23,6 +26,7 @@ def settings(games: GameKinds, preferences: Preferences, *, changed: bool) -> Sc
     text = stacked(
         switch(_("Turn pings"), on=preferences.pings),
         switch(_("A thread for each game"), on=preferences.threads),
+        _("Language: {language}", language=native_name(preferences.language) if preferences.language else WHOEVER_ASKS),
         _("Change with `/settings {subject}`", subject="server"),
     )
     embed.add_field(name=_("Every game"), value=text, inline=False)

@@ -1,0 +1,46 @@
+"""Roughly how long a game takes."""
+
+from functools import cache
+from itertools import count
+from math import sqrt
+from statistics import NormalDist, fmean, pstdev
+from typing import Any, NamedTuple
+
+from bot.games.dice import SECRET_BYTES, KeyedDice
+from bot.games.rules import MIN_SEATS, default_house
+from bot.strategy.protocol import Strategy
+from bot.tables.levels import Level
+
+SECONDS_A_TAP = 3
+_TURNS_SAMPLED = 400
+
+
+class _Turn(NamedTuple):
+    gain: float
+    spread: float  # of the gain
+    taps: float
+
+
+def seconds_to_play(strategy: Strategy[Any], target: int, seats: int) -> float:
+    turn, seats = _typical_turn(strategy), max(seats, MIN_SEATS)
+    # After n rounds the luckiest player has about n × gain + √n × lead, so solve that for the target.
+    lead = turn.spread * NormalDist().inv_cdf((seats - 0.375) / (seats + 0.25))
+    rounds = ((sqrt(lead**2 + 4 * turn.gain * target) - lead) / (2 * turn.gain)) ** 2
+    return rounds * seats * turn.taps * SECONDS_A_TAP
+
+
+@cache
+def _typical_turn(strategy: Strategy[Any]) -> _Turn:
+    """Of steady players under the standard rules."""
+    rules, throws, taps = strategy.rules, count(), 0
+    gains: list[int] = []
+    while len(gains) < _TURNS_SAMPLED:
+        began = state = rules.start(rules.default_target, default_house(rules.house_rules), MIN_SEATS, 0)
+        while state.winner is None:
+            action, taps = strategy.choose(state, Level.STEADY), taps + 1
+            outcome = rules.draw(state, action, KeyedDice(bytes(SECRET_BYTES), next(throws))) if action.throws else ""
+            state, _events = rules.apply(state, action, outcome)
+            if state.turn != began.turn or state.winner is not None:
+                gains.append(state.scores[began.seat] - began.scores[began.seat])
+                began = state
+    return _Turn(fmean(gains), pstdev(gains), taps / len(gains))

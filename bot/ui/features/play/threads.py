@@ -1,0 +1,69 @@
+"""A moderator stops, from a channel, the tables that one person opened in its threads."""
+
+from collections import Counter
+from contextlib import suppress
+
+import discord
+
+from bot.tables.requests import Refusal, Stop
+from bot.ui.kit.ids import Control
+from bot.ui.kit.reply import Reply
+from bot.ui.kit.screen import Screen, confirmation, select
+from bot.ui.kit.text import NAME_WIDTH, distinct_names, escape, trim
+from bot.ui.services import Services
+from bot.words import _, ngettext
+
+MENU_LINES = 25
+
+
+async def offer_to_stop(services: Services, reply: Reply) -> bool:
+    """False if that is not what `stop` means here."""
+    directory = services.store.directory
+    if not reply.may("manage_messages") or await directory.live_in_channel(reply.channel_id):
+        return False
+    openers = (await directory.live_in_threads_of(reply.channel_id)).values()
+    busiest = Counter(opener.user_id for opener in openers).most_common(MENU_LINES)
+    name_of = dict(openers)
+    names = distinct_names(tuple(name_of[user_id] for user_id, _tables in busiest))
+    lines = [
+        discord.SelectOption(
+            label=trim(name, 2 * NAME_WIDTH),
+            value=str(user_id),
+            description=ngettext("{count} table", "{count} tables", tables),
+        )
+        for name, (user_id, tables) in zip(names, busiest, strict=True)
+    ]
+    if lines:
+        menu = select(_("Whose tables?"), lines, Control.STOP_THREADS, row=0)
+        await reply.tell(Screen(_("The games here are in threads. Stop all that one person opened:"), controls=[menu]))
+    return bool(lines)
+
+
+async def ask(services: Services, reply: Reply, opener_id: int) -> None:
+    names = list((await _tables_of(services, reply, opener_id)).values())
+    question = ngettext(
+        "Stop the {count} table that **{name}** opened? Nobody gets a result.",
+        "Stop the {count} tables that **{name}** opened? Nobody gets a result.",
+        len(names),
+        name=escape(names[0]),
+    )
+    await reply.edit(confirmation(question, Control.CONFIRM_STOP_THREADS, opener_id))
+
+
+async def confirm(services: Services, reply: Reply, opener_id: int) -> None:
+    stopped = 0
+    for game_id in await _tables_of(services, reply, opener_id):
+        with suppress(Refusal):
+            await services.sessions.submit(game_id, Stop(reply.user_id, True, True, reply.person.name))
+            stopped += 1
+    await reply.edit(Screen(ngettext("You stopped {count} table.", "You stopped {count} tables.", stopped)))
+
+
+async def _tables_of(services: Services, reply: Reply, opener_id: int) -> dict[int, str]:
+    """The opener's name, by game. Raises Refusal if there are none."""
+    if not reply.may("manage_messages"):
+        raise Refusal(_("Only someone with Manage Messages can stop other people's tables."))
+    live = await services.store.directory.live_in_threads_of(reply.channel_id)
+    if tables := {game_id: opener.name for game_id, opener in live.items() if opener.user_id == opener_id}:
+        return tables
+    raise Refusal(_("Those tables have already ended."))

@@ -1,0 +1,39 @@
+"""Putting a click to its table, and answering with the scorepad."""
+
+from bot.sessions.manager import Gone
+from bot.storage.engines.database import StorageError, Unanswered
+from bot.tables.requests import AddComputer, AlreadySeated, OutOfTurn, Refusal, Request, Stale
+from bot.tables.update import Update
+from bot.ui.kit.reply import Reply
+from bot.ui.services import Services
+from bot.words import Message
+
+NOT_SAVED = Message("Your move was not made: my database is not answering. Nothing is lost, so try again in a moment.")
+IN_DOUBT = Message("My database went silent, so I can't tell yet whether your move counted. The scorepad will show it.")
+
+
+async def submit_click(
+    services: Services, reply: Reply, game_id: int, request: Request, version: int | None = None
+) -> Update:
+    """`version` is the one on the button, if it has one. Raises Refusal, but not for a person's own double tap."""
+    with services.publisher.answer_coming(game_id):
+        # Nothing is awaited before this, so a selection and the Roll after it reach the table in that order.
+        try:
+            update = await services.sessions.submit(game_id, request, channel_id=reply.channel_id)
+        except Unanswered:
+            raise Refusal(IN_DOUBT) from None
+        except StorageError:
+            raise Refusal(NOT_SAVED) from None
+        except Gone:
+            raise
+        except Refusal as refusal:
+            update = await services.sessions.look(game_id, reply.channel_id)
+            if services.publisher.may_lag(game_id, stale_click=isinstance(refusal, Stale)):
+                await services.publisher.answer_click(update, reply)
+            # A second computer may well be meant, so that one is worth a word.
+            too_late = isinstance(refusal, Stale | OutOfTurn | AlreadySeated) and not isinstance(request, AddComputer)
+            if not (too_late and update.table.tapped_twice(reply.user_id, version, services.now())):
+                raise
+        else:
+            await services.publisher.answer_click(update, reply)
+        return update
