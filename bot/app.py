@@ -20,16 +20,16 @@ from bot.storage.engines.connections import open_database
 from bot.storage.store import Store
 from bot.strategy.cache import SolutionCache
 from bot.tables.table import Table
-from bot.ui.kit.screen import Screen
-from bot.ui.scorepad.notice import closing_notice, has_news
 from bot.ui.client import Client
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.limits import Throttle
+from bot.ui.kit.screen import Screen
 from bot.ui.publishing.pacer import Pacer
 from bot.ui.publishing.scheduling import Publisher
 from bot.ui.publishing.writer import WritingTools
 from bot.ui.scorepad.drawing import scorepad
+from bot.ui.scorepad.notice import closing_notice, has_news
 from bot.ui.services import Services
 
 
@@ -73,5 +73,7 @@ def _notice(games: Versioned[GameKind], table: Table) -> Screen | None:
 async def _wind_down(client: Client) -> None:
     """Stop making moves, then finish showing those that were made."""
     services = client.services
-    await asyncio.gather(client.stop_chores(), services.names.close(), services.reviews.close(), services.sessions.close())
+    await asyncio.gather(
+        client.stop_chores(), services.names.close(), services.reviews.close(), services.sessions.close()
+    )
     await services.publisher.close()

@@ -47,7 +47,9 @@ class Directory:
     async def threads_named_after(self, user_id: int) -> list[int]:
         query = sa.select(games.c.channel_id).distinct().select_from(_WITH_OPENERS)
         async with self._database.read() as connection:
-            return list(await connection.scalars(query.where(players.c.user_id == user_id, games.c.thread_may_have_name)))
+            return list(
+                await connection.scalars(query.where(players.c.user_id == user_id, games.c.thread_may_have_name))
+            )
 
     async def direct_and_idle(self, since: float) -> list[int]:
         return await self._ids(games.c.guild_id == NO_SERVER, LIVE, _LAST_MOVE.scalar_subquery() < since)

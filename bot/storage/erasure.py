@@ -62,5 +62,5 @@ def _columns(*names: str) -> list[sa.Column[Any]]:
 
 
 def _is_indexed(column: sa.Column[Any]) -> bool:
-    keys = (column.table.primary_key, *column.table.indexes)
+    keys: tuple[sa.PrimaryKeyConstraint | sa.Index, ...] = (column.table.primary_key, *column.table.indexes)
     return any(key.columns[0] is column for key in keys)

@@ -1,10 +1,11 @@
 """Roughly how long a game takes."""
 
+from collections.abc import Hashable
 from functools import cache
 from itertools import count
 from math import sqrt
 from statistics import NormalDist, fmean, pstdev
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from bot.games.dice import SECRET_BYTES, KeyedDice
 from bot.games.rules import MIN_SEATS, default_house
@@ -22,7 +23,7 @@ class _Turn(NamedTuple):
 
 
 def seconds_to_play(strategy: Strategy[Any], target: int, seats: int) -> float:
-    turn, seats = _typical_turn(strategy), max(seats, MIN_SEATS)
+    turn, seats = _typical_turn(cast(Hashable, strategy)), max(seats, MIN_SEATS)
     # After n rounds the luckiest player has about n × gain + √n × lead, so solve that for the target.
     lead = turn.spread * NormalDist().inv_cdf((seats - 0.375) / (seats + 0.25))
     rounds = ((sqrt(lead**2 + 4 * turn.gain * target) - lead) / (2 * turn.gain)) ** 2

@@ -53,7 +53,15 @@ class Tree(app_commands.CommandTree[discord.Client]):
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         """Handlers answer their own errors, so this is a command or an option that the bot does not have."""
-        log.warning("An unknown command or option came from channel %s: %s", interaction.channel_id, error)
+        data: Any = interaction.data
+        if server := data.get("guild_id"):  # given only for a server's own commands, and ours are global
+            log.warning(
+                "/%s is a command that an earlier program with this token left in server %s. "
+                "To clear such commands, run: python -m bot doctor --clear-commands %s",
+                *(data["name"], server, server),
+            )
+        else:
+            log.warning("An unknown command or option came from channel %s: %s", interaction.channel_id, error)
         async with Reply(interaction):
             raise Refusal(
                 _("I don't know that command or option. Restart Discord to refresh its list, or try `/help`.")
@@ -100,7 +108,9 @@ def _slash_command(services: Services, command: Command) -> AnyCommand:
             choices = [app_commands.Choice(name=translatable(name), value=v) for v, name in option.choices.items()]
             app_commands.choices(**{key: choices})(callback)
     description = translatable(command.description)
-    return app_commands.Command(name=command.name, description=description, callback=callback, auto_locale_strings=False)
+    return app_commands.Command(
+        name=command.name, description=description, callback=callback, auto_locale_strings=False
+    )
 
 
 def _user_menu(services: Services, menu: UserMenu) -> app_commands.ContextMenu:

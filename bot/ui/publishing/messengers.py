@@ -40,9 +40,9 @@ class ByBotToken(NamedTuple):
 
     async def post(self, screen: Screen, pings: Collection[int], nonce: str) -> int:
         """With the same nonce, Discord answers a repeated post with the first one's message."""
-        mentions = post_mentions(screen, pings) | {"silent": not pings}
-        message = await self.channel.send(**screen.as_message(), **mentions, nonce=nonce)
-        return message.id
+        message = screen.as_message() | post_mentions(screen, pings)
+        message["silent"] = not pings
+        return (await self.channel.send(**message, nonce=nonce)).id
 
     async def delete(self, message_id: int) -> None:
         await self.channel.get_partial_message(message_id).delete()

@@ -197,7 +197,8 @@ class Publisher:
                 await self._failed(writer, error)
                 return
             self._report(writer)
-            del self._failures[writer]
+            if self._failures.pop(writer, 0) and writer not in self._due:
+                self._background.unschedule(writer)  # its retry
             for message_id in writer.take_leftovers():
                 self._delete_later(writer.bot_token, message_id)
         if self._holds(writer):

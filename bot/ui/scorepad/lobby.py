@@ -117,7 +117,11 @@ def _lobby_buttons(table: Table) -> list[Item]:
         button(_("Join"), Control.JOIN, table.id, style=discord.ButtonStyle.primary),
         button(_("Add computer"), Control.ADD, table.id, table.version, enabled=_has_room(table)),
         button(
-            _("Start"), Control.START, table.id, style=discord.ButtonStyle.success, enabled=len(table.seats) >= MIN_SEATS
+            _("Start"),
+            Control.START,
+            table.id,
+            style=discord.ButtonStyle.success,
+            enabled=len(table.seats) >= MIN_SEATS,
         ),
         button(_("Leave"), Control.LEAVE, table.id, row=1),
         *_information(table),

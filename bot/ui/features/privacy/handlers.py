@@ -11,7 +11,7 @@ from bot.words import _
 
 async def forget_me(services: Services, reply: Reply) -> None:
     question = _(
-        "Erase your name, id, ratings and statistics, in every server? This cannot be undone.\n"
+        "Erase your name, id, ratings, streaks and statistics, in every server? This cannot be undone.\n"
         "You leave any game you are in, and past games show you as a former player. "
         "Messages already posted in Discord stay as they are."
     )
