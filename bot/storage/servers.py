@@ -41,7 +41,7 @@ class Servers:
             stored = await connection.execute(_MEMBERS, {"users": [user_id for _guild_id, user_id in names]})
         changed = [
             {"guild": guild_id, "user": user_id, "name": names[guild_id, user_id]}
-            for guild_id, user_id, name in sorted(stored.tuples())
+            for guild_id, user_id, name in sorted(map(tuple, stored))
             if names.get((guild_id, user_id), name) != name
         ]
         if changed:

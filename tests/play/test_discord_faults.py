@@ -1,17 +1,19 @@
 """Whatever Discord does, the scorepad ends on the latest state, no channel is blocked, and nothing loops."""
 
+import asyncio
 import random
 
 import discord
 import pytest
 
+from bot.sessions.clocks import LONGEST_OUTAGE
 from bot.tables.levels import NAMES, Level
 from bot.tables.requests import Start
+from bot.tables.table import StopReason
 from bot.ui.kit import permissions
 from bot.ui.kit.ids import Control
-from bot.ui.kit.limits import COMMANDS, WINDOW_SECONDS
 from bot.ui.publishing.plan import BURIED, COMEBACKS
-from bot.ui.publishing.scheduling import LONGEST_RETRY_SECONDS, RETRIES
+from bot.ui.publishing.scheduling import LONGEST_RETRY_SECONDS, RETRIES, SLOW_RETRY_SECONDS
 from tests.support.night import held, refusal_of
 from tests.support.simulator import at_once, deny_the_bot, send_click, slow_discord, sluggish_discord
 
@@ -21,6 +23,11 @@ DAY = 86_400
 async def delete_pad(night):
     night.env.backend.delete_message(night.channel.id, night.pad().id)
     await night.env.settle()
+
+
+def nonces(night):
+    posts = (r for r in night.env.http_requests if r.method == "POST" and r.path.endswith("/messages"))
+    return [post.json["nonce"] for post in posts]
 
 
 async def requests_in(night, seconds):
@@ -104,8 +111,8 @@ async def test_a_scorepad_that_can_be_neither_edited_nor_posted_does_not_loop(ni
     await night.begin()
     night.env.inject_error("PATCH", "*", status=400, code=50083, times=None)
     night.env.inject_error("POST", "/channels/*", status=403, code=160005, times=None)
-    assert await requests_in(night, 600) < 30
-    assert await night.table() is None
+    assert await requests_in(night, LONGEST_OUTAGE + 600) < 40
+    assert (await night.last_table()).stop.reason is StopReason.UNREACHABLE
     assert await requests_in(night, 3600) == 0
 
 
@@ -187,7 +194,7 @@ async def test_a_deletion_that_keeps_failing_does_not_hold_up_the_new_scorepad(n
 async def test_a_game_in_a_channel_the_bot_cannot_reach_runs_out_quietly(night):
     await night.begin()
     night.env.inject_error("*", "*", status=403, code=50001, times=None)
-    assert await requests_in(night, 3600) < 20
+    assert await requests_in(night, LONGEST_OUTAGE + 600) < 30
     assert not await game_requests_in(night, DAY)
     night.env.backend.faults.clear()
     assert await night.table() is None
@@ -234,8 +241,10 @@ async def test_errors_without_end_do_not_loop(night):
     night.env.inject_error("*", "*", times=None)
     await night.click(night.ann, Control.ROLL)
     assert await requests_in(night, 3600) <= 2 * RETRIES
-    assert await requests_in(night, 3600) == 0
-    assert not await game_requests_in(night, DAY * 3 / 4)
+    assert await requests_in(night, 3600) <= 3600 / SLOW_RETRY_SECONDS
+    await night.wait(DAY)
+    assert await night.table() is None
+    assert not await game_requests_in(night, DAY)
 
 
 async def test_a_lobby_whose_answer_failed_is_posted_all_the_same(night):
@@ -243,6 +252,53 @@ async def test_a_lobby_whose_answer_failed_is_posted_all_the_same(night):
     await night.ann.slash(night.channel, "pigs start")
     await night.wait(2)
     assert night.pad().offers(Control.JOIN)
+
+
+@pytest.mark.parametrize("game", ["pigs", "chickens"])
+async def test_a_lobby_that_discord_refused_is_shown_by_the_next_start(night, game):
+    night.env.inject_error("POST", "*", status=403, code=50013, times=None)
+    await night.ann.slash(night.channel, "pigs start")
+    await night.wait(5)
+    night.env.backend.faults.clear()
+    assert not night.messages()
+    assert (await night.command(night.bob, f"{game} start")).offers(Control.JOIN)
+    assert await night.seated() == ["Ann"]
+
+
+async def test_a_post_is_repeated_with_its_nonce_whatever_happened_meanwhile(night):
+    await night.begin()
+    old = night.pad()
+    night.env.inject_error("POST", "/channels/*", status=503, times=None)
+    await night.wait(31)
+    night.throws("dot+dot")
+    await night.click(night.ann, Control.ROLL, old)
+    night.env.backend.faults.clear()
+    await night.restart()
+    assert len(set(nonces(night))) == 1 < len(nonces(night))
+    assert [seen.moves for seen in night.messages()] == [{Control.ROLL, Control.STAY}]
+
+
+async def test_the_nonce_of_a_deleted_message_is_not_used_again(night):
+    await night.begin()
+    night.env.inject_error("POST", "/channels/*", status=404, code=10008)
+    await delete_pad(night)
+    assert len(set(nonces(night))) == 2
+    assert night.pad().offers(Control.ROLL)
+
+
+async def test_a_deferred_answer_is_filled_by_editing_it(night, monkeypatch):
+    preferences = night.services.store.servers.preferences
+
+    async def slowly(guild_id):
+        await asyncio.sleep(2)
+        return await preferences(guild_id)
+
+    monkeypatch.setattr(night.services.store.servers, "preferences", slowly)
+    result = await night.ann.slash(night.channel, "settings show")
+    await night.wait(3)
+    assert [request.method for request in night.env.http_requests[-2:]] == ["POST", "PATCH"]
+    assert night.answer(result).private
+    assert night.answer(result).embeds
 
 
 @pytest.mark.parametrize("failing", [("PATCH", "/webhooks/*"), ("POST", "/channels/*"), ("DELETE", "/channels/*")])
@@ -288,6 +344,11 @@ async def test_when_discord_is_slow_the_scorepad_ends_on_the_latest_state(night)
         ("t1:keep:{game}:{version}", []),
         ("t1:level:{game}:{version}", ["godlike"]),
         ("t1:remove:{game}", ["0"]),
+        ("t1:change:{game}:{version}", ["remove:99"]),
+        ("t1:change:{game}:{version}", ["add:7"]),
+        ("t1:fewer:{game}:{version}:none", None),
+        ("t1:open:chess", None),
+        ("t1:confirm-stop-threads:1", None),
         ("t1:confirm-forget:1", None),
         ("t1:board:1:chess:all:rating:0", None),
         ("t1:board:1::all:rating:99999999", None),
@@ -308,24 +369,3 @@ async def test_a_button_from_another_channel_moves_nothing(night):
     refusal = night.answer(await send_click(night.ann, elsewhere.stored, night.pad().button(Control.ROLL).custom_id))
     assert refusal.refused
     assert (await night.table()).throws == 0
-
-
-async def test_too_many_commands_are_refused_but_moves_and_other_people_are_not(night):
-    await night.begin()
-    await night.wait(WINDOW_SECONDS)
-    answers = [await night.command(night.ann, "help") for _ in range(COMMANDS + 1)]
-    assert [answer.refused for answer in answers] == [False] * COMMANDS + [True]
-    assert not (await night.press(night.ann, Control.ROLL)).private
-    assert (await night.command(night.bob, "help")).embeds
-    await night.wait(WINDOW_SECONDS)
-    assert (await night.command(night.ann, "help")).embeds
-
-
-async def test_a_server_at_its_limit_of_tables_is_refused_another(night, monkeypatch):
-    monkeypatch.setattr("bot.ui.features.play.starting.TABLES_PER_SERVER", 2)
-    channels = [night.guild.create_text_channel(f"table-{number}") for number in range(3)]
-    answers = [await night.command(night.ann, "pigs start", channel) for channel in channels]
-    assert answers[2].refused
-    assert answers[2].text.shows(2)
-    await night.command(night.ann, "pigs stop", channels[0])
-    assert (await night.command(night.ann, "pigs start", channels[2])).offers(Control.JOIN)

@@ -1,4 +1,4 @@
-"""A seeded state machine: joins, leaves, clicks, stale clicks, timeouts, computers, restarts and Discord's errors."""
+"""A seeded state machine: joins, leaves, clicks, stale clicks, timeouts, computers, restarts, errors and outages."""
 
 import random
 from collections import Counter
@@ -6,19 +6,21 @@ from collections import Counter
 import pytest
 import sqlalchemy as sa
 
-from bot.storage.schema import games, results, tallies
+from bot.sessions.clocks import LONGEST_OUTAGE
+from bot.storage.schema import games, moves, results, tallies
+from bot.tables.log import Cause
 from bot.tables.table import Phase
 from bot.ui.kit.ids import Control
-from tests.support.simulator import at_once, send_click
+from tests.support.simulator import at_once, gateway_event, new_thread, send_click, set_available, set_locked
 
 STEPS = 200
 FAULTS = [(429, 0), (500, 0), (503, 0), (403, 50013)]
 
 
 class Chaos:
-    def __init__(self, night, seed):
+    def __init__(self, night, seed, thread):
         self.night, self.random = night, random.Random(seed)
-        self.channels = [night.channel, night.guild.create_text_channel("other")]
+        self.channels = [night.channel, thread]
         self.seen = {channel.id: [] for channel in self.channels}  # every scorepad that was ever on a screen
         self.logs = {}
 
@@ -26,6 +28,7 @@ class Chaos:
         rules = {
             self.fitting_click: 50, self.any_click: 14, self.race: 5, self.start: 4, self.confirmed_command: 2,
             self.status: 2, self.wait: 10, self.chat: 3, self.delete: 2, self.fault: 5, self.restart: 3,
+            self.go_out_of_reach: 3,
         }  # fmt: skip
         [rule] = self.random.choices(list(rules), list(rules.values()))
         channel = self.random.choice(self.channels)
@@ -34,7 +37,10 @@ class Chaos:
 
     async def start(self, channel, person):
         game, target = self.random.choice([("pigs", 50), ("chickens", 1500)])
-        await self.answered(person.slash(channel, f"{game} start", target=target, timer=30))
+        against = self.random.choice(
+            [{}, {}, {"computer": "steady"}, {"opponent": self.random.choice(self.night.people)}]
+        )
+        await self.answered(person.slash(channel, f"{game} start", target=target, timer=30, **against))
 
     async def fitting_click(self, channel, person):
         pads = self.night.live_pads(channel)
@@ -87,6 +93,25 @@ class Chaos:
         path = "/channels/*" if status == 403 else self.random.choice(["*", "/channels/*", "/webhooks/*"])
         self.night.env.inject_error("*", path, status=status, code=code, times=self.random.randint(1, 3))
 
+    async def go_out_of_reach(self, channel, _person):
+        """However long it lasts, it times nobody out."""
+        night, env = self.night, self.night.env
+        switch = self.random.choice([
+            lambda on: gateway_event(env, "shard_resumed" if on else "shard_disconnect", 0),
+            lambda on: set_available(env, night.guild, on),
+            lambda on: set_locked(env, self.channels[1], not on),
+        ])  # fmt: skip
+        before = await self.timeouts_in(self.channels[1])
+        await switch(False)
+        await night.wait(self.random.choice([5, 100, 100, 2 * LONGEST_OUTAGE]))
+        await switch(True)
+        assert await self.timeouts_in(self.channels[1]) == before
+
+    async def timeouts_in(self, channel):
+        query = sa.select(sa.func.count()).select_from(moves.join(games)).where(games.c.channel_id == channel.id)
+        async with self.night.services.store.database.read() as connection:
+            return await connection.scalar(query.where(moves.c.cause == Cause.TIMEOUT))
+
     async def restart(self, _channel, _person):
         faults, self.night.env.backend.faults = self.night.env.backend.faults, []  # or it could not sign in
         await self.night.restart(down_for=self.random.choice([0, 1000]))
@@ -116,13 +141,13 @@ class Chaos:
 
 @pytest.mark.parametrize("seed", range(3))
 async def test_everything_at_once(night, seed):
-    chaos = Chaos(night, seed)
+    chaos = Chaos(night, seed, await new_thread(night.env, night.channel, night.ann))
     for _ in range(STEPS):
         await chaos.step()
         await chaos.check()
 
     night.env.backend.faults.clear()
-    await night.wait(3600)  # every table runs out
+    await night.wait(2 * LONGEST_OUTAGE)  # every table runs out
     assert (len(night.services.sessions), len(night.services.publisher)) == (0, 0)
     async with night.services.store.database.read() as connection:
         endings = Counter(await connection.scalars(sa.select(games.c.ending)))

@@ -13,6 +13,7 @@ async def test_leaving_a_lobby_needs_no_confirmation(night):
 
 async def test_leaving_a_game_asks_first_and_counts_as_a_loss(night):
     await night.begin()
+    await night.everyone_throws()
     question = await night.command(night.bob, "pigs leave")
     assert question.private
     assert night.pad().offers(Control.ROLL)
@@ -59,6 +60,7 @@ async def test_a_moderator_stops_a_game_without_a_result(night):
     await night.confirm(moderator, question)
     assert (await night.last_table()).phase is Phase.STOPPED
     assert night.pad().offers(Control.REMATCH)
+    assert night.pad().text.about("Mod")
     assert not night.pad().offers(Control.REVIEW)
     board = await night.command(night.bob, "leaderboard", game="pigs")
     assert not board.text.names(night.names)
@@ -81,6 +83,32 @@ async def test_a_lobbys_starter_may_close_it_but_a_guest_may_not(night):
     assert not (await night.command(night.bob, "pigs stop")).controls
     assert (await night.last_table()).phase is Phase.CLOSED
     assert not night.pad().live
+
+
+async def test_a_starter_who_has_left_the_lobby_cannot_close_it(night):
+    await night.command(night.bob, "pigs start")
+    await night.press(night.cleo, Control.JOIN)
+    await night.press(night.bob, Control.LEAVE)
+    assert (await night.command(night.bob, "pigs stop")).refused
+    assert await night.seated() == ["Cleo"]
+    await night.command(night.cleo, "pigs stop")
+    assert await night.table() is None
+
+
+async def test_the_last_person_cannot_erase_a_result_by_stopping(night):
+    await night.begin(computers=1)
+    question = await night.command(night.ann, "pigs stop")
+    await night.everyone_throws()
+    await night.confirm(night.bob, await night.command(night.bob, "pigs leave"))
+    assert not (await night.command(night.ann, "pigs stop")).controls
+    assert (await night.confirm(night.ann, question)).refused
+    assert (await night.table()).live
+
+
+async def test_stop_names_the_game_that_it_would_end(night):
+    await night.begin()
+    title = str(night.services.games["pigs"].presenter.title)
+    assert title in (await night.command(night.ann, "chickens stop")).text
 
 
 async def test_an_old_confirm_does_not_touch_the_next_game(night):

@@ -8,12 +8,17 @@ from bot.tables.requests import Join, Start
 from bot.tables.table import LOBBY_SECONDS, Options, Person, Phase
 from bot.ui.kit.ids import Control
 from tests.support.night import refusal_of
-from tests.support.simulator import at_once
+from tests.support.seen import Text
+from tests.support.simulator import at_once, send_click
 
 
 @pytest.fixture
 async def lobby(night):
     return await night.command(night.ann, "pigs start")
+
+
+def menu(night, change):
+    return {line.value: line for line in night.pad().select(Control.CHANGE).options if line.value.startswith(change)}
 
 
 async def assert_seated(night, *names):
@@ -23,8 +28,7 @@ async def assert_seated(night, *names):
 
 async def assert_closed(night):
     assert (await night.last_table()).phase is Phase.CLOSED
-    assert not night.pad().controls
-    assert "/pigs start" in night.pad().text
+    assert night.pad().offered == {Control.OPEN}
 
 
 async def test_the_starter_is_seated_and_cannot_start_alone(night, lobby):
@@ -63,8 +67,50 @@ async def test_computers_come_in_one_tap_or_by_level_and_go_again(night, lobby):
     assert [player.level for player in (await night.table()).seated] == [None, *levels]
     steady, *others = (NAMES[level] for level in levels)
     await assert_seated(night, "Ann", steady, *others)
-    await night.choose(night.ann, Control.REMOVE, night.pad().select(Control.REMOVE).options[0].value)
+    await night.choose(night.ann, Control.CHANGE, next(iter(menu(night, "remove"))))
     await assert_seated(night, "Ann", *others)
+
+
+async def test_the_menus_of_the_first_release_still_work(night, lobby):
+    table = await night.table()
+    await send_click(night.ann, lobby.stored, f"t1:level:{table.id}:{table.version}", ["perfect"])
+    await assert_seated(night, "Ann", NAMES[Level.PERFECT])
+    await send_click(night.ann, lobby.stored, f"t1:remove:{table.id}", ["1"])
+    await assert_seated(night, "Ann")
+
+
+async def test_only_the_host_removes_a_person_who_then_stays_out(night, lobby):
+    for guest in (night.bob, night.cleo):
+        await night.press(guest, Control.JOIN)
+    bob, cleo = menu(night, "remove")
+    assert (await night.choose(night.bob, Control.CHANGE, cleo)).refused
+    await night.choose(night.ann, Control.CHANGE, bob)
+    assert (await night.press(night.bob, Control.JOIN)).refused
+    await assert_seated(night, "Ann", "Cleo")
+
+
+async def test_only_the_host_changes_the_target_and_each_has_its_length(night):
+    await night.command(night.ann, "chickens start")
+    for guest in [night.bob, *(night.member(f"Guest {letter}") for letter in "abcd")]:
+        await night.press(guest, Control.JOIN)
+    minutes = {value: Text(line.description).numbers[0] for value, line in menu(night, "target").items()}
+    assert minutes["target:10000"] == pytest.approx(19, abs=3)
+    assert minutes["target:3000"] == pytest.approx(5, abs=1)
+    assert (await night.choose(night.bob, Control.CHANGE, "target:3000")).refused
+    assert (await night.choose(night.ann, Control.CHANGE, "target:7")).refused
+    assert (await night.choose(night.ann, Control.CHANGE, "target:3000")).text.shows(3000)
+    await night.restart()
+    await night.press(night.bob, Control.START)
+    assert (await night.table()).current.target == 3000
+
+
+async def test_a_double_tap_on_join_or_start_says_nothing(night, lobby):
+    for control in (Control.JOIN, Control.START):
+        async with at_once(night.env):
+            clicks = [await night.click(night.bob, control, lobby) for _ in range(2)]
+        assert not any(answer and answer.private for answer in map(night.answer, clicks))
+    await night.wait(3)
+    assert (await night.press(night.bob, Control.START, lobby)).refused
 
 
 async def test_a_double_tap_adds_one_computer(night, lobby):
@@ -90,8 +136,26 @@ async def test_a_lobby_closes_after_ten_idle_minutes(night, lobby):
     await assert_closed(night)
 
 
+async def test_a_lobby_waits_for_one_timer_if_that_is_longer(night):
+    await night.command(night.ann, "pigs start", timer=7200)
+    await night.wait(7199)
+    assert night.pad().offers(Control.JOIN)
+    await night.wait(2)
+    await assert_closed(night)
+    assert (await night.press(night.bob, Control.OPEN)).offers(Control.JOIN)
+
+
+async def test_a_second_start_shows_the_open_lobby(night, lobby):
+    again = await night.command(night.bob, "pigs start")
+    assert [seen.id for seen in night.messages()] == [again.id]
+    assert again.text == lobby.text
+
+
 @pytest.mark.parametrize("game", ["pigs", "chickens"])
 async def test_a_second_start_points_to_the_running_game(night, lobby, game):
+    if game == "pigs":
+        for control in (Control.JOIN, Control.START):
+            await night.press(night.bob, control)
     refusal = await night.command(night.bob, f"{game} start")
     assert refusal.private
     assert str(night.services.games["pigs"].presenter.title) in refusal.text
@@ -101,7 +165,7 @@ async def test_a_second_start_points_to_the_running_game(night, lobby, game):
 async def test_two_starts_at_once_open_one_table(night):
     async with at_once(night.env):
         results = [await person.slash(night.channel, "pigs start") for person in (night.ann, night.bob)]
-    assert sorted(night.answer(result).private for result in results) == [False, True]
+    assert all(result.acknowledged for result in results)
     assert len(night.live_pads()) == 1
 
 

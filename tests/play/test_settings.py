@@ -48,8 +48,8 @@ async def test_with_threads_on_one_channel_runs_several_tables(night):
     await night.command(night.bob, "chickens start")
     pigs, chickens = night.channel.threads
     titles = {key: str(game.presenter.title) for key, game in night.services.games.items()}
-    assert Text(pigs.name).about("Ann").about(titles["pigs"])
-    assert Text(chickens.name).about("Bob").about(titles["chickens"])
+    assert Text(pigs.name).names([*night.names, *titles.values()]) == [titles["pigs"]]
+    assert Text(chickens.name).names([*night.names, *titles.values()]) == [titles["chickens"]]
     assert not night.live_pads()
     for control in (Control.JOIN, Control.START):
         await night.press(night.bob, control, night.pad(pigs))

@@ -5,15 +5,18 @@ from dataclasses import replace
 import pytest
 
 from bot.games.rules import Event, Happened
+from bot.sessions.clocks import LAST_REMINDER
+from bot.tables.table import LOBBY_SECONDS, StopReason
 from bot.ui.kit.ids import Control
 from bot.ui.publishing.plan import BURIED
-from tests.support.simulator import gateway_event
+from tests.support.seen import Text
+from tests.support.simulator import gateway_event, notified
 
 
 def pings(night):
     """Who each message that the bot has posted may notify."""
     posts = [r.json for r in night.env.http_requests if r.method == "POST" and r.path.endswith("/messages")]
-    return [[int(user) for user in post["allowed_mentions"].get("users", [])] for post in posts]
+    return [notified(post) for post in posts]
 
 
 async def assert_told_of_a_timeout(night):
@@ -121,10 +124,60 @@ async def test_two_timeouts_in_a_row_remove_a_player_and_play_goes_on(night):
 
 
 async def test_a_table_that_everyone_walks_away_from_ends_by_itself(night):
-    await night.begin(guests=[], computers=2)
+    await night.begin(guests=[], computers=2, timer=90)
     await night.wait(600)
     assert await night.winner() != "Ann"
     assert (len(night.services.sessions), len(night.services.publisher)) == (0, 0)
+
+
+async def test_a_lone_person_is_not_hurried_and_after_ten_idle_minutes_has_no_result(night):
+    await night.command(night.ann, "pigs start", computer="beginner")
+    night.throws("dot+dot")
+    await night.wait(LOBBY_SECONDS - 1)
+    assert "<t:" not in (await night.press(night.ann, Control.ROLL)).text
+    await night.wait(LOBBY_SECONDS - 1)
+    assert (pings(night), (await night.table()).warned) == ([], set())
+    await night.wait(2)
+    assert (await night.last_table()).stop.reason is StopReason.IDLE
+
+
+@pytest.mark.parametrize(("timer", "reminders"), [(3599, 0), (3600, 1)])
+async def test_a_timer_of_an_hour_gets_a_last_reminder(night, timer, reminders):
+    await night.begin(timer=timer)
+    await night.wait(timer - LAST_REMINDER - 1)
+    assert pings(night) == [[night.ann.id]]
+    await night.wait(LAST_REMINDER)
+    assert pings(night) == [[night.ann.id]] * (1 + reminders)
+    assert not (await night.table()).warned
+
+
+async def test_every_drawing_lets_its_mention_resolve_and_only_a_ping_notifies(night):
+    await night.begin()
+    night.throws("dot+plain")
+    await chat(night)
+    await night.press(night.ann, Control.ROLL)
+    await night.command(night.cleo, "pigs status")
+    await night.wait(91)
+    bodies = [
+        request.json.get("data") or request.json
+        for request in night.env.http_requests
+        if isinstance(request.json, dict)
+    ]
+    mentioning = [body for body in bodies if "<@" in (body.get("content") or "")]
+    assert len(mentioning) == 5
+    for body in mentioning:
+        assert [f"<@{user}>" for user in body["allowed_mentions"]["users"]] == Text(body["content"]).mentions
+    assert pings(night) == [[], [night.bob.id]]
+
+
+async def test_a_click_that_moves_the_scorepad_down_edits_it_only_once(night):
+    await night.begin()
+    night.throws("dot+plain")
+    await chat(night)
+    before = len(night.env.http_requests)
+    await night.click(night.ann, Control.ROLL)
+    assert [request.method for request in night.env.http_requests[before:]] == ["POST", "POST", "DELETE"]
+    assert night.in_turn() is night.bob
 
 
 async def test_time_cut_off_from_discord_is_given_back(night):

@@ -222,6 +222,12 @@ class Night:
         answer = await self.press(person, Control.ROLL if rolls else Control.STAY, self.pad(channel))
         assert not (answer and answer.private), answer.text
 
+    async def everyone_throws(self, channel=None):
+        """A round of Pigs in which nobody scores, so that each counts in the result."""
+        for _ in (await self.table(channel)).seats:
+            self.throws("dot+plain")
+            await self.move(channel)
+
     async def finish(self, channel=None):
         while self.live_pads(channel):
             await self.move(channel)

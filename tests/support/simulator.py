@@ -7,9 +7,11 @@ import time
 from contextlib import asynccontextmanager, contextmanager
 from unittest.mock import AsyncMock, patch
 
+import discord
 import simcord
-from simcord import _settlement
+from simcord import _settlement, interactions
 from simcord.actors import _component_interaction
+from simcord.backend import serializers
 from simcord.backend.models import Overwrite
 from simcord.enums import OverwriteType
 from simcord.results import to_discord_message
@@ -121,3 +123,42 @@ def attached(env, attachment):
 def deny_the_bot(env, channel, permissions):
     overwrite = Overwrite(env.backend.bot_user.id, OverwriteType.MEMBER, deny=permissions.value)
     env.backend.set_overwrite(channel.id, overwrite)
+
+
+def notified(post):
+    """Whom the body of a new message notifies."""
+    silent = discord.MessageFlags._from_value(post.get("flags") or 0).suppress_notifications
+    return [] if silent else [int(user) for user in post["allowed_mentions"].get("users", [])]
+
+
+@contextmanager
+def rewriting_interactions(rewrite):
+    """`rewrite` changes each interaction's payload in place, for what simcord does not model."""
+    build = interactions.base_payload
+
+    def rewritten(*args, **kwargs):
+        record, payload = build(*args, **kwargs)
+        rewrite(payload)
+        return record, payload
+
+    with patch.object(interactions, "base_payload", rewritten):
+        yield
+
+
+async def set_locked(env, thread, locked):
+    held = env.backend.get_channel(thread.id)
+    held.thread_metadata.locked = locked
+    env.backend.emit("THREAD_UPDATE", dict(serializers.channel_payload(env.backend, held)))
+    await env.settle()
+
+
+async def set_available(env, guild, available):
+    cached = env.bot.get_guild(guild.id)
+    cached.unavailable = not available
+    await gateway_event(env, "guild_available" if available else "guild_unavailable", cached)
+
+
+async def new_thread(env, parent, owner, name="thread", **details):
+    thread = env.backend.create_thread(parent.id, name, owner.id, **details)
+    await env.settle()
+    return next(handle for handle in parent.threads if handle.id == thread.id)

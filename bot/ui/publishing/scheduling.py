@@ -128,7 +128,7 @@ class Publisher:
         return self.link(game_id)
 
     def saw_message(self, channel_id: int, message_id: int) -> None:
-        if writer := self._by_channel.get(channel_id):
+        if (writer := self._by_channel.get(channel_id)) and not writer.table.direct:
             writer.saw_message(message_id)
 
     def saw_deletion(self, channel_id: int, message_ids: Collection[int]) -> None:

@@ -90,9 +90,13 @@ def _seat(table: Table, number: int, player: Player) -> str:
 
 def _terms(update: Update, game: GameKind) -> str:
     table = update.table
-    clock = _("{time} for each decision", time=duration(table.options.timer)) if table.timed else _("No turn clock")
+    # A person who is still waiting for company will have a clock once it comes.
+    timed = table.timed or not (table.direct or (len(table.seats) >= MIN_SEATS and not table.awaited))
+    clock = _("{time} for each decision", time=duration(table.options.timer)) if timed else _("No turn clock")
+    seats = _("{seated} of {seats} seats", seated=len(table.seats), seats=MAX_SEATS)
     closing = _("Closes at {time} if left idle", time=fixed_time(update.deadline)) if update.deadline else ""
-    return small(side_by_side(_length(table, game, table.options.target), clock), closing)
+    length = _length(table, game, table.options.target)
+    return small(length if table.invitation is Invitation.CHALLENGE else side_by_side(seats, length), clock, closing)
 
 
 def _length(table: Table, game: GameKind, target: int) -> str:

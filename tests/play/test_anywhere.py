@@ -1,0 +1,170 @@
+"""DMs, group DMs and servers without the bot, where only the answers to interactions reach."""
+
+import discord
+import pytest
+import sqlalchemy as sa
+
+from bot.sessions.retention import KEEP_DAYS
+from bot.storage import schema
+from bot.storage.standings.periods import DAY_SECONDS
+from bot.tables.table import Phase, StopReason
+from bot.ui.client import ROUTINE_SECONDS
+from bot.ui.kit.ids import Control
+from tests.support.simulator import rewriting_interactions, send_click
+
+DM, GROUP_DM = 1, 3
+
+
+def in_a_conversation(kind):
+    def rewrite(payload):
+        del payload["guild_id"]
+        user = payload.pop("member")["user"]
+        channel = {"id": payload["channel_id"], "type": kind, "recipients": [user], "name": None, "icon": None}
+        payload.update(user=user, channel=channel | {"owner_id": user["id"]}, app_permissions="0", context=2)
+
+    return rewrite
+
+
+def in_a_server_without_the_bot(payload):
+    payload.update(guild_id="77", authorizing_integration_owners={1: 1})
+
+
+PLACES = {"DM": in_a_conversation(DM), "group DM": in_a_conversation(GROUP_DM), "server": in_a_server_without_the_bot}
+
+
+@pytest.fixture
+def place(request, night):
+    """The night's channel, as a person's own install reaches it. The bot token must never be tried there."""
+    with rewriting_interactions(PLACES[getattr(request, "param", "group DM")]):
+        yield
+    assert not [request for request in night.env.http_requests if request.path.startswith("/channels")]
+
+
+async def challenge(night, game="pigs", **options):
+    await night.command(night.ann, f"{game} start", opponent=night.bob, **options)
+    return await night.press(night.bob, Control.ACCEPT)
+
+
+async def rows_in(night, *tables):
+    async with night.services.store.database.read() as connection:
+        return [await connection.scalar(sa.select(sa.func.count()).select_from(table)) for table in tables]
+
+
+async def days_later(night, days):
+    await night.restart(down_for=days * DAY_SECONDS)
+
+
+@pytest.mark.parametrize(("game", "target"), [("pigs", 50), ("chickens", 1500)])
+@pytest.mark.parametrize("place", PLACES, indirect=True)
+async def test_friends_play_a_whole_game_which_is_in_no_standings(night, place, game, target):
+    await challenge(night, game, target=target)
+    final = await night.finish()
+    assert await night.winner()
+    assert (await night.command(night.bob, "review")).attachments
+    assert await rows_in(night, schema.servers, schema.members, schema.results, schema.throws) == [0] * 4
+    for person in (night.ann, night.bob):
+        await night.press(person, Control.REMATCH, final)
+    assert night.pad().moves == {Control.ROLL}
+
+
+async def test_a_person_plays_a_computer_in_a_dm_with_the_bot(night):
+    ann, channel = night.ann.user, night.ann.user.dm_channel
+    offered = {name.split()[0] for name in ann.available_commands()}
+    assert offered == {"pigs", "chickens", "review", "daily", "puzzle", "help", "forget-me"}
+    await ann.slash("pigs start", computer="steady", target=50)
+    night.throws("dot+plain", "jowler+jowler")
+    await night.press(ann, Control.ROLL, night.pad(channel))
+    await night.wait(5)
+    assert await night.winner(channel) != "Ann"
+    assert not [request for request in night.env.http_requests if request.path.startswith("/channels")]
+
+
+@pytest.mark.parametrize("command", ["pigs status", "pigs rules", "pigs leave", "pigs stop", "help", "forget-me"])
+async def test_the_other_commands_work(night, place, command):
+    await challenge(night)
+    answer = await night.command(night.bob, command)
+    assert answer.embeds or answer.controls
+    assert len(night.live_pads()) == 1
+
+
+@pytest.mark.parametrize("command", ["leaderboard", "history", "stats", "odds", "settings show", "pigs party"])
+async def test_what_needs_a_server_is_refused(night, place, command):
+    assert (await night.command(night.ann, command)).refused
+
+
+async def test_there_is_no_clock_and_giving_up_is_on_a_button(night, place):
+    assert "<t:" not in (await challenge(night, timer=15)).text
+    await night.wait(DAY_SECONDS)
+    assert not (await night.table()).warned
+    await night.confirm(night.bob, await night.press(night.bob, Control.GIVE_UP))
+    assert (await night.last_table()).current.winner == 0
+    assert night.pad().offers(Control.REMATCH)
+
+
+async def test_a_game_whose_token_has_died_carries_on_at_the_next_click(night, place):
+    await night.command(night.ann, "pigs start", computer="steady")
+    night.throws("dot+plain", "dot+plain")
+    await night.press(night.ann, Control.ROLL)
+    await days_later(night, 1)
+    await night.wait(60)
+    await night.press(night.ann, Control.CARRY_ON)
+    await night.wait(5)
+    assert night.pad().moves == {Control.ROLL}
+
+
+async def test_an_ending_that_could_not_be_drawn_shows_at_the_next_click(night, place):
+    await challenge(night)
+    await night.wait(3600)
+    await night.confirm(night.ann, await night.command(night.ann, "pigs stop"))
+    assert night.pad().live
+    await night.press(night.bob, Control.ROLL)
+    assert night.pad().offers(Control.REMATCH)
+
+
+async def test_a_conversation_sees_only_its_own_games(night, place):
+    await challenge(night, target=50)
+    night.throws("jowler+jowler")
+    final = await night.finish()
+    other = night.guild.create_text_channel("other")
+    assert (await night.command(night.cleo, "review", other)).refused
+    lobby = await night.command(night.cleo, "pigs start", other)
+    for control in (Control.REVIEW, Control.RECORD, Control.REMATCH):
+        assert night.answer(await send_click(night.cleo, lobby.stored, final.button(control).custom_id)).refused
+
+
+async def test_after_a_day_anyone_may_clear_away_a_game_that_was_left_lying(night, place):
+    await challenge(night)
+    assert (await night.command(night.cleo, "pigs stop")).refused
+    await days_later(night, 1.01)
+    await night.confirm(night.cleo, await night.command(night.cleo, "pigs stop"))
+    assert await night.table() is None
+
+
+async def test_an_idle_game_ends_after_thirty_days_and_is_erased_thirty_days_after_that(night, place):
+    await challenge(night)
+    await days_later(night, KEEP_DAYS - 0.1)
+    assert (await night.table()).phase is Phase.PLAYING
+    await night.wait(ROUTINE_SECONDS)
+    assert (await night.last_table()).stop.reason is StopReason.IDLE
+    await days_later(night, KEEP_DAYS - 0.1)
+    assert await rows_in(night, schema.games) == [1]
+    await night.wait(ROUTINE_SECONDS)
+    assert await rows_in(night, schema.games, schema.players, schema.moves) == [0] * 3
+
+
+async def test_where_discord_keeps_the_answer_private_a_computer_is_offered(night, place, monkeypatch):
+    monkeypatch.setattr(discord.InteractionCallbackResponse, "is_ephemeral", lambda _response: True)
+    offer = await night.command(night.ann, "pigs start")
+    await night.wait(5)
+    assert (offer.offered, await night.table()) == ({Control.OPEN_AGAINST}, None)
+    assert (await night.press(night.ann, Control.OPEN_AGAINST, offer)).moves == {Control.ROLL}
+
+
+async def test_a_host_who_has_not_switched_user_installs_on_keeps_every_command(night):
+    tree = night.env.bot.tree
+    names = {command.name for command in await tree.fetch_commands()}
+    night.env.inject_error("PUT", "*/commands", status=400, code=50035)
+    await tree.register()
+    first, second = (request.json for request in night.env.http_requests[-2:])
+    assert {tuple(command["integration_types"]) for command in first} == {(0,), (0, 1)}
+    assert {(command["name"], *command["integration_types"]) for command in second} == {(name, 0) for name in names}
