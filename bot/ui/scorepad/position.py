@@ -28,7 +28,7 @@ def stakes(game: GameKind, state: State, keep: str) -> str:
 
     if CONTINUE in actions:
         # Translators: the chance to bust on the last player's dice, and on fresh ones. It must fit one line of a phone.
-        return _("Bust: **{continuing}** continuing, **{fresh}** fresh", continuing=risk(CONTINUE), fresh=risk(roll))
+        return _("To bust: **{continuing}** continuing, **{fresh}** fresh", continuing=risk(CONTINUE), fresh=risk(roll))
     if not (held := game.presenter.total(state, keep)):
         return ""
     # Translators: the points of this turn so far. It shares one line of a phone with the next, so be brief.

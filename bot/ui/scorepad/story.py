@@ -85,7 +85,11 @@ def asides(table: Table, game: GameKind) -> str:
     lines = [line for line in lines if line][:ASIDES]
     # An offer to continue takes the line that would have said who banked.
     told = (None if CONTINUE in table.actions else event, _own_bank(table))
-    untold = [earlier for earlier in reversed(table.recent) if all(earlier is not each for each in told)]
+    untold = [
+        earlier
+        for earlier in reversed(table.recent)
+        if earlier.kind is not Happened.BEGAN_FINAL_ROUND and all(earlier is not each for each in told)
+    ]
     lines += [retell(table, game, [earlier]) for earlier in untold[: ASIDES - len(lines)]]
     return stacked(*lines, *[_EMPTY_LINE] * (ASIDES - len(lines)))
 
