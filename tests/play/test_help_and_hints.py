@@ -16,7 +16,7 @@ async def test_help_names_the_commands_that_work_where_it_is_asked(night):
         for feature in all_features()
         for command in feature.commands(games)
     }
-    anywhere["settings"] = anywhere["settings show"]
+    anywhere |= {group: False for group in ("settings", "standings") if any(group in name for name in anywhere)}
     in_a_server = set(re.findall("`/(.*?)`", (await night.command(night.bob, "help")).text))
     elsewhere = set(re.findall("`/(.*?)`", Text.of("", help_screen(games, direct=True).embeds)))
     assert {"daily", "puzzle", "pigs party"} <= in_a_server <= anywhere.keys()

@@ -2,14 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, count
 from os.path import commonprefix
+from typing import TypeVar, TypeVarTuple
 
 from bot import words
 from bot.tables.table import Player
 from bot.words import Message, _
+
+R = TypeVar("R")
+Ts = TypeVarTuple("Ts")
 
 NAME_WIDTH = 16  # in average letters; the most that keeps a score on one line of a phone
 COMPUTER_MARK = "🤖"
@@ -27,6 +31,16 @@ _UNSEEN = re.compile(f"[{_JOINERS}\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U
 _SPRAWLING = re.compile("[\ufdfd\u2e3a\u2e3b\ua9c5\U00012000-\U0001254f]")
 _STACKED_MARKS = 2
 _SHARED_START = 6  # the width left to the start of names that differ only further on
+
+
+def remembered(write: Callable[[*Ts], R]) -> Callable[[*Ts], R]:
+    """A cache with room for each language, for texts that every click would otherwise write again."""
+
+    @lru_cache(maxsize=4096)
+    def written(_language: str, arguments: tuple[*Ts]) -> R:
+        return write(*arguments)
+
+    return lambda *arguments: written(words.current_language(), arguments)
 
 
 def plain_name(player: Player) -> str:
@@ -55,16 +69,16 @@ def trim(name: str, width: float) -> str:
 
 def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
     """Each cut to fit, and no two alike: "Sam" and "Sam (2)", "Mud…Ann" and "Mud…Bob". They still need `escape`."""
-    return _distinct(tuple(names), str(_NAMELESS))
+    return _distinct(tuple(names))
 
 
 def distinct_players(players: Iterable[Player]) -> tuple[Player, ...]:
     """With `distinct_names` wherever their own would not do, for `name_of`, `bold_name` and `plain_name`."""
-    return _distinct_players(tuple(players), words.current_language())
+    return _distinct_players(tuple(players))
 
 
-@lru_cache(maxsize=4096)
-def _distinct_players(players: tuple[Player, ...], _language: str) -> tuple[Player, ...]:
+@remembered
+def _distinct_players(players: tuple[Player, ...]) -> tuple[Player, ...]:
     names = [player.name or str(FORMER_PLAYER) for player in players]
     return tuple(
         player if distinct == trim(name, NAME_WIDTH) else player._replace(name=distinct)
@@ -72,15 +86,16 @@ def _distinct_players(players: tuple[Player, ...], _language: str) -> tuple[Play
     )
 
 
-@lru_cache(maxsize=1024)
-def _distinct(names: tuple[str, ...], nameless: str) -> tuple[str, ...]:
-    whole = ["".join(_letters(name)) or nameless for name in names]
+@remembered
+def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
+    whole = ["".join(_letters(name)) or str(_NAMELESS) for name in names]
     looks = [_look(_trimmed(name, NAME_WIDTH)) for name in whole]
     shown = [
         _cut_to_differ(name, [other for other, its in zip(whole, looks, strict=True) if its == look])
         for name, look in zip(whole, looks, strict=True)
     ]
-    reserved, seen = set(map(_look, shown)), set()
+    reserved = set(map(_look, shown))
+    seen: set[str] = set()
     for place, name in enumerate(shown):
         if _look(name) in seen:
             numbered = (_numbered(whole[place], number) for number in count(2))

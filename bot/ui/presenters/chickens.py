@@ -21,7 +21,7 @@ from bot.games.chickens import (
 )
 from bot.games.rules import CONTINUE, Action, Event
 from bot.strategy.chickens.smaller_keep import smaller_keep
-from bot.ui.kit.text import odds, side_by_side, stacked
+from bot.ui.kit.text import odds, remembered, side_by_side, stacked
 from bot.ui.presenters.protocol import Emojis, Section, ShownThrow, SmallerKeep
 from bot.words import Message, _, listed, ngettext, number, pgettext
 
@@ -108,9 +108,7 @@ class ChickensPresenter:
         return _("Roll {dice}", dice=dice)
 
     def keep_label(self, state: ChickensState, keep: str) -> str:
-        left = dice_left(state, keep)
-        rest = ngettext("{count} die left", "{count} dice left", left) if left else _("no dice left")
-        return side_by_side(f"{_faces(keep)} → +{number(points(keep))}", rest)
+        return _keep_label(keep, dice_left(state, keep))
 
     def smaller_keep(self, state: ChickensState) -> SmallerKeep:
         if keep := smaller_keep(state):
@@ -188,6 +186,12 @@ class ChickensPresenter:
             Section(pgettext("heading in the rules", "Continuing"), taking_over),
             Section(_("Chance to bust"), stacked(*busts)),
         )
+
+
+@remembered
+def _keep_label(keep: str, left: int) -> str:
+    rest = ngettext("{count} die left", "{count} dice left", left) if left else _("no dice left")
+    return side_by_side(f"{_faces(keep)} → +{number(points(keep))}", rest)
 
 
 def _tell_answer_to_offer(state: ChickensState, action: Action, scores: str) -> str:

@@ -7,7 +7,7 @@ from bot.tables.update import Update
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
-from bot.ui.kit.text import bold_name, distinct_players, duration, fixed_time, name_of, small, stacked
+from bot.ui.kit.text import bold_name, distinct_players, duration, fixed_time, name_of, remembered, small, stacked
 from bot.ui.scorepad.controls import controls
 from bot.ui.scorepad.options import footer, title
 from bot.ui.scorepad.position import score_lines
@@ -15,6 +15,7 @@ from bot.ui.scorepad.story import asides, headline
 from bot.words import _
 
 _DATED_FROM = 6 * 3600  # seconds; a time of day alone is unclear for a deadline further off
+_duration = remembered(duration)
 
 
 def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
@@ -54,4 +55,4 @@ def _clock(table: Table, deadline: float | None) -> str:
         # Translators: {time} is such as "20:41:30". A second timeout in a row puts a player out of the game.
         return _("⚠️ Play by {time}, or you're out", time=time)
     # Translators: such as "90 s, until 20:41:30".
-    return _("⏳ {length}, until {time}", length=duration(table.options.timer), time=time)
+    return _("⏳ {length}, until {time}", length=_duration(table.options.timer), time=time)

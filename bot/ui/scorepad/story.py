@@ -1,14 +1,14 @@
 """What has just happened at a table, in words."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from bot.games.rules import CONTINUE, Event, Happened
+from bot.games.rules import CONTINUE, Event, Happened, Rules
 from bot.tables.table import Table
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import GOLD, RED
-from bot.ui.kit.text import bold_name, distinct_players, one_in, stacked
+from bot.ui.kit.text import bold_name, distinct_players, one_in, remembered, stacked
 from bot.ui.scorepad.position import stakes, throw_heading
 from bot.words import Message, _
 
@@ -55,8 +55,8 @@ class Headline(NamedTuple):
 
 def headline(table: Table, game: GameKind, gallery: Gallery) -> Headline:
     """Two lines: what led to the decision at hand, then what is at stake, or else what came of it."""
-    presenter, event = game.presenter, leading_event(table)
-    at_stake = stakes(game, table.current, table.keep) if table.live else ""
+    presenter, event, keep = game.presenter, leading_event(table), table.keep
+    at_stake = stakes(game, table.current, keep) if table.live else ""
     if event.kind not in _THROWS:
         if event.kind is Happened.BANKED:
             heading = _("Banked {points}", points=event.points)
@@ -68,8 +68,9 @@ def headline(table: Table, game: GameKind, gallery: Gallery) -> Headline:
         text, colour = sentence(table, game, event), RED
     else:
         text, colour = _banked_itself(table) or at_stake, GOLD if _fuss(table) else presenter.colour
-    picture = presenter.show_throw(event, table.keep, gallery.emojis).picture or presenter.mascot
-    return Headline(stacked(f"### {throw_heading(game, event, table.keep, gallery)}", text), picture, colour)
+    picture = presenter.corner_picture and presenter.show_throw(event, keep, gallery.emojis).picture
+    heading = throw_heading(game, event, keep, gallery)
+    return Headline(stacked(f"### {heading}", text), picture or presenter.mascot, colour)
 
 
 def asides(table: Table, game: GameKind) -> str:
@@ -90,13 +91,17 @@ def asides(table: Table, game: GameKind) -> str:
         for earlier in reversed(table.recent)
         if earlier.kind is not Happened.BEGAN_FINAL_ROUND and all(earlier is not each for each in told)
     ]
-    lines += [retell(table, game, [earlier]) for earlier in untold[: ASIDES - len(lines)]]
+    lines += [_retold(table, game, earlier) for earlier in untold[: ASIDES - len(lines)]]
     return stacked(*lines, *[_EMPTY_LINE] * (ASIDES - len(lines)))
 
 
 def retell(table: Table, game: GameKind, events: Sequence[Event]) -> str:
     """The latest first."""
-    return "\n".join(f"{_ICONS[event.kind]} {sentence(table, game, event)}" for event in reversed(events))
+    return "\n".join(_retold(table, game, event) for event in reversed(events))
+
+
+def _retold(table: Table, game: GameKind, event: Event) -> str:
+    return f"{_ICONS[event.kind]} {sentence(table, game, event)}"
 
 
 def sentence(table: Table, game: GameKind, event: Event) -> str:
@@ -131,6 +136,10 @@ def _banked_itself(table: Table) -> str:
 
 def _fuss(table: Table) -> str:
     event = leading_event(table)
-    if event.kind is Happened.SCORED and (chance := table.rules.rarity(event.outcome)) < RARE:
-        return _("✨ **What a throw! {odds}** ✨", odds=one_in(chance))
-    return ""
+    return _fuss_about(table.rules, event.outcome) if event.kind is Happened.SCORED else ""
+
+
+@remembered
+def _fuss_about(rules: Rules[Any], outcome: str) -> str:
+    chance = rules.rarity(outcome)
+    return _("✨ **What a throw! {odds}** ✨", odds=one_in(chance)) if chance < RARE else ""

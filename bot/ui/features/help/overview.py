@@ -29,7 +29,7 @@ _ENTRIES = (
     _Entry(("{game} rules", "{game} status")),
     _Entry(("{game} leave", "{game} stop")),
     _Entry(("leaderboard", "stats", "history"), anywhere=False),
-    _Entry(("odds", "settings"), anywhere=False),
+    _Entry(("odds", "standings", "settings"), anywhere=False),
     _Entry(("forget-me",), Message("erase your name and id")),
 )
 
