@@ -104,7 +104,5 @@ class CoinsPresenter:
     def tell_played(self, state, action, scores):
         return f"{self.label(state, action)} {scores}"
 
-    tell_better = tell_played
-
     def card(self, house, emojis):
         return [Section(self.icon, self.pitch)]

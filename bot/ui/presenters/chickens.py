@@ -142,17 +142,6 @@ class ChickensPresenter:
             scores=scores,
         )
 
-    def tell_better(self, state: ChickensState, action: Action, gain: str) -> str:
-        if action == CONTINUE:
-            # Translators: follows a semicolon. {gain} has one decimal, such as "2.5".
-            return _("continuing was worth {gain} points of win chance more", gain=gain)
-        if not action.keep:
-            return _("starting fresh was worth {gain} points of win chance more", gain=gain)
-        faces = _faces(action.keep)
-        if action.throws:
-            return _("keeping {faces} and rolling was worth {gain} points of win chance more", faces=faces, gain=gain)
-        return _("keeping {faces} and staying was worth {gain} points of win chance more", faces=faces, gain=gain)
-
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:
         def pictured(dice: str, text: str) -> str:
             return f"{''.join(emojis.get(f'die_{face}', '') for face in dice)} {text}".lstrip()

@@ -136,12 +136,6 @@ class PigsPresenter:
             return _("Rolled on {points} at {scores}", points=state.total, scores=scores)
         return _("Stayed on {points} at {scores}", points=state.total, scores=scores)
 
-    def tell_better(self, state: State, action: Action, gain: str) -> str:
-        if action.throws:
-            # Translators: follows a semicolon. {gain} has one decimal, such as "2.5".
-            return _("rolling was worth {gain} points of win chance more", gain=gain)
-        return _("staying was worth {gain} points of win chance more", gain=gain)
-
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:
         chances = kind_chances(PIGGYBACK_RULE.key in house)
         throws = sum(position.times_seen for position in POSITIONS.values())

@@ -75,8 +75,5 @@ class Presenter(Protocol[S_contra]):
     def tell_played(self, state: S_contra, action: Action, scores: str) -> str:
         """A decision that was made: "Stayed on 12 at 40–55"."""
 
-    def tell_better(self, state: S_contra, action: Action, gain: str) -> str:
-        """The clause that follows `tell_played` for a mistake: "rolling was worth 2.5 points of win chance more"."""
-
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:
         """The rules, with scores and odds."""
