@@ -1,5 +1,6 @@
 """What a game that has ended comes to: places, ratings, and its throws counted."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from bot.tables.table import Table
 START_RATING = 1500.0
 PARTY = "party"  # the kind whose games have a board of wins, and neither ratings nor rivalries
 _LARGEST_RATING_CHANGE = 16  # Elo's K
+ONE_SERVER_IN = 100  # at most, has a count of fair throws that is called unlikely
 _BANKING = (Happened.BANKED, Happened.TIMED_OUT, Happened.WON)
 
 
@@ -66,6 +68,16 @@ def rate(ratings: Mapping[int, float], place_of: Sequence[int]) -> dict[int, Rat
         seat: RatingChange(rating, rating + k * sum(surprise(seat, rival) for rival in ratings if rival != seat))
         for seat, rating in ratings.items()
     }
+
+
+def unlikely_counts(throws: Mapping[str, ThrowCount]) -> frozenset[str]:
+    """The kinds that came too often or too seldom. Chernoff's bound holds however rare a kind, or few the throws."""
+
+    def surprise(seen: int, expected: float) -> float:
+        return expected - seen + (seen * math.log(seen / expected) if seen else 0)
+
+    tails = 2 * len(throws)
+    return frozenset(kind for kind, count in throws.items() if surprise(*count) > math.log(ONE_SERVER_IN * tails))
 
 
 def summarize(empty: Table, entries: Iterable[Entry]) -> Summary:

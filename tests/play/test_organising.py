@@ -35,7 +35,7 @@ async def test_a_new_season_announces_its_champions_once_and_the_old_one_can_be_
     question, repeated = [await night.command(night.ann, "standings new-season") for _ in range(2)]
     news = await night.confirm(night.ann, question)
     assert (news.private, news.text.names(night.names), news.text.about("Bob").shows(1508)) == (False, ["Bob"], True)
-    assert await listed(night) == []
+    assert (news.text.mentions, await listed(night)) == ([night.bob.mention], [])
     await night.quick_win(night.ann, night.cleo)
     assert (await night.confirm(night.ann, repeated)).refused
     board = await night.command(night.cleo, "leaderboard")
@@ -60,6 +60,9 @@ async def test_those_who_are_level_share_a_title_and_someone_off_the_boards_has_
 async def test_every_step_needs_manage_server(night):
     await night.quick_win(night.ann, night.bob)
     await night.confirm(night.ann, await night.command(night.ann, "standings remove", player=night.bob))
+    assert "standings remove" not in night.bob.available_commands(night.channel)
+    [group] = [command for command in await night.env.bot.tree.fetch_commands() if command.name == "standings"]
+    night.guild.set_command_permissions(group, {night.bob: True})
     for command, options in {"remove": {"player": night.ann}, "restore": {}, "new-season": {}}.items():
         answer = await night.command(night.bob, f"standings {command}", **options)
         assert (answer.refused, answer.controls) == (True, [])

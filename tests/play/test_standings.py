@@ -1,12 +1,17 @@
 from collections import Counter
 from datetime import UTC, datetime
+from itertools import product
 
 from bot.games.pigs import kind_of
 from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE, Rivalry
 from bot.storage.standings.periods import Period
+from bot.tables.table import Person
+from bot.ui.features.standings.controls import StandingsControl
+from bot.ui.features.standings.leaderboard import TOP
 from bot.ui.kit.ids import Control
-from tests.support.seen import arguments_of
+from tests.support.seen import Text, arguments_of
 from tests.support.simulator import send_click
+from tests.support.stored_games import DEV, Scribe
 
 DAY = 86_400
 
@@ -133,6 +138,38 @@ async def test_namesakes_are_told_apart_and_the_asker_is_listed_once(night):
     assert [("Sam (2)" in line, "◂" in line) for line in lines] == [(True, False), (False, True)]
 
 
+async def test_several_boards_show_their_tops_and_namesakes_differ_from_page_to_page(night):
+    first, *others, last = (Person(n, "Sam" if n in (1, 12) else f"Guest {n}") for n in range(1, 13))
+    scribe = Scribe(night.services.store)
+    for kind, loser in product(night.services.games, [*others, last, last]):
+        await scribe.finished(first, loser, kind=kind, guild=night.guild.id)
+    tops = await night.command(night.ann, "leaderboard")
+    assert [len(embed.description.splitlines()) for embed in tops.embeds] == [TOP] * len(tops.each(Control.BOARD))
+    whole = await night.press(night.ann, Control.BOARD, tops)
+    assert [len(embed.description.splitlines()) for embed in whole.embeds] == [BOARD_PAGE]
+    assert ("Sam" in whole.text, "Sam (2)" in whole.text) == (True, False)
+    assert "Sam (2)" in (await turn_to(night, night.ann, 1, whole)).text
+
+
+async def test_a_players_history_names_them_in_every_game_and_a_forfeit_has_no_score(night):
+    people = [Person(person.id, name) for person, name in zip(night.people, night.names, strict=True)]
+    await Scribe(night.services.store).finished(DEV, *people, guild=night.guild.id)
+    shown = await night.command(night.ann, "history", player=night.cleo)
+    assert "Cleo" in shown.content
+    assert Text(shown.embeds[0].description).names(["Dev", *night.names]) == ["Dev", "Cleo"]
+    assert shown.text.numbers == [1, 4]  # the game's number, and its players
+
+
+async def test_the_odds_mark_what_is_unlikely_and_lead_to_every_throw(night):
+    await night.quick_win(night.ann, night.bob)  # with a throw that comes once in 26,900
+    brief, kinds = await night.command(night.ann, "odds"), night.services.games["pigs"].presenter.kinds
+    assert [
+        str(kinds["jowler+jowler"]) in line for line in brief.text.splitlines() if "×" in line and "❗" in line
+    ] == [True]
+    whole = await night.press(night.ann, StandingsControl.ODDS, brief)
+    assert [str(kinds["piggyback"]) in seen.text for seen in (brief, whole)] == [False, True]
+
+
 async def test_the_buttons_of_the_first_release_still_turn_pages(night):
     await night.quick_win(night.ann, night.bob)
     shown = await night.command(night.cleo, "leaderboard")
@@ -163,7 +200,7 @@ async def test_history_is_paged_and_each_game_has_its_review(night):
         await night.quick_win(night.ann, night.bob)
     newest = await night.command(night.ann, "history")
     assert (len(games_in(newest)), ranking(night, newest)) == (HISTORY_PAGE, ["Ann", "Bob"])
-    assert newest.text.about("Ann").shows(*[60] * HISTORY_PAGE)
+    assert newest.text.shows(*[60] * HISTORY_PAGE)
     oldest = await turn_to(night, night.ann, 1, newest)
     assert (len(games_in(oldest)), set(pages(oldest))) == (1, {0})
     assert oldest.offers(Control.REVIEW, HISTORY_PAGE + 1)

@@ -12,13 +12,18 @@ from bot.storage.standings.boards import (
     History,
     PastGame,
     Rivalry,
+    Score,
     Standing,
 )
 from bot.storage.standings.history import Direction
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
+from bot.storage.standings.seasons import Season
+from bot.tables.levels import Level
 from bot.tables.results import summarize
 from bot.ui.features.standings.career import stats
+from bot.ui.features.standings.champions import announcement
+from bot.ui.features.standings.kinds import with_standings
 from bot.ui.features.standings.leaderboard import BoardQuery, leaderboard
 from bot.ui.features.standings.past_games import HistoryQuery, history
 from bot.ui.features.standings.throws import odds
@@ -28,6 +33,10 @@ from tests.screens.scenes import GAMES, LONGEST_ID, NAMES, finished
 MANY = 123_456
 NEWCOMER = Standing(1, LONGEST_ID, "Ann", None, 0, games=1, wins=0, best_turn=0, accuracy=None, choices=0)
 VETERAN = Standing(MANY, LONGEST_ID, NAMES[0], 2345.6, -123.4, MANY, MANY, MANY, accuracy=0.999, choices=MANY)
+VETERAN = VETERAN._replace(games_vs_people=MANY, wins_vs_people=MANY)
+KINDS = with_standings(GAMES)
+NOW = 1_800_000_000
+SEASONS = [*(Season(number, NOW / 4, NOW / 2) for number in range(1, 30)), Season(30, NOW / 2, None)]
 
 
 def summary_of(game):
@@ -36,11 +45,26 @@ def summary_of(game):
 
 
 def test_the_leaderboard(language):
-    full = [VETERAN._replace(name=name) for name in islice(cycle(NAMES), BOARD_PAGE)]
+    full = [VETERAN._replace(user_id=n, name=name) for n, name in enumerate(islice(cycle(NAMES), BOARD_PAGE))]
     pages = [(0, Board([], None, 0)), (0, Board([NEWCOMER], NEWCOMER, 1)), (1, Board([], None, 1))]
     pages += [(page, Board(full, VETERAN, MANY)) for page in (0, MANY // BOARD_PAGE)]
-    for period, sort, (page, board) in product(Period, Sort, pages):
-        check(leaderboard(BoardQuery(LONGEST_ID, "", period, sort, page), [(game, board) for game in GAMES.values()]))
+    periods = [(period, 0) for period in Period] + [(Period.SEASON, 1)]
+    for (period, season), sort, (page, board) in product(periods, Sort, pages):
+        query = BoardQuery(LONGEST_ID, "", period, sort, page, season)
+        check(leaderboard(query, [(game, board) for game in KINDS], SEASONS, NOW))
+
+
+def test_the_end_of_a_season(language):
+    level = [
+        VETERAN._replace(user_id=LONGEST_ID - n, name=name, rank=1)
+        for n, name in enumerate(islice(cycle(NAMES), BOARD_PAGE))
+    ]
+    for page in ([], [NEWCOMER._replace(rank=1)], level):
+        check(
+            announcement(
+                MANY, [(game, dict.fromkeys((Sort.RATING, Sort.WINS), Board(page, None, MANY))) for game in KINDS]
+            )
+        )
 
 
 def test_the_stats(language):
@@ -50,8 +74,9 @@ def test_the_stats(language):
         (game, Career(VETERAN, MANY, trend, MANY, MANY, summary_of(game).rarest[0], -0.1, Rivalry(MANY, MANY, 0)))
         for game in GAMES.values()
     ]
-    for name, careers, own in product(NAMES, (new, long), (True, False)):
-        check(stats(name, careers, own=own))
+    veteran = long[0][1]._replace(computers=dict.fromkeys(Level, Score(MANY, MANY)), season=2, rarest=None)
+    for name, careers, own in product(NAMES, (new, long, [(game, veteran) for game in KINDS]), (True, False)):
+        check(stats(name, careers, own=own, asker=name))
 
 
 def test_the_history(game, language):

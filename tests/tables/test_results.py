@@ -1,9 +1,11 @@
+import math
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.games.rules import State
-from bot.tables.results import START_RATING, places, rate, summarize
+from bot.tables.results import ONE_SERVER_IN, START_RATING, ThrowCount, places, rate, summarize, unlikely_counts
 from tests.support.sitting import BOB, Sitting
 from tests.support.variants import every_variant, short_target
 
@@ -110,3 +112,13 @@ def test_every_throw_is_counted_once_as_seen_and_once_as_expected(rules, house):
 
 def test_a_game_without_a_throw_has_an_empty_summary():
     assert summary(Sitting().start().leave(BOB)) == ({}, {}, {})
+
+
+@pytest.mark.parametrize(("throws", "chance"), [(1, 0.5), (10, 0.001), (200, 0.2), (1000, 0.004), (1000, 0.5)])
+def test_fair_throws_are_called_unlikely_in_fewer_servers_than_is_claimed(throws, chance):
+    def counts(seen):
+        return {"this": ThrowCount(seen, throws * chance), "other": ThrowCount(throws - seen, throws * (1 - chance))}
+
+    alarms = [seen for seen in range(throws + 1) if unlikely_counts(counts(seen))]
+    assert sum(math.comb(throws, k) * chance**k * (1 - chance) ** (throws - k) for k in alarms) < 1 / ONE_SERVER_IN
+    assert (throws in alarms) == (throws > 1)

@@ -1,6 +1,6 @@
 """Reading leaderboards, a player's statistics, the history of games and the count of throws."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -18,10 +18,11 @@ from bot.storage.standings.rows import rating_in
 from bot.storage.standings.seasons import Season, current_season, every_season
 from bot.tables.levels import Level
 from bot.tables.results import START_RATING, Rarity, ThrowCount
-from bot.tables.table import Player
+from bot.tables.table import Person, Player
 
 BOARD_PAGE, HISTORY_PAGE = 10, 5
 TREND_GAMES = 10
+_NAMESAKES, _SHARED_LETTERS = 40, 6
 
 _PAIR = [USER, sa.bindparam("asker", type_=sa.BigInteger)]
 _CAREER = sa.select(careers).filter_by(guild_id=GUILD, kind=KIND, user_id=USER)
@@ -39,6 +40,18 @@ _LATEST_RATED = (
     .where(results.c.rating_after.is_not(None))
     .order_by(results.c.ended_at.desc(), results.c.game_id.desc())
     .limit(TREND_GAMES)
+)
+_INITIALS = sa.func.lower(sa.func.substr(members.c.name, 1, _SHARED_LETTERS))
+_THEIR_INITIALS = (
+    sa.select(_INITIALS)
+    .where(members.c.guild_id == GUILD, members.c.user_id.in_(sa.bindparam("user_ids", expanding=True)))
+    .correlate(None)
+)
+_LOOK_ALIKES = (
+    sa.select(members.c.user_id, members.c.name)
+    .where(members.c.guild_id == GUILD, _INITIALS.in_(_THEIR_INITIALS))
+    .order_by(members.c.user_id)
+    .limit(_NAMESAKES)
 )
 
 
@@ -133,6 +146,12 @@ class Standings:
             own=next((_standing(row) for row in rows if row.user_id == asker), None),
             people=rows[0].people if rows else 0,
         )
+
+    async def namesakes(self, guild_id: int, user_ids: Collection[int]) -> Sequence[Person]:
+        """Members whose names begin like these people's, so that they can be told apart from one page to the next."""
+        async with self._database.browse() as connection:
+            rows = await connection.execute(_LOOK_ALIKES, {"guild_id": guild_id, "user_ids": list(user_ids)})
+            return [Person(*row) for row in rows]
 
     async def career(self, guild_id: int, kind: str, user_id: int, asker: int) -> Career | None:
         """Of all time, but for the rating, its trend and the place, which are this season's."""

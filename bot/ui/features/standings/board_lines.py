@@ -1,11 +1,12 @@
 """The lines of a board: figures in columns, with the one that ranks first, and then a name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from bot.storage.standings.boards import Standing
+from bot.storage.standings.boards import Board, Standing
 from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
 from bot.tables.results import PARTY
+from bot.tables.table import Person
 from bot.ui.kit.text import distinct_names, escape, medal, percent, rating, signed
 from bot.words import Message, number
 
@@ -48,23 +49,25 @@ def columns(kind: str, sort: Sort, *, with_gain: bool) -> Sequence[Column]:
     }[sort]
 
 
-def board_lines(standings: Sequence[Standing], shown: Sequence[Column], sort: Sort, asker: int) -> list[str]:
+def board_lines(
+    standings: Sequence[Standing], shown: Sequence[Column], sort: Sort, names: Mapping[int, str], asker: int
+) -> Iterator[str]:
     cells = [[column.figure(standing) or _NOTHING for column in shown] for standing in standings]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    names = names_on_board(standings)
-    lines = []
+    gap = " " if len(shown) > 2 else "  "
     for standing, row in zip(standings, cells, strict=True):
-        figures = " ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)).replace(" ", "\u00a0")
-        name = names[standing.user_id]
-        lines.append(
-            f"{_place(standing, sort)} `{figures}` " + (f"**{name}**\u00a0◂" if standing.user_id == asker else name)
-        )
-    return lines
+        figures = gap.join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)).replace(" ", "\u00a0")
+        name = f"**{names[asker]}**\u00a0◂" if standing.user_id == asker else names[standing.user_id]
+        yield f"{_place(standing, sort)} `{figures}` {name}"
 
 
-def names_on_board(standings: Sequence[Standing]) -> dict[int, str]:
-    """Escaped. Namesakes are numbered by their ids, so that "Sam (2)" is the same person in each sort."""
-    names = dict(sorted((standing.user_id, standing.name) for standing in standings))
+def people_on(boards: Iterable[Board]) -> list[Person]:
+    return [Person(row.user_id, row.name) for board in boards for row in (*board.page, board.own) if row]
+
+
+def board_names(people: Iterable[Person]) -> dict[int, str]:
+    """Escaped. Namesakes are numbered by their ids, so that "Sam (2)" is the same person on every board."""
+    names = dict(sorted(people))
     return dict(zip(names, map(escape, distinct_names(names.values())), strict=True))
 
 

@@ -19,7 +19,6 @@ from bot.ui.kit.text import (
     rating,
     side_by_side,
     signed,
-    small,
     stacked,
 )
 from bot.words import _, ngettext
@@ -31,18 +30,20 @@ def stats(name: str, careers: Sequence[tuple[GameKind, Career]], *, own: bool, a
     """`asker` is the name of the person whom the head-to-head is with."""
     embeds = []
     for game, career in careers:
+        embed = discord.Embed(title=game.heading, colour=game.presenter.colour)
         if game.key == PARTY:
-            lines = [*_parties(career)]
+            embed.description = stacked(*_parties(career))
         else:
             meetings = "" if own else _head_to_head(career.rivalry, name, asker)
-            lines = [*_rating(career), *_wins(career), meetings, small(*_feats(game, career))]
-        embeds.append(discord.Embed(title=game.heading, description=stacked(*lines), colour=game.presenter.colour))
+            embed.description = stacked(*_rating(career), *_wins(career), meetings)
+            embed.set_footer(text=side_by_side(*_feats(game, career)))
+        embeds.append(embed)
     return Screen(_("**Stats** · {name}", name=escape(name)), embeds)
 
 
 def _rating(career: Career) -> Iterator[str]:
     if career.standing.rating is None:
-        yield small(_("No rating yet: that takes a game against a person, with no coach."))
+        yield _("No rating yet") if career.season == 1 else _("No rating yet in season {season}", season=career.season)
         return
     yield _("## {rating} rating", rating=rating(career.standing.rating))
     trend = ""
@@ -94,9 +95,9 @@ def _parties(career: Career) -> Iterator[str]:
 
 def _feats(game: GameKind, career: Career) -> Iterator[str]:
     standing = career.standing
+    yield _("Best turn {points}", points=standing.best_turn)
     # Translators: wins in a row, now and at most.
-    streak = _("Streak {now}, at best {best}", now=career.streak, best=career.best_streak)
-    yield side_by_side(_("Best turn {points}", points=standing.best_turn), streak)
+    yield _("Streak {now}, at best {best}", now=career.streak, best=career.best_streak)
     if standing.accuracy is not None:
         yield ngettext(
             "Accuracy {share} in {count} decision",

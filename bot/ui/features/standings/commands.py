@@ -74,6 +74,7 @@ ROUTES: dict[str, Route] = {
     Control.HISTORY: Route(handlers.history, (number, str, number, page_number, Direction, number)),
     StandingsControl.PAST_BOARD: Route(handlers.past_board, (number, str, number, Sort, page_number)),
     StandingsControl.SEASONS: Route(handlers.choose_season, (number, str, Sort, number)),
+    StandingsControl.ODDS: Route(handlers.odds_page, (number, str)),
     StandingsControl.CONFIRM_SEASON: Route(organising.confirm_season, (number,)),
     StandingsControl.CONFIRM_UNLIST: Route(organising.confirm_unlist, (number,)),
     StandingsControl.RELIST: Route(organising.choose_to_relist, (number,)),

@@ -10,6 +10,7 @@ from bot.tables.results import PARTY
 from bot.tables.table import Person
 from bot.ui.features.standings import leaderboard as boards
 from bot.ui.features.standings import past_games, throws
+from bot.ui.features.standings.board_lines import people_on
 from bot.ui.features.standings.career import stats as stats_screen
 from bot.ui.features.standings.kinds import with_standings
 from bot.ui.features.standings.leaderboard import BoardQuery
@@ -35,7 +36,9 @@ async def leaderboard(
         board = await standings.board(reply.guild_id, game.key, period, order, page, reply.user_id, now, season)
         found.append((game, board))
     query = BoardQuery(reply.user_id, kind, period, sort, page, season if season < len(seasons) else 0)
-    await _show(services, reply, asker, lambda: boards.leaderboard(query, found, seasons, now))
+    shown = {person.user_id for person in people_on(board for _game, board in found)}
+    namesakes = await standings.namesakes(reply.guild_id, shown)
+    await _show(services, reply, asker, lambda: boards.leaderboard(query, found, seasons, now, namesakes))
 
 
 async def past_board(
@@ -75,9 +78,13 @@ async def stats(services: Services, reply: Reply, person: Person, kind: str) -> 
 
 
 async def odds(services: Services, reply: Reply, kind: str) -> None:
-    games = [game for game in with_standings(services.games, kind) if game.key != PARTY]
+    await odds_page(services, reply, reply.user_id, kind)
+
+
+async def odds_page(services: Services, reply: Reply, asker: int, kind: str) -> None:
+    games = [game for game in with_standings(services.games, kind) if kind or game.key != PARTY]
     counts = [(game, await services.store.standings.throws(reply.guild_id, game.key)) for game in games]
-    await _show(services, reply, reply.user_id, lambda: throws.odds(counts))
+    await _show(services, reply, asker, lambda: throws.odds(counts, asker))
 
 
 async def _show(services: Services, reply: Reply, asker: int, draw: Callable[[], Screen]) -> None:

@@ -1,6 +1,6 @@
 """The leaderboard: the top of every board, or the pages of one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import discord
@@ -10,7 +10,8 @@ from bot.storage.standings.periods import Period, bounds
 from bot.storage.standings.ranking import SETTLED_CHOICES, Sort, sort_for
 from bot.storage.standings.seasons import FIRST_SEASON, Season
 from bot.tables.results import PARTY
-from bot.ui.features.standings.board_lines import board_lines, columns
+from bot.tables.table import Person
+from bot.ui.features.standings.board_lines import board_lines, board_names, columns, people_on
 from bot.ui.features.standings.controls import StandingsControl
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.ids import Control
@@ -50,13 +51,15 @@ def leaderboard(
     boards: Sequence[tuple[GameKind, Board]],
     seasons: Sequence[Season] = (FIRST_SEASON,),
     now: float = 0,
+    namesakes: Sequence[Person] = (),
 ) -> Screen:
     played = [(game, board) for game, board in boards if board.people]
     tops = len(played) > 1 and not query.page
     # Over a change of season, a gain would not add up to the rating beside it.
     with_gain = query.period in CALENDAR and bounds(query.period, now)[0] >= (seasons[-1].began_at or float("-inf"))
+    names = board_names([*namesakes, *people_on(board for _game, board in played)])
     embeds = [
-        _board(query, game, board, TOP if tops else BOARD_PAGE, with_gain=with_gain)
+        _board(query, game, board, names, TOP if tops else BOARD_PAGE, with_gain=with_gain)
         for game, board in boards
         if board.people or query.kind or game.key != PARTY
     ]
@@ -82,7 +85,9 @@ def _heading(query: BoardQuery, seasons: Sequence[Season], now: float) -> str:
     return stacked(_("**Leaderboard** · {period}", period=period), small(dates))
 
 
-def _board(query: BoardQuery, game: GameKind, board: Board, length: int, *, with_gain: bool) -> discord.Embed:
+def _board(
+    query: BoardQuery, game: GameKind, board: Board, names: Mapping[int, str], length: int, *, with_gain: bool
+) -> discord.Embed:
     embed = discord.Embed(title=game.heading, colour=game.presenter.colour)
     if not board.people:
         embed.description = _nobody(query, game)
@@ -90,18 +95,16 @@ def _board(query: BoardQuery, game: GameKind, board: Board, length: int, *, with
     sort, page = sort_for(game.key, query.sort), board.page[:length]
     apart = [board.own] if board.own and board.own not in page else []
     shown = columns(game.key, sort, with_gain=with_gain)
-    lines = board_lines([*page, *apart], shown, sort, query.asker)
-    key = side_by_side(*(column.heading for column in shown))
-    embed.description = stacked(small(key), *lines) if page else stacked(_("Nobody on this page."), *lines)
-    notes = []
-    if board.people > len(page):
-        players = ngettext("{count} player", "{count} players", board.people)
-        notes.append(side_by_side(players, _("page {page}", page=query.page + 1) if length == BOARD_PAGE else ""))
+    lines = board_lines([*page, *apart], shown, sort, names, query.asker)
+    embed.description = stacked("" if page else _("Nobody on this page."), *lines)
+    notes = [column.heading for column in shown]
     if sort is Sort.ACCURACY:
         notes.append(
             ngettext("? marks fewer than {count} decision", "? marks fewer than {count} decisions", SETTLED_CHOICES)
         )
-    return embed.set_footer(text=stacked(*notes)) if notes else embed
+    if length == BOARD_PAGE and board.people > len(page):
+        notes.append(ngettext("{count} player", "{count} players", board.people))
+    return embed.set_footer(text=side_by_side(*notes))
 
 
 def _nobody(query: BoardQuery, game: GameKind) -> str:

@@ -7,7 +7,7 @@ import discord
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort, sort_for
 from bot.tables.requests import Refusal
-from bot.ui.features.standings.champions import Boards, announcement, champions
+from bot.ui.features.standings.champions import Boards, announcement, champion_ids, champions
 from bot.ui.features.standings.controls import StandingsControl
 from bot.ui.features.standings.kinds import with_standings
 from bot.ui.game_kind import GameKind
@@ -99,7 +99,7 @@ async def confirm_season(services: Services, reply: Reply, season: int) -> None:
     boards = await _final_boards(services, reply, season)
     with speaking(language):
         news = announcement(season, boards)
-    await reply.post(news)
+    await reply.post(news, champion_ids(boards))
 
 
 def _require_organiser(reply: Reply) -> None:

@@ -1,21 +1,17 @@
 """A page of the server's history."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import discord
 
-from bot import words
 from bot.storage.standings.boards import HISTORY_PAGE, Finisher, History, PastGame
 from bot.storage.standings.history import LATEST, Direction
 from bot.tables.results import PARTY
 from bot.ui.game_kind import GameKind, GameKinds
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import PINK, Screen, button
-from bot.ui.kit.text import bold_name, distinct_players, name_of, relative_time, side_by_side, small, stacked
+from bot.ui.kit.text import bold_name, distinct_players, name_of, relative_time, side_by_side, stacked
 from bot.words import _, ngettext
-
-_LOSERS_SHOWN = 2
 
 
 class HistoryQuery(NamedTuple):
@@ -29,7 +25,7 @@ class HistoryQuery(NamedTuple):
 
 def history(query: HistoryQuery, games: GameKinds, found: History) -> Screen:
     numbered = list(enumerate(found.page, query.page * HISTORY_PAGE + 1))
-    text = stacked(*(_past_game(number, games[past.kind], past, query.player) for number, past in numbered))
+    text = "\n\n".join(_past_game(number, games[past.kind], past, query.player) for number, past in numbered)
     embed = discord.Embed(description=text or _no_games(query), colour=PINK)
     # Translators: a button that opens the review of the game with this number in the list.
     controls = [button(_("Review {number}", number=number), Control.REVIEW, past.id) for number, past in numbered]
@@ -66,43 +62,26 @@ def _no_games(query: HistoryQuery) -> str:
 
 
 def _past_game(number: int, game: GameKind, past: PastGame, user_id: int) -> str:
+    """The winner, and how they did against the person with this id, or else against the runner-up."""
     names = distinct_players(finisher.player for finisher in past.finishers)
-    finishers = [finisher._replace(player=player) for finisher, player in zip(past.finishers, names, strict=True)]
-    # Translators: of a game that someone left before their first throw, so that it is in nobody's standings.
-    about = side_by_side(game.heading, relative_time(past.ended_at), "" if past.counted else _("not counted"))
-    return stacked(f"`{number}` {_result(past.kind, finishers, user_id)}", small(about))
-
-
-def _result(kind: str, finishers: Sequence[Finisher], user_id: int) -> str:
-    """It always names the person with this id."""
-    first, *losers = finishers
-    winner, theirs = bold_name(first.player), [loser for loser in losers if loser.player.user_id == user_id]
-    if kind == PARTY:
-        won = ngettext(
-            "{winner} won a party of {count}", "{winner} won a party of {count}", len(finishers), winner=winner
-        )
-        return side_by_side(won, *map(_loser, theirs))
-    if len(losers) == 1 and losers[0].went_out:
-        # Translators: the loser left the game, or ran out of time.
-        return _("{winner} won when {loser} went out", winner=winner, loser=name_of(losers[0].player))
-    shown = losers if len(losers) <= _LOSERS_SHOWN else theirs or losers[:1]
-    if first.score or not all(loser.went_out for loser in losers):
-        winner = f"{winner}\u00a0{words.number(first.score)}"
-    beaten, more = words.listed(map(_loser, shown), "unit-short"), len(losers) - len(shown)
-    if not more:
-        # Translators: each name comes with its score, as in "Ann 100 beat Bob 60, Cy 45".
-        return _("{winner} beat {losers}", winner=winner, losers=beaten)
-    return ngettext(
-        "{winner} beat {losers} and {count} more",
-        "{winner} beat {losers} and {count} more",
-        more,
-        winner=winner,
-        losers=beaten,
+    first, *losers = (finisher._replace(player=name) for finisher, name in zip(past.finishers, names, strict=True))
+    rival = next((loser for loser in losers if loser.player.user_id == user_id), losers[0])
+    winner = bold_name(first.player)
+    won = _("{winner} won a party", winner=winner) if past.kind == PARTY else _("{winner} won", winner=winner)
+    return stacked(
+        side_by_side(f"`{number}` {game.presenter.icon} {won}", relative_time(past.ended_at)),
+        side_by_side(
+            _margin(first, rival),
+            ngettext("{count} player", "{count} players", len(past.finishers)) if len(losers) > 1 else "",
+            # Translators: of a game that someone left before their first throw, so that it is in nobody's standings.
+            "" if past.counted else _("not counted"),
+        ),
     )
 
 
-def _loser(loser: Finisher) -> str:
-    if loser.went_out:
-        # Translators: in place of a score, for a player who went out of the game.
-        return _("{name} (out)", name=name_of(loser.player))
-    return f"{name_of(loser.player)}\u00a0{words.number(loser.score)}"
+def _margin(winner: Finisher, rival: Finisher) -> str:
+    if rival.went_out:
+        # Translators: they left the game, or ran out of time.
+        return _("{name} went out", name=name_of(rival.player))
+    # Translators: the winner's score and then a loser's, as in "100 to 60 against Bob".
+    return _("{score} to {theirs} against {name}", score=winner.score, theirs=rival.score, name=name_of(rival.player))
