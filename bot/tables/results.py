@@ -9,7 +9,6 @@ from bot.tables.log import Entry, steps
 from bot.tables.table import Table
 
 START_RATING = 1500.0
-PARTY = "party"  # the kind whose games have a board of wins, and neither ratings nor rivalries
 _LARGEST_RATING_CHANGE = 16  # Elo's K
 ONE_SERVER_IN = 100  # at most, has a count of fair throws that is called unlikely
 _BANKING = (Happened.BANKED, Happened.TIMED_OUT, Happened.WON)

@@ -167,7 +167,7 @@ async def test_the_odds_mark_what_is_unlikely_and_lead_to_every_throw(night):
         str(kinds["jowler+jowler"]) in line for line in brief.text.splitlines() if "×" in line and "❗" in line
     ] == [True]
     whole = await night.press(night.ann, StandingsControl.ODDS, brief)
-    assert [str(kinds["piggyback"]) in seen.text for seen in (brief, whole)] == [False, True]
+    assert [str(kinds["oinker"]) in seen.text for seen in (brief, whole)] == [False, True]
 
 
 async def test_the_buttons_of_the_first_release_still_turn_pages(night):

@@ -8,12 +8,13 @@ import pytest
 import sqlalchemy as sa
 
 from bot.catalog import RULES
+from bot.games.party import PARTY
 from bot.storage.engines.address import parse_address
 from bot.storage.engines.connections import database_at, open_database
 from bot.storage.schema import metadata
 from bot.storage.standings.periods import season_span, spans
 from bot.storage.store import Store
-from bot.tables.results import PARTY, START_RATING, places, summarize
+from bot.tables.results import START_RATING, places, summarize
 from bot.tables.table import Phase
 
 

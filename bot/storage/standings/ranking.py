@@ -6,9 +6,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.games.party import PARTY
 from bot.storage.schema import careers, members, results, tallies
 from bot.storage.schema.totals import unlisted
-from bot.tables.results import PARTY
 
 SETTLED_CHOICES = 20  # an accuracy from fewer decisions ranks after the others
 

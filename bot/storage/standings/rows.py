@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from bot.storage.standings.periods import season_span, spans
-from bot.tables.results import PARTY, START_RATING, Rarity, RatingChange, Summary, contestants, places, rate
+from bot.tables.results import START_RATING, Rarity, RatingChange, Summary, contestants, places, rate
 from bot.tables.table import Table
 
 Row = dict[str, Any]
@@ -57,8 +57,7 @@ def result_rows(table: Table, summary: Summary, ended_at: float, careers: Sequen
     people = {seat for seat in counted if table.player_at(seat).level is None}  # those who were forgotten too
     before = {seat: table.forgotten_ratings.get(seat, START_RATING) for seat in sorted(people)}
     before |= {seat: rating_in(season, career_of[user_id]) or START_RATING for seat, user_id in user_ids.items()}
-    party = table.rules.key == PARTY
-    ratings = rate(before, place_of) if table.rated and not party else {}
+    ratings = rate(before, place_of) if table.rated else {}
     results = [
         {
             **shared,
@@ -86,7 +85,7 @@ def result_rows(table: Table, summary: Summary, ended_at: float, careers: Sequen
         results=results,
         careers=[_career_after(career_of[row["user_id"]], row, summary.rarest.get(row["seat"])) for row in own],
         tallies=_tallies(table, [(row, _amounts(row)) for row in own]),
-        rivalries=[] if party else [shared | _meeting(*pair) for pair in permutations(own, 2)],
+        rivalries=[] if table.party else [shared | _meeting(*pair) for pair in permutations(own, 2)],
         computer_tallies=[
             shared | {"user_id": row["user_id"], "level": level, "games": 1, "wins": int(row["place"] == 1)}
             for row, level in product(own, levels)

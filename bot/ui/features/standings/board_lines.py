@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from bot.games.party import PARTY
 from bot.storage.standings.boards import Board, Standing
 from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
-from bot.tables.results import PARTY
 from bot.tables.table import Person
 from bot.ui.kit.text import distinct_names, escape, medal, percent, rating, signed
 from bot.words import Message, number

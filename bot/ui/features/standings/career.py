@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import discord
 
+from bot.games.party import PARTY
 from bot.storage.standings.boards import Career, Rivalry
 from bot.tables.levels import NAMES
-from bot.tables.results import PARTY
 from bot.tables.table import Player
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.screen import Screen

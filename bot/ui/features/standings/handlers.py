@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from bot.games.party import PARTY
 from bot.storage.standings.history import Bookmark, Direction
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort, sort_for
 from bot.tables.requests import Refusal
-from bot.tables.results import PARTY
 from bot.tables.table import Person
 from bot.ui.features.standings import leaderboard as boards
 from bot.ui.features.standings import past_games, throws

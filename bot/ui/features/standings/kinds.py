@@ -1,7 +1,7 @@
 """The kinds of game that have standings."""
 
+from bot.games.party import PARTY
 from bot.tables.requests import Refusal
-from bot.tables.results import PARTY
 from bot.ui.game_kind import GameKind, GameKinds
 from bot.words import _
 

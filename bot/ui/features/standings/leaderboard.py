@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import discord
 
+from bot.games.party import PARTY
 from bot.storage.standings.boards import BOARD_PAGE, Board
 from bot.storage.standings.periods import Period, bounds
 from bot.storage.standings.ranking import SETTLED_CHOICES, Sort, sort_for
 from bot.storage.standings.seasons import FIRST_SEASON, Season
-from bot.tables.results import PARTY
 from bot.tables.table import Person
 from bot.ui.features.standings.board_lines import board_lines, board_names, columns, people_on
 from bot.ui.features.standings.controls import StandingsControl

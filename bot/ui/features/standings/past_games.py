@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import discord
 
+from bot.games.party import PARTY
 from bot.storage.standings.boards import HISTORY_PAGE, Finisher, History, PastGame
 from bot.storage.standings.history import LATEST, Direction
-from bot.tables.results import PARTY
 from bot.ui.game_kind import GameKind, GameKinds
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import PINK, Screen, button
