@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import OrderedDict, deque
 from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
 from typing import Any, NamedTuple, TypeVar
 
 from bot.games.versions import for_rules
@@ -28,6 +29,7 @@ T = TypeVar("T")
 
 RETRY_SECONDS = 30
 KEPT_REVIEWS, KEPT_STEPS = 100, 30_000  # the latest review is kept however long its game
+MARATHON = 1_500  # entries; a longer game can take seconds to review, so it has a queue apart
 _STOPPED = Message("That game was stopped, so there is no result to review.")
 _NOT_HERE = Message("I have no record of that game here.")
 
@@ -71,7 +73,7 @@ class Reviews:
         self._store = store
         self._strategies = strategies
         self._background = Background()
-        self._turns = FairQueue()
+        self._ordinary, self._marathons = FairQueue(), FairQueue()
         self._shelf = _Shelf()
         self._queue: deque[int] = deque()
         self._later: set[int] = set()
@@ -83,29 +85,41 @@ class Reviews:
             raise Refusal(_NOT_HERE)
         return listing
 
+    def covers(self, listing: Listing) -> bool:
+        """Whether games of its kind have a review, as parties do not."""
+        return listing.kind in self._strategies
+
     async def study(self, listing: Listing) -> Studied | None:
         """None while the game's solution is being built. Raises Refusal."""
-        if listing.kind not in self._strategies:
-            raise Refusal(Message("A party has no review. `/review` works after an ordinary game."))
+        if not self.covers(listing):
+            raise Refusal(Message("A party has no review."))
         if listing.ending == Phase.STOPPED:
             raise Refusal(_STOPPED)
         if not (studied := self._shelf.get(listing.id)):
-            async with self._turns.turn(listing.place):
+            async with self._turn(listing.place, listing.length):
                 # Whoever was ahead in the line may have asked for the same game.
                 studied = self._shelf.get(listing.id) or await self._work_out(await self._ended(listing))
         if studied and studied.table.phase is not Phase.FINISHED:  # it was stopped meanwhile
             raise Refusal(_STOPPED)
         return studied and studied._replace(table=studied.table._replace(players=listing.players))
 
+    async def finished(self, listing: Listing) -> Table:
+        """For a game that has no review. Raises Refusal."""
+        async with self._turn(listing.place, listing.length):
+            table = (await self._ended(listing)).table
+        if table.phase is not Phase.FINISHED:
+            raise Refusal(_STOPPED)
+        return table
+
     async def record_of(self, listing: Listing) -> bytes:
         """Raises Refusal."""
-        async with self._turns.turn(listing.place):
+        async with self._turn(listing.place, listing.length):
             game = await self._ended(listing)
             return await asyncio.to_thread(record.export, game.empty, game.entries)
 
     async def in_turn(self, listing: Listing, job: Callable[[], T]) -> T:
         """Any other heavy work on a game, such as drawing it. Raises Refusal."""
-        async with self._turns.turn(listing.place):
+        async with self._turn(listing.place, listing.length):
             return await asyncio.to_thread(job)
 
     async def of(self, game: StoredGame) -> Review | None:
@@ -121,6 +135,9 @@ class Reviews:
     async def close(self) -> None:
         await self._background.close()
 
+    def _turn(self, place: int | None, length: int) -> AbstractAsyncContextManager[None]:
+        return (self._marathons if length > MARATHON else self._ordinary).turn(place)
+
     async def _ended(self, listing: Listing) -> StoredGame:
         try:
             game = await self._store.games.load(listing.id)
@@ -133,7 +150,7 @@ class Reviews:
         return game
 
     async def _of(self, game: StoredGame, place: int | None) -> Review | None:
-        async with self._turns.turn(place):
+        async with self._turn(place, game.table.length):
             studied = self._shelf.get(game.table.id) or await self._work_out(game)
         return studied.review if studied else None
 

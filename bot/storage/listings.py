@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from bot.storage.engines.database import Database
 from bot.storage.games import as_player
-from bot.storage.schema import games, players
+from bot.storage.schema import games, moves, players
 from bot.tables.table import Phase, Player
 
 
@@ -18,6 +18,7 @@ class Listing:
     kind: str
     ending: str | None
     ended_at: float | None
+    length: int  # of its log
     players: tuple[Player, ...]
     secret: bytes = field(repr=False)
 
@@ -36,10 +37,14 @@ class Listing:
 
 
 async def look_up(database: Database, game_id: int) -> Listing | None:
+    length = sa.select(sa.func.max(moves.c.sequence) + 1).where(moves.c.game_id == game_id).scalar_subquery()
+    game = sa.select(games, sa.func.coalesce(length, 0).label("length")).where(games.c.id == game_id)
     seated = sa.select(players).where(players.c.game_id == game_id).order_by(players.c.number)
     async with database.read() as connection:
-        row = (await connection.execute(sa.select(games).where(games.c.id == game_id))).first()
+        row = (await connection.execute(game)).first()
         if row is None:
             return None
         known = tuple(map(as_player, await connection.execute(seated)))
-    return Listing(row.id, row.guild_id, row.channel_id, row.kind, row.ending, row.ended_at, known, bytes(row.secret))
+    return Listing(
+        row.id, row.guild_id, row.channel_id, row.kind, row.ending, row.ended_at, row.length, known, bytes(row.secret)
+    )

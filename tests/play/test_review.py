@@ -1,5 +1,7 @@
 """The review, the record's message and the dice's proof, through the real bot."""
 
+import json
+from dataclasses import replace
 from io import BytesIO
 
 import pytest
@@ -7,11 +9,14 @@ from PIL import Image
 
 from bot.games.dice import fingerprint
 from bot.games.rules import ROLL, STAY
+from bot.tables.requests import Change
+from bot.tables.table import Table
 from bot.ui.features.review import screens
 from bot.ui.features.review.controls import PLAYER_MENU
 from bot.ui.kit.ids import Control, custom_id
 from tests.screens.pseudo import PSEUDO, speaking_pseudo, unmarked
 from tests.support import simulator
+from tests.support.gathering import Gathering
 from tests.support.seen import Text
 
 
@@ -155,6 +160,20 @@ async def test_accuracy_is_kept_with_the_result(night, monkeypatch):
     await night.restart()
     assert (await night.standing(night.ann)).accuracy == pytest.approx(ann.accuracy)
     assert (await night.command(night.ann, "stats")).text.shows(points(ann.accuracy))
+
+
+async def test_a_party_has_its_places_for_a_review_and_a_record(night):
+    party = Gathering(3).start().play_at_random()
+    setup = replace(party.setup, guild_id=night.guild.id, channel_id=night.channel.id)
+    before = Table(setup, party.table.players, length=len(party.entries) - 1)
+    await night.services.store.games.create(Change(before, tuple(party.entries[:-1]), (0, 1, 2)))
+    await night.services.store.games.append(before, Change(party.table._replace(setup=setup), (party.entries[-1],), ()))
+    places = await night.command(night.cleo, "review")
+    assert not (places.private or places.attachments)
+    for player, score in zip(party.table.seated, party.state.scores, strict=True):
+        assert places.text.about(player.name).shows(score)
+    asked = await simulator.send_click(night.cleo, places.stored, custom_id(Control.RECORD, setup.id))
+    assert json.loads(simulator.attached(night.env, night.answer(asked).attachments[0]))["secret"] == setup.secret.hex()
 
 
 async def test_the_dice_show_their_fingerprint_throughout_and_their_secret_only_at_the_end(night):

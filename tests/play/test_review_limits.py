@@ -101,6 +101,17 @@ async def test_another_place_waits_for_one_piece_of_a_busy_places_work(store, se
     assert order.index(other) == 1
 
 
+async def test_an_ordinary_review_does_not_wait_for_a_marathon(store, service, monkeypatch):
+    monkeypatch.setattr(reviews, "MARATHON", long_game().table.length - 1)
+    marathon, ordinary = await listed(store, service, long_game(), 1), await listed(store, service, short_game(), 2)
+    answered = threading.Event()
+    endless = asyncio.create_task(service.in_turn(marathon, lambda: answered.wait(30)))
+    await asyncio.sleep(0)
+    await service.study(ordinary)
+    answered.set()
+    assert await endless
+
+
 async def test_a_full_line_refuses_at_once_and_only_in_its_own_place():
     queue, go = FairQueue(), asyncio.Event()
 
