@@ -169,7 +169,7 @@ async def test_a_party_has_its_places_for_a_review_and_a_record(night):
     await night.services.store.games.create(Change(before, tuple(party.entries[:-1]), (0, 1, 2)))
     await night.services.store.games.append(before, Change(party.table._replace(setup=setup), (party.entries[-1],), ()))
     places = await night.command(night.cleo, "review")
-    assert not (places.private or places.attachments)
+    assert (places.private, places.attachments) == (False, [])
     for player, score in zip(party.table.seated, party.state.scores, strict=True):
         assert places.text.about(player.name).shows(score)
     asked = await simulator.send_click(night.cleo, places.stored, custom_id(Control.RECORD, setup.id))
