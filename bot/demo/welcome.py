@@ -11,7 +11,7 @@ from bot.demo import Demo
 from bot.games.dice import KeyedDice, new_secret
 from bot.games.rules import MIN_SEATS, default_house
 from bot.tables.levels import Level
-from bot.ui.features.play import starting
+from bot.ui import opening
 from bot.ui.game_kind import GameKinds
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
@@ -27,7 +27,7 @@ async def welcoming(demo: Demo) -> AsyncIterator[None]:
         game.strategy.fetch(game.rules.default_target, default_house(game.rules.house_rules))
     fresh = iter(new_secret, None)
     secrets = itertools.chain([next(filter(_lets_the_host_begin, fresh))], fresh)
-    with patch.object(starting, "new_secret", secrets.__next__):
+    with patch.object(opening, "new_secret", secrets.__next__):
         yield
 
 
