@@ -2,16 +2,19 @@ from collections import Counter
 from datetime import UTC, datetime
 from itertools import product
 
+from bot.games.party import PARTY
 from bot.games.pigs import kind_of
 from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE, Rivalry
 from bot.storage.standings.periods import Period
+from bot.tables.requests import Join
 from bot.tables.table import Person
 from bot.ui.features.standings.controls import StandingsControl
 from bot.ui.features.standings.leaderboard import TOP
 from bot.ui.kit.ids import Control
+from tests.support.gathering import Gathering
 from tests.support.seen import Text, arguments_of
 from tests.support.simulator import send_click
-from tests.support.stored_games import DEV, Scribe
+from tests.support.stored_games import DEV, FIVE, SIXTY, Scribe
 
 DAY = 86_400
 
@@ -238,3 +241,18 @@ async def test_a_rare_roll_of_dice_says_what_its_odds_are_of(night):
     night.throws("1112266")
     await night.press(night.ann, Control.ROLL)
     assert (await night.command(night.ann, "stats")).text.about("1 1 1 2 2 6 6").shows(1000, 10)
+
+
+async def test_a_party_shows_on_its_own_board_in_stats_and_in_history(night):
+    title = str(night.services.games[PARTY].presenter.title)
+    assert title not in (await night.command(night.ann, "leaderboard")).text
+    party = Gathering(0, target=50).do(
+        *(Join(Person(p.id, name)) for p, name in zip(night.people, night.names, strict=True))
+    )
+    await Scribe(night.services.store).party(party.script(FIVE, 0, 2, SIXTY), guild=night.guild.id)
+    for options in ({}, {"game": PARTY}, {"game": PARTY, "sort": "accuracy"}):
+        [board] = (e for e in (await night.command(night.ann, "leaderboard", **options)).embeds if e.footer)
+        assert (title in board.title, Text(board.description).numbers) == (True, [1, 1, 2, 0, 1, 2, 0, 1])
+    assert (await night.command(night.ann, "stats", player=night.bob)).text.numbers == [1, 1, 1, 3]
+    history = await night.command(night.ann, "history", player=night.cleo, game=PARTY)
+    assert (history.text.names(night.names), history.text.shows(65, 5, 3)) == (["Cleo", "Bob"], True)

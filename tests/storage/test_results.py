@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from bot.games.party import PARTY
 from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.standings.boards import Score
 from bot.storage.standings.periods import Period
@@ -10,6 +11,7 @@ from bot.storage.standings.totals import Marks, record_review
 from bot.tables.levels import Level
 from bot.tables.requests import Abandon, Forget, Leave, carry_out
 from tests.support.database_contents import all_rows, audit, opened, run_sql
+from tests.support.gathering import Gathering
 from tests.support.stored_games import (
     ANN,
     BOB,
@@ -167,3 +169,19 @@ async def test_accuracy_with_a_coach_does_not_count(store, scribe):
     await record_review(store.database, await scribe.finished(ANN, BOB, coach=True), MARKS)
     ann = await career(store, ANN)
     assert (ann.standing.accuracy, ann.luck) == (None, 0.25)
+
+
+async def test_a_party_has_its_own_board_of_wins_and_no_ratings_or_rivalries(store, scribe, database_url):
+    party = Gathering(100, target=50).script(FIVE, *range(1, 100), SIXTY)
+    await scribe.party(party)
+    rows = await all_rows(database_url)
+    assert (len(rows["results"]), rows["rivalries"], {row.rating for row in rows["careers"]}) == (100, [], {None})
+    for period in Period:
+        pigs, parties = [
+            await store.standings.board(GUILD, kind, period, Sort.WINS, 0, 0, NOW) for kind in ("pigs", PARTY)
+        ]
+        assert (pigs.people, parties.people) == (0, 100)
+        assert [(row.user_id, row.rank) for row in parties.page if row.wins_vs_people] == [
+            (party.table.players[0].user_id, 1)
+        ]
+    await audit(database_url)

@@ -2,14 +2,15 @@
 
 import hashlib
 import itertools
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.catalog import RULES
 from bot.games.rules import default_house
 from bot.tables.levels import Level
-from bot.tables.log import Cause, Op
-from bot.tables.requests import AddComputer, DraftEntry, Join, Leave, carry_out
+from bot.tables.log import Cause, Op, replay
+from bot.tables.requests import AddComputer, Change, DraftEntry, Join, Leave, carry_out
 from bot.tables.table import Options, Person, Setup, Table
 
 GUILD, OTHER_GUILD = 1_100_000_000_000_000_001, 1_100_000_000_000_000_002
@@ -63,6 +64,16 @@ class Scribe:
 
     async def running(self, *seated, at=NOW, **setup):
         return await self.write(await self.lobby(*seated, at=at, **setup), StartInSeatOrder(), at=at)
+
+    async def party(self, gathering, guild=GUILD, at=NOW):
+        """One that was played elsewhere, to its end."""
+        game_id, players = next(self._ids), gathering.table.players
+        *earlier, last = (entry._replace(at=at) for entry in gathering.entries)
+        before = replay(
+            Table(replace(gathering.setup, id=game_id, guild_id=guild, channel_id=game_id), players), earlier
+        )
+        await self._games.create(Change(before, tuple(earlier), tuple(range(len(players)))))
+        await self._games.append(before, Change(replay(before, [last]), (last,), ()))
 
     async def everyone_throws(self, table, at=NOW):
         """Those who have yet to throw bust in turn, so that they count even if they go out."""

@@ -56,9 +56,8 @@ def _heading(query: HistoryQuery, games: GameKinds, found: History) -> str:
 
 
 def _no_games(query: HistoryQuery) -> str:
-    if query.player:  # in an embed, a mention pings nobody
-        return _("{who} has no finished games to show.", who=f"<@{query.player}>")
-    return _("No finished games to show.")
+    who = f"<@{query.player}>"  # in an embed, a mention pings nobody
+    return _("{who} has no finished games to show.", who=who) if query.player else _("No finished games to show.")
 
 
 def _past_game(number: int, game: GameKind, past: PastGame, user_id: int) -> str:
