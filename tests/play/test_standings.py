@@ -6,7 +6,7 @@ from bot.games.party import PARTY
 from bot.games.pigs import kind_of
 from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE, Rivalry
 from bot.storage.standings.periods import Period
-from bot.tables.requests import Join
+from bot.tables.requests import Join, Start
 from bot.tables.table import Person
 from bot.ui.features.standings.controls import StandingsControl
 from bot.ui.features.standings.leaderboard import TOP
@@ -249,7 +249,9 @@ async def test_a_party_shows_on_its_own_board_in_stats_and_in_history(night):
     party = Gathering(0, target=50).do(
         *(Join(Person(p.id, name)) for p, name in zip(night.people, night.names, strict=True))
     )
-    await Scribe(night.services.store).party(party.script(FIVE, 0, 2, SIXTY), guild=night.guild.id)
+    await Scribe(night.services.store).party(
+        party.do(Start(night.ann.id)).script(FIVE, 0, 2, SIXTY), guild=night.guild.id
+    )
     for options in ({}, {"game": PARTY}, {"game": PARTY, "sort": "accuracy"}):
         [board] = (e for e in (await night.command(night.ann, "leaderboard", **options)).embeds if e.footer)
         assert (title in board.title, Text(board.description).numbers) == (True, [1, 1, 2, 0, 1, 2, 0, 1])

@@ -5,10 +5,12 @@ import itertools
 import discord
 from discord import AppCommandOptionType
 
+from bot.tables.table import Person
 from bot.ui.kit.ids import Control
 from bot.ui.services import live_game
 from tests.support import simulator
 from tests.support.night import control_of
+from tests.support.stored_games import Scribe
 from tests.support.variants import short_target
 
 
@@ -56,6 +58,16 @@ class Explorer:
             else:
                 await night.move()
         await self._follow(night.ann, pad, self.game)
+
+    async def organise(self):
+        """Boards of two pages in two seasons, and someone who is taken off them."""
+        night, scribe = self._night, Scribe(self._night.services.store)
+        for first in (1, 7):
+            await scribe.finished(*(Person(n, f"№{n}") for n in range(first, first + 6)), guild=night.guild.id)
+        for command in ("leaderboard", "odds", "standings new-season", "leaderboard"):
+            await self._follow(night.ann, await night.command(night.ann, command), next(self._numbers))
+        await night.confirm(night.ann, await night.command(night.ann, "standings remove", player=night.cleo))
+        await self._follow(night.ann, await night.command(night.ann, "standings restore"), "restore")
 
     async def explore(self, scene, person):
         """Each command, and each control of the scorepad. The scene is set afresh whenever one of them changes it."""

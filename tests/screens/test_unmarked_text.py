@@ -44,6 +44,7 @@ async def test_every_command_and_control(night, monkeypatch):
     monkeypatch.setattr(limits, "COMMANDS", 10_000)
     explorer = Explorer(night)
     await explorer.explore(explorer.empty, night.cleo)
+    await explorer.organise()
     for key in catalog.RULES:
         explorer.game = key
         await explorer.play_through()
