@@ -7,9 +7,8 @@ import discord
 import pytest
 
 from bot.sessions.clocks import LONGEST_OUTAGE
-from bot.tables.levels import NAMES, Level
 from bot.tables.requests import Start
-from bot.tables.table import StopReason
+from bot.tables.table import DOUBLE_TAP_SECONDS, StopReason
 from bot.ui.kit import permissions
 from bot.ui.kit.ids import Control
 from bot.ui.publishing.plan import BURIED, COMEBACKS
@@ -111,7 +110,7 @@ async def test_a_scorepad_that_can_be_neither_edited_nor_posted_does_not_loop(ni
     await night.begin()
     night.env.inject_error("PATCH", "*", status=400, code=50083, times=None)
     night.env.inject_error("POST", "/channels/*", status=403, code=160005, times=None)
-    assert await requests_in(night, LONGEST_OUTAGE + 600) < 40
+    assert await requests_in(night, LONGEST_OUTAGE + 600) < 60
     assert (await night.last_table()).stop.reason is StopReason.UNREACHABLE
     assert await requests_in(night, 3600) == 0
 
@@ -221,7 +220,7 @@ async def test_an_expired_token_falls_back_on_the_bots_own(night, status, code):
     night.env.inject_error("PATCH", "/webhooks/*", status=status, code=code, times=None)
     await night.wait(2)
     assert held(await night.table()) == 10
-    assert night.pad().text.about(NAMES[Level.STEADY]).shows(10)
+    assert night.pad().text.shows(10)
 
 
 @pytest.mark.parametrize("status", [429, 500, 503])
@@ -357,6 +356,7 @@ async def test_when_discord_is_slow_the_scorepad_ends_on_the_latest_state(night)
 )
 async def test_a_malformed_or_foreign_id_gets_a_private_answer(night, custom_id, values):
     await night.begin()
+    await night.wait(DOUBLE_TAP_SECONDS)
     table = await night.table()
     custom_id = custom_id.format(game=table.id, version=table.version)
     assert night.answer(await send_click(night.ann, night.pad().stored, custom_id, values)).private

@@ -60,7 +60,7 @@ async def test_a_thread_that_was_locked_unheard_is_found_before_anyone_times_out
     night.env.bot.get_channel(thread.id).locked = True
     await night.wait(300)
     await set_locked(night.env, thread, False)
-    await night.wait(89)
+    await night.wait(59)  # all that it had when its reminder was posted
     assert not (await night.table(thread)).warned
 
 

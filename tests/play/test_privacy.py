@@ -1,7 +1,7 @@
 import pytest
 
 from bot.sessions.retention import KEEP_DAYS
-from bot.storage.schema import metadata
+from bot.storage.schema import games, metadata
 from bot.ui.kit.ids import Control
 from bot.ui.kit.text import FORMER_PLAYER
 
@@ -59,3 +59,25 @@ async def test_a_server_that_keeps_the_bot_keeps_its_data(night):
     await night.restart()
     await night.wait((KEEP_DAYS + 1) * DAY)
     assert (await night.command(night.ann, "leaderboard")).text.about("Ann").shows(1508, 1, 1)
+
+
+async def test_forget_me_takes_a_name_out_of_a_title_from_the_first_release(night):
+    await night.command(night.ann, "settings server", threads=True)
+    await night.command(night.bob, "pigs start")
+    [thread] = night.channel.threads
+    title = thread.name
+    night.env.backend.get_channel(thread.id).name += " · Bob"
+    async with night.services.store.database.write() as connection:
+        await connection.execute(games.update().values(thread_may_have_name=True))
+    await forget(night, night.bob)
+    assert thread.name == title
+
+
+async def test_a_stored_name_follows_a_command_or_a_click_and_a_stranger_is_not_stored(night):
+    final = await night.quick_win(night.bob, night.ann)
+    members = night.env.backend.get_guild(night.guild.id).members
+    members[night.bob.id].nick, members[night.ann.id].nick = "Robert", "Annie"
+    await night.press(night.ann, Control.RECORD, final)
+    assert (await night.command(night.bob, "leaderboard")).text.names(["Robert", "Annie"]) == ["Robert", "Annie"]
+    await night.command(night.cleo, "help")
+    assert "Cleo" not in await everything_stored(night)

@@ -77,7 +77,8 @@ async def _join_the_rematch(services: Services, reply: Reply, earlier: Table) ->
     update = await live_game(services, reply.channel_id)
     if update is None or update.table.rules.key != earlier.rules.key:
         return False
-    if update.table.tapped_twice(reply.user_id, None, services.now()):
+    seated = update.table.seat_of(reply.user_id) is not None
+    if seated and update.table.tapped_twice(reply.user_id, None, services.now()):
         return True
     if update.table.phase is not Phase.LOBBY:
         return False
