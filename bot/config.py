@@ -170,6 +170,7 @@ def _folder(value: str | None) -> Path | None:
     if not value:
         return None
     try:
+        os.fsencode(value)
         return Path(value).expanduser()
-    except (RuntimeError, ValueError):  # no such home folder
+    except (RuntimeError, ValueError):  # no such home folder, or letters that this system's locale lacks
         raise _bad("CACHE_DIR", value, "a folder's full path") from None

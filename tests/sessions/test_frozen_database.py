@@ -124,5 +124,8 @@ async def test_closing_does_not_wait_for_the_server(store, postgres):
     await store.database.execute_bare("SELECT 1", ())
     await asyncio.gather(*(ask(store.database) for _ in range(2)))
     with postgres.frozen():
+        move = asyncio.create_task(store.database.execute_bare("SELECT 1", ()))
+        await asyncio.sleep(0)
         await asyncio.wait_for(store.database.close(), HUNG)
+        assert await failures(move) == [Unanswered]
     assert store.database.engine.pool.checkedin() == 0

@@ -65,6 +65,12 @@ def test_an_address_never_prints_its_password(text):
     assert "hunter2" not in repr(address)
 
 
+def test_a_file_name_that_the_locale_cannot_spell_is_refused_with_the_cure(monkeypatch):
+    monkeypatch.setattr("os.fsencode", lambda name: name.encode("ascii"))
+    with pytest.raises(Fatal, match="PYTHONUTF8=1"):
+        parse_address("José.db")
+
+
 def test_only_sqlite_on_a_dyno_is_warned_about():
     sqlite, postgres = parse_address("trotter.db"), parse_address("postgres://db/games")
     assert "LOST" in disk_warning(sqlite, {"DYNO": "worker.1"})

@@ -85,6 +85,10 @@ def disk_warning(address: Address, environment: Mapping[str, str]) -> str | None
 
 
 def _sqlite(path: str) -> SqliteAddress:
+    try:
+        os.fsencode(path)
+    except UnicodeEncodeError:
+        raise Fatal("The database's file name has letters that this system's locale lacks. Set PYTHONUTF8=1.") from None
     return SqliteAddress(Path(os.path.expanduser(path)))  # noqa: PTH111 - unlike Path.expanduser, it never raises
 
 

@@ -47,6 +47,7 @@ class Watchdog:
             self._asking.cancel()
             await asyncio.wait([self._asking])
         self._silent = False
+        self._silences += 1  # so that work which closing cuts short is reported as in doubt
 
     @contextmanager
     def _watching(self, seconds: float, overdue: Callable[[], None]) -> Iterator[None]:
