@@ -50,6 +50,7 @@ class Retention:
 
     async def sweep(self, shards: Shards, present: Collection[int], now: float) -> None:
         """Note which servers have removed the bot or invited it back, and erase those that are long gone."""
+        await self._store.daily.expire(now)
         removals = await self._store.servers.removals(shards)
         absent = {guild_id: since for guild_id, since in removals.items() if guild_id not in present}
         await self._store.servers.set_removed([g for g, since in removals.items() if since and g in present], None)

@@ -12,7 +12,7 @@ from bot.games.rules import MIN_SEATS, default_house
 from bot.strategy.protocol import Strategy
 from bot.tables.levels import Level
 
-SECONDS_A_TAP = 3
+SECONDS_A_TAP = 4  # a tap takes about 3, and the rest allows for play that is less brisk than `steady`'s
 _TURNS_SAMPLED = 400
 
 

@@ -10,6 +10,7 @@ import discord
 
 from bot.sessions.manager import Gone, Sessions
 from bot.sessions.names import Names
+from bot.sessions.puzzles import Puzzles
 from bot.sessions.retention import Retention
 from bot.sessions.reviews import Reviews
 from bot.storage.store import Store
@@ -37,9 +38,11 @@ class Services:
     throttle: Throttle
     now: Callable[[], float]
     names: Names = field(init=False)
+    puzzles: Puzzles = field(init=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "names", Names(self.store.servers))
+        object.__setattr__(self, "puzzles", Puzzles(self.store, {k: game.strategy for k, game in self.games.items()}))
 
     async def serve(
         self,
