@@ -8,7 +8,7 @@ from bot.games.pigs import kind_of
 from bot.games.rules import Happened, Verb
 from bot.tables.levels import NAMES, Level
 from bot.tables.requests import Play
-from bot.tables.table import Options
+from bot.tables.table import DOUBLE_TAP_SECONDS, Options
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GOLD
 from tests.support.night import held, refusal_of
@@ -204,13 +204,15 @@ async def test_the_same_click_many_times_makes_one_move(night, game):
     async with at_once(night.env):
         clicks = [await night.click(night.ann, Control.ROLL, pad) for _ in range(10)]
     clicks.append(await night.click(night.ann, Control.ROLL, pad))
-    refusals = [answer.text for answer in map(night.answer, clicks) if answer and answer.private]
-    assert refusals == [refusal_of(await night.table(), Play(night.ann.id, version, Verb.ROLL))] * 10
+    assert not any(answer and answer.private for answer in map(night.answer, clicks))
+    late = await night.press(night.cleo, Control.ROLL, pad)
+    assert late.text == refusal_of(await night.table(), Play(night.cleo.id, version, Verb.ROLL))
     assert (await night.table()).throws == 1
 
 
 async def test_clicks_out_of_turn_and_from_strangers_change_nothing(night):
     await night.begin()
+    await night.wait(DOUBLE_TAP_SECONDS + 1)
     before = await night.table()
     reasons = set()
     for person, verb in [(night.bob, Verb.ROLL), (night.cleo, Verb.ROLL), (night.ann, Verb.STAY)]:
@@ -235,16 +237,17 @@ async def test_rematch_has_the_same_options_and_computers(night):
     await night.command(night.ann, "pigs start", target=50, timer=30, piggyback=False)
     await night.add_computer(night.ann, "perfect")
     await night.press(night.ann, Control.START)
+    night.throws("jowler+jowler")
     final = await night.finish()
-    lobby = await night.press(night.bob, Control.REMATCH, final)
+    await night.press(night.ann, Control.REMATCH, final)
     table = await night.table()
     assert table.options == Options(50, frozenset(), 30)
     assert [player.level for player in table.seated if player.level] == [Level.PERFECT]
-    assert lobby.text.shows(50, 30)
-    assert lobby.text.names(["Bob", *NAMES.values()]) == ["Bob", NAMES[Level.PERFECT]]
+    assert night.pad().text.shows(50, 30)
+    assert set(night.pad().text.names(["Ann", *NAMES.values()])) == {"Ann", NAMES[Level.PERFECT]}
     taken = await night.press(night.cleo, Control.REMATCH, final)
     assert taken.refused
-    assert f"/{night.channel.id}/{lobby.id}" in taken.text
+    assert f"/{night.channel.id}/{night.pad().id}" in taken.text
 
 
 async def test_names_stay_text_and_eight_long_ones_fit(night):

@@ -5,9 +5,12 @@ import itertools
 import discord
 from discord import AppCommandOptionType
 
+from bot.tables.levels import Level
+from bot.tables.preferences import LANGUAGE
 from bot.tables.table import Person
 from bot.ui.kit.ids import Control
 from bot.ui.services import live_game
+from tests.play.test_anywhere import in_a_server_without_the_bot
 from tests.support import simulator
 from tests.support.night import control_of
 from tests.support.stored_games import Scribe
@@ -32,6 +35,10 @@ class Explorer:
         await self.empty()
         await self._night.command(self._night.ann, f"{self.game} start")
         await self._night.press(self._night.ann, Control.ADD)
+
+    async def challenge(self):
+        await self.empty()
+        await self._night.command(self._night.ann, f"{self.game} start", opponent=self._night.bob)
 
     async def running(self, guests=None, **options):
         await self.empty()
@@ -69,6 +76,37 @@ class Explorer:
         await night.confirm(night.ann, await night.command(night.ann, "standings remove", player=night.cleo))
         await self._follow(night.ann, await night.command(night.ann, "standings restore"), "restore")
 
+    async def stop_threads(self):
+        """A moderator stops, from their channel, a table that is in a thread."""
+        night = self._night
+        await self.empty()
+        await night.command(night.ann, "settings server", threads=True)
+        await night.command(night.bob, f"{self.game} start")
+        await self._follow(night.ann, await night.command(night.ann, f"{self.game} stop"), "threads")
+        await night.command(night.ann, "settings server", threads=False)
+
+    async def go_elsewhere(self):
+        """To a server without the bot, where tables are direct."""
+        night = self._night
+        with simulator.rewriting_interactions(in_a_server_without_the_bot):
+            await self.empty()
+            await night.command(night.ann, f"{self.game} start", computer=Level.STEADY.value)
+            while not night.pad().offers(Control.CARRY_ON):
+                await night.move()
+            await self._use(night.ann, night.pad(), night.pad().button(Control.CARRY_ON))
+            await self._follow(night.ann, await night.press(night.ann, Control.GIVE_UP), "elsewhere")
+            self.pressed.add(Control.GIVE_UP)
+            for command in self._commands(night.ann, ("elsewhere", night.ann.id)):
+                await night.command(night.ann, command.qualified_name)
+
+    async def click_through(self, command, clicks=10):
+        """The first button again and again, as through a day's puzzles, then each control of where that ends."""
+        person = self._night.member(f"№{next(self._numbers)}")
+        seen = await self._night.command(person, command)
+        for _ in range(clicks):
+            seen = await self._use(person, seen, _usable(seen)[0])
+        await self._follow(person, seen, command)
+
     async def explore(self, scene, person):
         """Each command, and each control of the scorepad. The scene is set afresh whenever one of them changes it."""
         night = self._night
@@ -87,7 +125,7 @@ class Explorer:
                 await scene()
 
     async def try_options(self, person):
-        for command in self._commands(person, "options"):
+        for command in self._commands(person, ("options", person.id)):
             for option in command.parameters:
                 for value in self._samples(option):
                     await self.empty()
@@ -104,10 +142,12 @@ class Explorer:
             for command in self._night.env.bot.tree.walk_commands()
             if command.qualified_name in offered
             and others.isdisjoint(command.qualified_name.split())
-            and self._first((place, command))
+            and self._first((_occasion(command, place, self.game), command))
         ]
 
     def _samples(self, option):
+        if option.name == LANGUAGE:  # any other would put an end to the pseudo-language
+            return [option.choices[0].value]
         if option.choices:
             return [choice.value for choice in option.choices]
         return {
@@ -140,6 +180,15 @@ class Explorer:
         self.pressed.add(control_of(item))
         values = None if isinstance(item, discord.Button) else [item.options[-1].value]
         return self._night.answer(await simulator.send_click(person, seen.stored, item.custom_id, values))
+
+
+def _occasion(command, place, game):
+    """Most commands answer alike whatever stage the channel's table is at."""
+    scene, person = place
+    at_the_table = command.qualified_name.split()[0] in (game, "review", "forget-me")
+    return (
+        "live" if scene in ("challenge", "lobby", "running") and not at_the_table else scene
+    ), at_the_table and person
 
 
 def _usable(seen):

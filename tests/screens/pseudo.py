@@ -34,13 +34,21 @@ def unmarked(text):
     return re.findall("[A-Za-z]+", _SAME_IN_ANY_LANGUAGE.sub("", text))
 
 
+def _installed():
+    real = words.catalogue
+    return patch.object(words, "catalogue", lambda language: _catalogue() if language == PSEUDO else real(language))
+
+
 @contextmanager
 def speaking_pseudo():
-    real = words.catalogue
-    with (
-        patch.object(words, "catalogue", lambda language: _catalogue() if language == PSEUDO else real(language)),
-        words.speaking(PSEUDO),
-    ):
+    with _installed(), words.speaking(PSEUDO):
+        yield
+
+
+@contextmanager
+def everyone_speaks_pseudo():
+    """Only interactions bring it, so English also shows wherever the bot loses track of a language."""
+    with _installed(), patch("bot.ui.kit.reply.nearest_language", lambda _locale: PSEUDO):
         yield
 
 

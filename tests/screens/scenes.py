@@ -49,6 +49,9 @@ class Guesswork:
         weights = [(state.target / 10 + score) * (seat in still_in) for seat, score in enumerate(state.scores)]
         return tuple(weight / sum(weights) for weight in weights)
 
+    def choose(self, state, level):
+        return self.rules.actions(state)[-1]
+
     def values(self, state):
         chance = self.chances(state)[state.seat]
         return {action: chance * 0.9**rank for rank, action in enumerate(self.rules.actions(state))}

@@ -10,13 +10,23 @@ from bot.ui.clicks import ROUTES
 from bot.ui.features import all_features
 from bot.ui.features.review import chart
 from bot.ui.kit import limits
+from bot.ui.kit.ids import Control
+from bot.words import languages, native_name
 from tests.screens.contract import texts
 from tests.screens.explorer import Explorer
-from tests.screens.pseudo import speaking_pseudo, unmarked
+from tests.screens.pseudo import everyone_speaks_pseudo, speaking_pseudo, unmarked
 from tests.screens.scenes import GAMES
 
+ONLY_ON_OLD_MESSAGES = {Control.LEVEL, Control.REMOVE}
 
-@pytest.fixture(autouse=True)
+
+@pytest.fixture
+def pseudo_speakers():
+    with everyone_speaks_pseudo():
+        yield
+
+
+@pytest.fixture
 def pseudo_language():
     with speaking_pseudo():
         yield
@@ -40,11 +50,15 @@ def english_in(written):
     return "\n".join(sorted({" ".join(found): repr(text) for text in written if (found := unmarked(text))}.values()))
 
 
-async def test_every_command_and_control(night, monkeypatch):
+async def test_every_command_and_control(pseudo_speakers, night, monkeypatch):
     monkeypatch.setattr(limits, "COMMANDS", 10_000)
     explorer = Explorer(night)
     await explorer.explore(explorer.empty, night.cleo)
     await explorer.organise()
+    await explorer.explore(explorer.challenge, night.bob)
+    await explorer.stop_threads()
+    await explorer.go_elsewhere()
+    await explorer.click_through("daily")
     for key in catalog.RULES:
         explorer.game = key
         await explorer.play_through()
@@ -59,23 +73,25 @@ async def test_every_command_and_control(night, monkeypatch):
         await explorer.try_options(night.ann)
     await night.wait(LOBBY_SECONDS)  # for reminders, timeouts and idle lobbies
     assert not (english := english_in(sent(night))), english
-    assert not set(ROUTES) - explorer.pressed, "give the explorer a scene in which these controls appear"
+    assert not set(ROUTES) - ONLY_ON_OLD_MESSAGES - explorer.pressed, (
+        "give the explorer a scene in which these controls appear"
+    )
 
 
-def test_the_descriptions_of_commands():
+def test_the_descriptions_of_commands(pseudo_language):
     def described(command):
         yield command.description
         if command.group:
             yield command.group.description
         for option in command.options.values():
-            yield from (option.description, *(option.choices or {}).values())
+            yield from {option.description, *(option.choices or {}).values()} - set(map(native_name, languages()))
 
     commands = [command for feature in all_features() for command in feature.commands(GAMES)]
     assert not (english := english_in(str(text) for command in commands for text in described(command))), english
 
 
 @pytest.mark.parametrize("seats", [2, 3])
-def test_the_chart(seats, monkeypatch):
+def test_the_chart(pseudo_language, seats, monkeypatch):
     drawn = []
     monkeypatch.setattr(ImageDraw.ImageDraw, "text", lambda _draw, _at, text, *_, **__: drawn.append(text))
     chart.draw_chart([[1 / seats] * seats, [1] + [0] * (seats - 1)], ["🐷"] * seats)
