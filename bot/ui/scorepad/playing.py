@@ -30,7 +30,8 @@ def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     embed.add_field(name=_scores_heading(update), value=stacked(scores, asides(table, game)), inline=False)
     embed.set_footer(text=footer(table))
     if user_id := table.in_turn.user_id:
-        turn = _("{who}, your turn", who=f"<@{user_id}>")
+        mention = f"<@{user_id}>"
+        turn = _("{who}, your turn", who=mention)
     else:
         turn = _("{who} is playing…", who=bold_name(players[state.seat]))
     return Screen(stacked(turn, small(_clock(table, update.deadline))), [embed], controls(table, game))
