@@ -25,7 +25,7 @@ class HistoryQuery(NamedTuple):
 
 def history(query: HistoryQuery, games: GameKinds, found: History) -> Screen:
     numbered = list(enumerate(found.page, query.page * HISTORY_PAGE + 1))
-    text = "\n\n".join(_past_game(number, games[past.kind], past, query.player) for number, past in numbered)
+    text = "\n".join(_past_game(number, games[past.kind], past, query.player) for number, past in numbered)
     embed = discord.Embed(description=text or _no_games(query), colour=PINK)
     # Translators: a button that opens the review of the game with this number in the list.
     controls = [button(_("Review {number}", number=number), Control.REVIEW, past.id) for number, past in numbered]
@@ -67,14 +67,14 @@ def _past_game(number: int, game: GameKind, past: PastGame, user_id: int) -> str
     rival = next((loser for loser in losers if loser.player.user_id == user_id), losers[0])
     winner = bold_name(first.player)
     won = _("{winner} won a party", winner=winner) if past.kind == PARTY else _("{winner} won", winner=winner)
+    details = side_by_side(
+        _margin(first, rival),
+        ngettext("{count} player", "{count} players", len(past.finishers)) if len(losers) > 1 else "",
+        # Translators: of a game that someone left before their first throw, so that it is in nobody's standings.
+        "" if past.counted else _("not counted"),
+    )
     return stacked(
-        side_by_side(f"`{number}` {game.presenter.icon} {won}", relative_time(past.ended_at)),
-        side_by_side(
-            _margin(first, rival),
-            ngettext("{count} player", "{count} players", len(past.finishers)) if len(losers) > 1 else "",
-            # Translators: of a game that someone left before their first throw, so that it is in nobody's standings.
-            "" if past.counted else _("not counted"),
-        ),
+        side_by_side(f"`{number}` {game.presenter.icon} {won}", relative_time(past.ended_at)), f"> {details}"
     )
 
 
