@@ -8,6 +8,7 @@ from typing import Concatenate, ParamSpec
 
 import discord
 
+from bot.games.versions import Versioned
 from bot.sessions.manager import Gone, Sessions
 from bot.sessions.names import Names
 from bot.sessions.puzzles import Puzzles
@@ -15,7 +16,7 @@ from bot.sessions.retention import Retention
 from bot.sessions.reviews import Reviews
 from bot.storage.store import Store
 from bot.tables.update import Update
-from bot.ui.game_kind import GameKinds
+from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.limits import Throttle
 from bot.ui.kit.reply import Reply
@@ -28,7 +29,7 @@ NAME_SECONDS = 0.25  # that a command waits for the asker's new name to be store
 
 @dataclass(frozen=True, slots=True)
 class Services:
-    games: GameKinds
+    games: Versioned[GameKind]
     store: Store
     sessions: Sessions
     reviews: Reviews
@@ -42,7 +43,7 @@ class Services:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "names", Names(self.store.servers))
-        object.__setattr__(self, "puzzles", Puzzles(self.store, {k: game.strategy for k, game in self.games.items()}))
+        object.__setattr__(self, "puzzles", Puzzles(self.store, self.games.map(lambda game: game.strategy)))
 
     async def serve(
         self,

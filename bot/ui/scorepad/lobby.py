@@ -35,6 +35,7 @@ LEVELS = {
     Level.STEADY: (Message("steady"), Message("An old farmhand with a sound rule of thumb")),
     Level.PERFECT: (Message("perfect"), Message("Has solved the game, and lets you know it")),
 }
+_DATED_FROM = 6 * 3600  # seconds of timer
 _TARGET_SHARES = (0.1, 0.3, 0.5, 1, 2)  # of the usual target
 
 
@@ -53,11 +54,11 @@ def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     challenge = table.invitation is Invitation.CHALLENGE
     people = game.presenter.pitch if challenge else stacked(*(_seat(table, *entry) for entry in shown.items()))
     embed = discord.Embed(
-        title=title(table, game), description=stacked(people, _terms(update, game)), colour=game.presenter.colour
+        title=title(table, game), description=stacked(people, _terms(table, game)), colour=game.presenter.colour
     )
     embed.set_thumbnail(url=gallery.urls.get(game.presenter.mascot)).set_footer(text=footer(table))
     controls = _challenge_buttons(table) if challenge else [*_lobby_buttons(table), _menu(table, game, shown)]
-    return Screen(_call(table, shown), [embed], controls)
+    return Screen(stacked(_call(table, shown), _small_print(update)), [embed], controls)
 
 
 def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
@@ -88,15 +89,22 @@ def _seat(table: Table, number: int, player: Player) -> str:
     return f"{'👑' if table.players[number] == table.host else '✅'} {bold_name(player)}"
 
 
-def _terms(update: Update, game: GameKind) -> str:
-    table = update.table
+def _terms(table: Table, game: GameKind) -> str:
     # A person who is still waiting for company will have a clock once it comes.
     timed = table.timed or not (table.direct or (len(table.seats) >= MIN_SEATS and not table.awaited))
-    clock = _("{time} for each decision", time=duration(table.options.timer)) if timed else _("No turn clock")
+    # Translators: the time for each decision. Keep it short: it shares a line.
+    clock = _("{time} a move", time=duration(table.options.timer)) if timed else _("No turn clock")
+    return f"*{side_by_side(_length(table, game, table.options.target), clock)}*"
+
+
+def _small_print(update: Update) -> str:
+    table = update.table
+    # Translators: how many of the table's seats are taken.
     seats = _("{seated} of {seats} seats", seated=len(table.seats), seats=MAX_SEATS)
-    closing = _("Closes at {time} if left idle", time=fixed_time(update.deadline)) if update.deadline else ""
-    length = _length(table, game, table.options.target)
-    return small(length if table.invitation is Invitation.CHALLENGE else side_by_side(seats, length), clock, closing)
+    dated = table.options.timer >= _DATED_FROM
+    # Translators: when a lobby closes, if nothing happens before then. {time} is a time of day.
+    closing = _("Open until {time}", time=fixed_time(update.deadline, with_date=dated)) if update.deadline else ""
+    return small(side_by_side("" if table.invitation is Invitation.CHALLENGE else seats, closing))
 
 
 def _length(table: Table, game: GameKind, target: int) -> str:
