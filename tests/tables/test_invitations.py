@@ -30,7 +30,7 @@ def inviting(invitation, *people):
     return Sitting(people=1).do(*(Invite(person, invitation) for person in people))
 
 
-@pytest.mark.parametrize("order", permutations(PEOPLE[1:4]))
+@pytest.mark.parametrize("order", list(permutations(PEOPLE[1:4])))
 def test_a_rematch_begins_with_the_last_to_come_back(order):
     sitting = inviting(Invitation.REMATCH, *PEOPLE[1:4]).do(Join(STRANGER))
     assert [sitting.do(Join(person)).table.phase for person in order] == [Phase.LOBBY, Phase.LOBBY, Phase.PLAYING]

@@ -7,7 +7,7 @@ from tests.support.sitting import STRANGER, Sitting, refused
 
 
 def test_a_keep_changes_only_so_often_in_one_decision():
-    sitting = Sitting("chickens").script("roll 1155234")
+    sitting = Sitting("chickens").script("roll 1123455")
     for number in range(MOST_PICKS):
         sitting.pick(["1", "5"][number % 2])
     with refused():
