@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from bot.games.rules import STAY
 from bot.tables.log import Cause, Op
-from bot.tables.requests import DraftEntry, NotSeated, Refusal, Stale
+from bot.tables.requests import DraftEntry, NotSeated, Refusal
 from bot.tables.table import Table
 from bot.words import Message
 
 TOO_LATE = Message("⌛ Too late: the pigs had been thrown.")
 
 
-class TooLate(Stale):
+class TooLate(Refusal):
     """The round that the Stay was pressed in has ended without it."""
 
 

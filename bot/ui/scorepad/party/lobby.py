@@ -39,5 +39,6 @@ def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
 
 
 def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
-    text = _("This lobby has closed. {command} opens a new one.", command=f"`/{update.table.command} {game.key}`")
+    command = f"`/{update.table.command} {game.key}`"
+    text = _("This lobby has closed. {command} opens a new one.", command=command)
     return Screen(embeds=[frame(update.table, game, text, GREY)])

@@ -1,0 +1,44 @@
+"""Opening a party, and its own two buttons. The rest are those of any table."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+
+from bot.games.party import PARTY
+from bot.tables.party import Attend, Needless, Stay, TooLate
+from bot.tables.requests import Stale
+from bot.tables.table import DEFAULT_PACE, Table
+from bot.ui.game_kind import GameKind
+from bot.ui.game_options import checked_options
+from bot.ui.kit.reply import Reply
+from bot.ui.opening import open_table
+from bot.ui.scorepad.party.own_score import own_score
+from bot.ui.services import Services
+from bot.ui.submitting import submit_click
+
+
+async def open_party(services: Services, reply: Reply, pigs: GameKind, chosen: Mapping[str, int]) -> None:
+    reply.require_server()
+    preferences, party = await services.store.servers.preferences(reply.guild_id), services.games[PARTY]
+    target = chosen.get("target", preferences.options(pigs.rules).target)
+    options = checked_options(preferences, party, {"target": target, "timer": chosen.get("pace", DEFAULT_PACE)})
+    await open_table(services, reply, party, options, preferences)
+
+
+async def stay(services: Services, reply: Reply, game_id: int, turn: int) -> None:
+    try:
+        table, news = (await submit_click(services, reply, game_id, Stay(reply.user_id, turn))).table, ""
+    except (Needless, TooLate) as refusal:
+        table, news = await _attend(services, reply, game_id), str(refusal) if isinstance(refusal, TooLate) else ""
+    await services.publisher.cards.show(table, reply, partial(own_score, reply.user_id), news=news)
+
+
+async def my_score(services: Services, reply: Reply, game_id: int) -> None:
+    table = await _attend(services, reply, game_id)
+    await services.publisher.cards.show(table, reply, partial(own_score, reply.user_id), afresh=True)
+
+
+async def _attend(services: Services, reply: Reply, game_id: int) -> Table:
+    with suppress(Needless, Stale):
+        return (await submit_click(services, reply, game_id, Attend(reply.user_id))).table
+    return (await services.sessions.look(game_id, reply.channel_id)).table
