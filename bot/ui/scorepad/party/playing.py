@@ -27,7 +27,10 @@ def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     embed = frame(table, game, f"### {news.heading}\n{news.line}", news.colour)
     embed.set_thumbnail(url=gallery.urls.get(news.picture or game.presenter.mascot))
     embed.add_field(name=news.crowd_title, value=news.crowd, inline=False)
-    embed.add_field(name=_("Leaders"), value=stacked(_leaders(state, names), _latecomers(state, names)), inline=False)
+    leaders = _leaders(state, names)
+    if latecomers := _latecomers(state, names):  # in the last leader's place, so that the buttons stay put
+        leaders[LEADERS - 1 :] = [latecomers]
+    embed.add_field(name=_("Leaders"), value=stacked(*leaders), inline=False)
     when, time = relative_time(update.deadline or 0), fixed_time(update.deadline or 0)
     # Translators: such as "Next throw in 8 seconds, at 20:41:30". It must fit one line of a phone.
     clock = _("⏳ Next throw {when}, at {time}", when=when, time=time)
@@ -38,23 +41,23 @@ def _call(state: PartyState) -> str:
     if state.tied:
         return _("The pigs will decide it.")
     if state.idle_rounds == IDLE_ROUNDS - 1:
-        return _("⚠️ Anyone there? Press a button, or the party ends.")
+        return _("⚠️ Press a button, or the party ends!")
     if state.total:
         return _("**Round {round}** · Stay, or hold your nerve", round=state.turn + 1)
     return _("**Round {round}** · Get ready", round=state.turn + 1)
 
 
-def _leaders(state: PartyState, names: Sequence[str]) -> str:
-    """By what each would have on staying now."""
+def _leaders(state: PartyState, names: Sequence[str]) -> list[str]:
+    """By what each would have on staying now. Among equals, those who still have it at stake come first."""
     at_stake = dict.fromkeys(state.round.still_in, state.total)
-    leaders = sorted(state.playing, key=lambda seat: -state.scores[seat] - at_stake.get(seat, 0))[:LEADERS]
+    leaders = sorted(state.playing, key=lambda s: (-state.scores[s] - at_stake.get(s, 0), s not in at_stake))[:LEADERS]
     digits = len(number(max(state.scores[seat] for seat in leaders)))
     lines = []
     for seat in leaders:
         score, held = state.scores[seat], at_stake.get(seat, 0)
         who = f"**{names[seat]}** +{number(held)}" if held else names[seat]
         lines.append(f"`{bar(score, held, state.target)} {number(score):>{digits}}` {who}")
-    return stacked(*lines)
+    return lines
 
 
 def _latecomers(state: PartyState, names: Sequence[str]) -> str:

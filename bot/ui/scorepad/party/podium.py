@@ -27,11 +27,9 @@ def podium(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table, state, names = update.table, update.table.party_state, names_by_seat(update.table)
     assert state.winner is not None
     cheer = _("{trophy} {who} wins!", trophy=gallery.emojis.get("trophy", "🏆"), who=names[state.winner])
-    told = stacked(
-        f"## {cheer}", _how_it_was_won(state, game, gallery), small(_size(table), _biggest_bank(state, names))
-    )
-    embed = frame(table, game, told, GOLD)
-    embed.add_field(name=_("Places"), value=stacked(*_place_lines(state, names)[:ON_THE_PODIUM]))
+    embed = frame(table, game, stacked(f"## {cheer}", _how_it_was_won(state, game, gallery)), GOLD)
+    top = _place_lines(state, names)[:ON_THE_PODIUM]
+    embed.add_field(name=_("Places"), value=stacked(*top, _biggest_bank(state, names)))
     controls = [
         button(_("Rematch"), Control.REMATCH, table.id, style=discord.ButtonStyle.primary),
         # Translators: a button that lists where everyone at a party finished.
@@ -40,7 +38,7 @@ def podium(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     ]
     user_id = table.player_at(state.winner).user_id
     who = f"<@{user_id}>" if user_id else f"**{names[state.winner]}**"
-    return Screen(_("Well played, {who}! 🎉", who=who), [embed], controls)
+    return Screen(stacked(_("Well played, {who}! 🎉", who=who), small(_size(table))), [embed], controls)
 
 
 def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
@@ -62,7 +60,7 @@ def every_place(table: Table, game: GameKind) -> Screen:
     lengths = accumulate(len(line.encode("utf-16-le")) // 2 + 1 for line in lines)
     shown = [line for line, length in zip(lines, lengths, strict=True) if length <= _ROOM]
     rest = _("The game's record has the rest.") if len(shown) < len(lines) else ""
-    return Screen(embeds=[frame(table, game, stacked(*shown, small(rest, _size(table))), GOLD)])
+    return Screen(_size(table), [frame(table, game, stacked(*shown, rest), GOLD)])
 
 
 def _how_it_was_won(state: PartyState, game: GameKind, gallery: Gallery) -> str:
@@ -72,8 +70,7 @@ def _how_it_was_won(state: PartyState, game: GameKind, gallery: Gallery) -> str:
         return _("Won in the tie-break: {throw}", throw=show_throw(game, throw, gallery).heading)
     if max(state.scores) < state.target:
         return _("Nobody else is left in the game.")
-    # Translators: {throw} is a throw's picture, name and points, such as "Snouter +10".
-    return _("The last throw: {throw}", throw=scored(game, state.round.throws[-1], gallery))
+    return scored(game, state.round.throws[-1], gallery)
 
 
 def _place_lines(state: PartyState, names: Sequence[str]) -> list[str]:
@@ -100,7 +97,7 @@ def _biggest_bank(state: PartyState, names: Sequence[str]) -> str:
         return ""
     who = some_of([name for name, points in zip(names, state.best_banks, strict=True) if points == best], 2)
     # Translators: the most that anyone scored in one round of a party. {who} is one name or several.
-    return _("Best round: {points} for {who}", points=best, who=who)
+    return _("🔥 Best round: {points}, {who}", points=best, who=who)
 
 
 def _record(table: Table) -> Item:

@@ -29,7 +29,7 @@ class Story(NamedTuple):
 def story(table: Table, game: GameKind, gallery: Gallery, names: Sequence[str]) -> Story:
     state = table.party_state
     if state.tied:
-        return _tie_break(state, game, names)
+        return _tie_break(state, game, gallery, names)
     if state.round.throws:
         return _in_a_round(state, game, gallery, names)
     if state.last_round is None:
@@ -53,7 +53,7 @@ def _in_a_round(state: PartyState, game: GameKind, gallery: Gallery, names: Sequ
         _("**{chance}** to bust", chance=percent(game.rules.bust_chance(state, ROLL))),
     )
     # Translators: how many have not stayed in this round.
-    title = _("Still in · {count} of {all}", count=len(still_in), all=len(state.playing))
+    title = _("Still in · {count} of {all}", count=len(still_in), all=len(still_in) + len(state.round.stays))
     crowd = stacked(_who_is_in(state, names), _threat(state, names) or _latest_stays(state.round, names))
     colour = GOLD if game.rules.rarity(throw) < RARE or len(still_in) == 1 else game.presenter.colour
     return Story(scored(game, throw, gallery), line, title, crowd, show_throw(game, throw, gallery).picture, colour)
@@ -65,8 +65,9 @@ def _who_is_in(state: PartyState, names: Sequence[str]) -> str:
         return _("😰 Only **{name}** is still in!", name=names[still_in[0]])
     if len(still_in) <= FEW:
         return "🐷 " + some_of([f"**{names[seat]}**" for seat in still_in])
-    cells = min(10, len(state.playing))
-    pigs = max(1, cells * len(still_in) // len(state.playing))
+    everyone = len(still_in) + len(state.round.stays)
+    cells = min(10, everyone)
+    pigs = max(1, cells * len(still_in) // everyone)
     return "🐷" * pigs + "💰" * (cells - pigs)
 
 
@@ -117,11 +118,13 @@ def _all_stayed(ended: Round, game: GameKind, names: Sequence[str]) -> Story:
     return Story(heading, line, _("Held out longest"), crowd, game.presenter.mascot, game.presenter.colour)
 
 
-def _tie_break(state: PartyState, game: GameKind, names: Sequence[str]) -> Story:
+def _tie_break(state: PartyState, game: GameKind, gallery: Gallery, names: Sequence[str]) -> Story:
     if state.tie_break:
         best = max(worth(throw) for _seat, throw in state.tie_break)
         heading, line = _("⚔️ Tied again!"), _("The best throws scored **{points}**.", points=best)
     else:
-        heading, line = _("⚔️ Tie-break!"), _("Level on **{points}**.", points=state.scores[state.tied[0]])
+        heading, line = _("⚔️ Tie-break!"), scored(game, state.round.throws[-1], gallery)
     crowd = stacked(some_of([f"**{names[seat]}**" for seat in state.tied]), _("One throw each, and the best wins."))
-    return Story(heading, line, _("Tied · {count}", count=len(state.tied)), crowd, "trophy", GOLD)
+    # Translators: {count} is how many share the highest score.
+    title = _("Tied on {points} · {count}", points=state.scores[state.tied[0]], count=len(state.tied))
+    return Story(heading, line, title, crowd, "trophy", GOLD)
