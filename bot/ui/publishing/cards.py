@@ -58,9 +58,8 @@ class Cards:
         self._decks.pop(game_id, None)
 
     async def show(self, table: Table, reply: Reply, draw: Draw, *, news: str = "", afresh: bool = False) -> None:
-        """In answer to a click. One that is asked for `afresh`, or has `news`, is posted anew in place of the old."""
+        """Answers a click, from the table as it is now. With `news` or `afresh`, a new card takes the old one's place."""
         deck = self._decks.setdefault(table.id, _Deck(table)) if table.live else _Deck(table)
-        self.follow(table)
         card = deck.cards.setdefault(reply.user_id, _Card(draw, reply.language))
         await reply.defer()
         async with card.lock:

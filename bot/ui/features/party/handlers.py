@@ -6,8 +6,7 @@ from functools import partial
 
 from bot.games.party import PARTY
 from bot.tables.party import Attend, Needless, Stay, TooLate
-from bot.tables.requests import Stale
-from bot.tables.table import DEFAULT_PACE, Table
+from bot.tables.table import DEFAULT_PACE
 from bot.ui.game_kind import GameKind
 from bot.ui.game_options import checked_options
 from bot.ui.kit.reply import Reply
@@ -26,19 +25,30 @@ async def open_party(services: Services, reply: Reply, pigs: GameKind, chosen: M
 
 
 async def stay(services: Services, reply: Reply, game_id: int, turn: int) -> None:
+    news = ""
     try:
-        table, news = (await submit_click(services, reply, game_id, Stay(reply.user_id, turn))).table, ""
-    except (Needless, TooLate) as refusal:
-        table, news = await _attend(services, reply, game_id), str(refusal) if isinstance(refusal, TooLate) else ""
-    await services.publisher.cards.show(table, reply, partial(own_score, reply.user_id), news=news)
+        await submit_click(services, reply, game_id, Stay(reply.user_id, turn))
+    except TooLate as refusal:
+        news = str(refusal)
+        await _attend(services, reply, game_id)
+    except Needless:
+        await _attend(services, reply, game_id)
+    await _show_own_score(services, reply, game_id, news)
 
 
 async def my_score(services: Services, reply: Reply, game_id: int) -> None:
-    table = await _attend(services, reply, game_id)
-    await services.publisher.cards.show(table, reply, partial(own_score, reply.user_id), afresh=True)
+    await _attend(services, reply, game_id)
+    await _show_own_score(services, reply, game_id, afresh=True)
 
 
-async def _attend(services: Services, reply: Reply, game_id: int) -> Table:
-    with suppress(Needless, Stale):
-        return (await submit_click(services, reply, game_id, Attend(reply.user_id))).table
-    return (await services.sessions.look(game_id, reply.channel_id)).table
+async def _attend(services: Services, reply: Reply, game_id: int) -> None:
+    with suppress(Needless):
+        await submit_click(services, reply, game_id, Attend(reply.user_id))
+
+
+async def _show_own_score(
+    services: Services, reply: Reply, game_id: int, news: str = "", *, afresh: bool = False
+) -> None:
+    table = (await services.sessions.look(game_id)).table  # it may have moved on while the scorepad was drawn
+    if table.live or news:
+        await services.publisher.cards.show(table, reply, partial(own_score, reply.user_id), news=news, afresh=afresh)
