@@ -53,9 +53,7 @@ class Bench:
     async def table(self, game_id: int) -> Table:
         return (await self.services.sessions.look(game_id)).table
 
-    async def click(
-        self, setup: Setup, person: Person, control: Control, *arguments: object, choice: str = ""
-    ) -> float:
+    async def click(self, setup: Setup, person: Person, control: str, *arguments: object, choice: str = "") -> float:
         """On a game's scorepad. Returns when the click was answered."""
         data = {"custom_id": custom_id(control, setup.id, *arguments), "values": [choice] if choice else []}
         interaction = self.discord.click(setup.guild_id, setup.channel_id, person, data)
@@ -71,12 +69,17 @@ class Bench:
             await handler(reply)
         return self.discord.answered_at.pop(interaction.id)
 
-    async def start_game(self, rules: Rules[Any], options: Options, guild_id: int, *, computer: bool = False) -> Setup:
-        """In a new channel, for two newcomers or for one and a computer."""
+    async def open_lobby(self, rules: Rules[Any], options: Options, guild_id: int, host: Person) -> Setup:
+        """In a new channel."""
         new_id = self.discord.new_id
         setup = Setup(new_id(), guild_id, new_id(), rules, options, self._secrets.randbytes(SECRET_BYTES))
-        host, guest = people(new_id(), new_id())
         await self.command(guild_id, setup.channel_id, host, partial(self._open_lobby, setup))
+        return setup
+
+    async def start_game(self, rules: Rules[Any], options: Options, guild_id: int, *, computer: bool = False) -> Setup:
+        """In a new channel, for two newcomers or for one and a computer."""
+        host, guest = people(self.discord.new_id(), self.discord.new_id())
+        setup = await self.open_lobby(rules, options, guild_id, host)
         await (self.click(setup, host, Control.ADD, 0) if computer else self.click(setup, guest, Control.JOIN))
         await self.click(setup, host, Control.START)
         return setup

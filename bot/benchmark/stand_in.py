@@ -29,7 +29,7 @@ class StandIn(AsyncWebhookAdapter):
         self._next_id = discord.utils.time_snowflake(discord.utils.utcnow())
         self._messages: dict[int, tuple[int, str]] = {}  # by channel: the latest one's id and JSON
         self.answered_at: dict[int, float] = {}  # `time.perf_counter` by interaction, until the caller takes it
-        self.refusals = 0  # private answers, which nothing here asks for
+        self.refusals = 0  # private answers, which only a party's guests ask for
         self.token_requests: list[float] = []  # when each request with the bot token came
         client.http.request = self._token_request  # type: ignore[method-assign]
         async_context.set(self)
@@ -68,6 +68,8 @@ class StandIn(AsyncWebhookAdapter):
         if interaction_id in self.answered_at:
             self.answered_at[interaction_id] = time.perf_counter()
         body = payload or {"type": _POST}  # a message with a file comes as a form instead
+        if route.path.endswith("{message_id}"):  # a private follow-up is edited
+            return _message(channel_id, int(route.url.rpartition("/")[2]), {"content": body.get("content")})
         if not route.path.endswith("/callback"):
             return self._show(channel_id, body, new=route.method == "POST")
         if body["type"] not in (_POST, _EDIT):

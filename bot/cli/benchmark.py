@@ -15,7 +15,7 @@ from bot.errors import Fatal
 from bot.lifetime import run_until_signalled
 from bot.logs import start_logging
 
-PARTS = ("moves", "history", "startup", "memory", "endurance")
+PARTS = ("moves", "party", "history", "startup", "memory", "endurance")
 NEED_LINUX = ("memory", "endurance")
 INTERRUPTED = 130
 

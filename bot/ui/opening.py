@@ -83,7 +83,7 @@ async def _show_or_refuse_the_game_here(services: Services, reply: Reply, game: 
 
 def _taken(table: Table, game: GameKind, link: str) -> str:
     taken = _("This channel already has a game of {game}: {link}", game=game.presenter.title, link=link)
-    status = f"`/{table.rules.key} status`"
+    status = f"`/{table.command} status`"
     return taken + "\n" + _("{command} brings its scorepad down.", command=status)
 
 

@@ -97,6 +97,10 @@ def test_moves_are_measured_for_each_game_and_number_of_tables(benchmark):
     ]
 
 
+def test_every_stay_of_a_party_is_measured(benchmark):
+    assert column(benchmark("party")["Parties"], "Parties", "People in each", "Stays") == ["1 2 4", "5 2 20"]
+
+
 def test_every_command_is_measured_on_both_engines(benchmark, postgres_url):
     tables = benchmark("history", "--postgres", postgres_url)
     standings, moves, sizes = tables.values()

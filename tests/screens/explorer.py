@@ -7,7 +7,7 @@ from discord import AppCommandOptionType
 
 from bot.tables.levels import Level
 from bot.tables.preferences import LANGUAGE
-from bot.tables.table import Person
+from bot.tables.table import DEFAULT_PACE, Person
 from bot.ui.kit.ids import Control
 from bot.ui.services import live_game
 from tests.play.test_anywhere import in_a_server_without_the_bot
@@ -53,6 +53,15 @@ class Explorer:
 
     async def crowded(self):
         await self.forfeited([self._night.member(f"№{next(self._numbers)}") for _ in range(6)])
+
+    async def party(self):
+        night = self._night
+        await self.empty()
+        await night.command(night.ann, "pigs party")
+        await night.press(night.bob, Control.JOIN)
+        await night.press(night.ann, Control.START)
+        night.throws("dot+dot")
+        await night.wait(DEFAULT_PACE)
 
     async def play_through(self):
         """A whole game against a computer, in which each control is used as soon as it is offered."""
@@ -107,13 +116,13 @@ class Explorer:
             seen = await self._use(person, seen, _usable(seen)[0])
         await self._follow(person, seen, command)
 
-    async def explore(self, scene, person):
+    async def explore(self, scene, person, *, commands=True):
         """Each command, and each control of the scorepad. The scene is set afresh whenever one of them changes it."""
         night = self._night
         await scene()
         place = (scene.__name__, person.id)
         controls = range(len(_usable(night.pad()))) if night.messages() else ()
-        for step in [*controls, *self._commands(person, place)]:
+        for step in [*controls, *(self._commands(person, place) if commands else ())]:
             before = await self._table()
             if isinstance(step, int):
                 answer = await self._use(person, night.pad(), _usable(night.pad())[step])

@@ -71,6 +71,7 @@ async def test_every_command_and_control(pseudo_speakers, night, monkeypatch):
     for key in catalog.RULES:
         explorer.game = key
         await explorer.try_options(night.ann)
+    await explorer.explore(explorer.party, night.ann, commands=False)
     await night.wait(LOBBY_SECONDS)  # for reminders, timeouts and idle lobbies
     assert not (english := english_in(sent(night))), english
     assert not set(ROUTES) - ONLY_ON_OLD_MESSAGES - explorer.pressed, (

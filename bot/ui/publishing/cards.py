@@ -44,6 +44,9 @@ class Cards:
         self._now = now
         self._decks: dict[int, _Deck] = {}  # by game
 
+    def __len__(self) -> int:
+        return len(self._decks)
+
     def follow(self, table: Table) -> None:
         """Every card is redrawn at the end of each turn and of the game."""
         deck = self._decks.get(table.id)
@@ -58,7 +61,7 @@ class Cards:
         self._decks.pop(game_id, None)
 
     async def show(self, table: Table, reply: Reply, draw: Draw, *, news: str = "", afresh: bool = False) -> None:
-        """Answers a click, from the table as it is now. With `news` or `afresh`, a new card takes the old one's place."""
+        """Answers a click, from the table as it is now. With `news` or `afresh`, a new card replaces the old."""
         deck = self._decks.setdefault(table.id, _Deck(table)) if table.live else _Deck(table)
         card = deck.cards.setdefault(reply.user_id, _Card(draw, reply.language))
         await reply.defer()

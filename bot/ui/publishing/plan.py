@@ -49,7 +49,9 @@ class Plan(NamedTuple):
         old, new = self.wanted.table, update.table
         if update is self.wanted or new.length < old.length:
             return self
-        buried = self.messages_below >= BURIED and (old.phase is not new.phase or old.turn != new.turn)
+        # A crowd's chatter would hide a whole round, so a party's scorepad may move at any throw.
+        pause = old.version != new.version if new.party else old.phase is not new.phase or old.turn != new.turn
+        buried = self.messages_below >= BURIED and pause
         moving = new.phase is not Phase.CLOSED if buried else self.moving
         if new.version == old.version:
             return self._replace(wanted=update, moving=moving)

@@ -13,6 +13,7 @@ from bot.storage.engines.database import StorageError
 from bot.tables.update import Update
 from bot.ui.kit import discord_errors
 from bot.ui.kit.reply import Reply
+from bot.ui.publishing.cards import Cards
 from bot.ui.publishing.messengers import ByBotToken
 from bot.ui.publishing.pacer import Pacer
 from bot.ui.publishing.plan import Step
@@ -40,12 +41,14 @@ class Publisher:
         self._due: set[Writer] = set()  # those with a write scheduled
         self._failures: Counter[Writer] = Counter()  # in a row
         self._answers_coming: Counter[int] = Counter()  # by game
+        self.cards = Cards(self._background, tools.now)
         outages.listen(self)
 
     def __len__(self) -> int:
         return len(self._writers)
 
     def show(self, update: Update) -> None:
+        self.cards.follow(update.table)
         self._schedule(self._note(update))
 
     def nudge(self, update: Update, *, ping: bool) -> None:
@@ -72,6 +75,7 @@ class Publisher:
         """Its end is shown like any other update."""
 
     def drop(self, game_id: int) -> None:
+        self.cards.drop(game_id)
         if writer := self._writers.pop(game_id, None):
             self._due.discard(writer)
             del self._failures[writer]

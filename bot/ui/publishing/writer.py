@@ -209,7 +209,7 @@ class Writer:
         """Before each new post, so that two scorepads are never live at once."""
         if (message_id := self._plan.message_id) and not self._plan.vacated:
             self.doubt_what_is_shown()
-            command = f"`/{self.table.rules.key} status`"
+            command = f"`/{self.table.command} status`"
             with speaking(self.table.setup.language):
                 notice = _("The scorepad has moved down. If you can't see it, use {command}.", command=command)
             try:

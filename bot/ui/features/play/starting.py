@@ -46,7 +46,7 @@ async def rematch(services: Services, reply: Reply, game_id: int) -> None:
             preferences = await services.store.servers.preferences(reply.guild_id)
             game = services.games[table.rules.key]
             options, timer_chosen = table.options.carried_over(game.rules), table.setup.timer_chosen
-            guests = _the_same_again(table, reply.user_id)
+            guests = [] if table.party else _the_same_again(table, reply.user_id)
             await open_table(
                 services, reply, game, options, preferences, guests, timer_chosen=timer_chosen, pings=preferences.pings
             )

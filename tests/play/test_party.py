@@ -1,0 +1,182 @@
+"""Parties through the real bot."""
+
+from unittest.mock import patch
+
+import pytest
+
+from bot.catalog import RULES
+from bot.games.party import PARTY
+from bot.storage.standings.periods import Period
+from bot.storage.standings.ranking import Sort
+from bot.tables import record
+from bot.tables.table import DEFAULT_PACE, Phase
+from bot.ui.kit.ids import Control
+from bot.ui.scorepad.party.parts import PartyControl
+from tests.support import simulator
+from tests.support.gathering import FIVE, ONE, PIG_OUT, SIXTY, TWENTY
+from tests.support.seen import Text
+
+STAY, MY_SCORE = PartyControl.STAY, PartyControl.MY_SCORE
+
+
+async def begin(night, *throws, guests=None, **options):
+    await night.command(night.ann, "pigs party", **options)
+    for guest in guests or (night.bob, night.cleo):
+        await night.press(guest, Control.JOIN)
+    await night.press(night.ann, Control.START)
+    await throw(night, *throws)
+
+
+async def throw(night, *outcomes):
+    for outcome in outcomes:
+        night.throws(*outcome.split())
+        await night.wait(DEFAULT_PACE)
+
+
+async def state(night):
+    return (await night.last_table()).state
+
+
+def private(night, person):
+    return [Text(message.content) for message in night.channel.history(viewer=person) if message.flags.ephemeral]
+
+
+async def test_a_whole_party_with_its_own_dice_has_one_winner_a_true_record_and_no_rating(night):
+    guests = [night.bob, night.cleo, night.member("Dev")]
+    await begin(night, guests=guests, target=50, pace=4)
+    while night.pad().live:
+        await night.wait(4)
+        table = (await night.update()).table
+        for seat, person in enumerate((night.ann, *guests)):
+            if table.live and table.state.may_stay(seat) and table.state.total > 5 * seat:
+                await night.press(person, STAY)
+    winner, podium = await night.winner(), night.pad()
+    assert len(podium.text.mentions) == 1
+    assert all(len(private(night, person)) <= 1 for person in night.people)
+    stored = await night.stored(table.id)
+    assert record.verify(record.export(stored.empty, stored.entries), RULES).state == table.state
+    assert (await night.press(night.bob, Control.RECORD)).attachments
+
+    standings, now = night.services.store.standings, night.env.now().timestamp()
+    board = await standings.board(night.guild.id, PARTY, Period.ALL, Sort.WINS, 0, night.ann.id, now)
+    assert sorted((row.wins, row.name == winner, row.rating) for row in board.page) == [
+        *[(0, False, None)] * 3,
+        (1, True, None),
+    ]
+    assert await night.standing(night.ann) is None
+    for listing in (await night.press(night.bob, Control.REVIEW), await night.command(night.bob, "review")):
+        assert listing.text.names(night.names)[0] == winner
+        assert len(listing.text.names(night.names)) == 4
+    assert (await night.command(night.bob, "history")).text.about(winner)
+
+    await night.press(night.cleo, Control.REMATCH, podium)
+    await night.press(night.bob, Control.REMATCH, podium)
+    again = await night.table()
+    assert (again.party, again.options, again.phase) == (True, table.options, Phase.LOBBY)
+    assert await night.seated() == ["Cleo", "Bob"]
+
+
+async def test_a_crowd_stays_at_once_in_few_commits_and_a_crash_loses_none(night):
+    guests = [night.member(f"Guest {number}") for number in range(12)]
+    await begin(night, FIVE, guests=guests)
+    games, pad = night.services.store.games, night.pad()
+    with patch.object(games, "append", wraps=games.append) as commit:
+        async with simulator.at_once(night.env):
+            for guest in guests:
+                await night.click(guest, STAY, pad)
+    assert commit.call_count <= 2
+    assert all(private(night, guest)[0].shows(5) for guest in guests)
+    await night.restart(down_for=600)
+    await night.wait(DEFAULT_PACE - 1)
+    assert ((await state(night)).scores, (await state(night)).round.throws) == ((0, *[5] * 12), (FIVE,))
+    await throw(night, TWENTY)
+    await night.press(night.ann, STAY)
+    assert (await state(night)).scores[0] == 25
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+class TestOnOneEngine:
+    async def test_only_the_host_or_a_moderator_starts_it(self, night):
+        await night.command(night.bob, "pigs party")
+        await night.press(night.cleo, Control.JOIN)
+        assert (await night.press(night.cleo, Control.RULES)).text.shows(100, 100, DEFAULT_PACE)
+        assert (await night.press(night.cleo, Control.START)).refused
+        await night.press(night.ann, Control.START)
+        assert ((await night.table()).phase, await night.seated()) == (Phase.PLAYING, ["Bob", "Cleo"])
+
+    async def test_a_stay_on_an_earlier_screen_counts_until_the_round_ends(self, night):
+        await begin(night, FIVE)
+        earlier = night.pad()
+        await throw(night, TWENTY)
+        await night.press(night.bob, STAY, earlier)
+        await throw(night, PIG_OUT, ONE)
+        assert not private(night, night.cleo)
+        await night.press(night.cleo, STAY, earlier)
+        assert (await state(night)).scores == (0, 25, 0)
+        [told] = private(night, night.cleo)
+        assert "Too late" in told
+
+    async def test_one_private_score_follows_the_party_however_often_its_owner_presses(self, night):
+        await begin(night, FIVE)
+        for control in (STAY, STAY, MY_SCORE, MY_SCORE):
+            await night.press(night.bob, control)
+        [score] = private(night, night.bob)
+        assert score.shows(5, 5, 1, 3)
+        await throw(night, TWENTY)
+        await night.press(night.ann, STAY)
+        await throw(night, PIG_OUT)
+        [score] = private(night, night.bob)
+        assert score.shows(5, 2, 2, 3)
+        await throw(night, SIXTY, SIXTY)
+        [score] = private(night, night.bob)
+        assert (await night.winner(), score.numbers) == ("Ann", [125, 2, 3])
+        assert not night.services.publisher.cards
+
+    async def test_no_throw_is_made_before_the_last_has_been_on_screen_for_its_time(self, night):
+        await begin(night)
+        await night.wait(DEFAULT_PACE - 1)
+        for count, delay in enumerate((1, 3 * DEFAULT_PACE), 1):
+            night.throws(FIVE)
+            with simulator.sluggish_discord(night.env, delay):
+                await night.wait(1 + delay - 0.5)
+                assert not night.pad().offers(STAY, 5 * count)
+                await night.wait(0.5)
+                assert night.pad().offers(STAY, 5 * count)
+            await night.wait(DEFAULT_PACE - 1)
+            assert (await night.table()).throws == count
+
+    async def test_a_latecomer_a_tie_break_and_a_buried_scorepad(self, night):
+        await begin(night, FIVE, guests=[night.bob], target=50)
+        assert (await night.press(night.cleo, STAY)).refused
+        await night.press(night.cleo, Control.JOIN)
+        buried = night.pad()
+        assert buried.text.about("Cleo")
+        for _ in range(5):
+            await night.bob.send(night.channel, "oink")
+        await throw(night, SIXTY)
+        assert night.pad().id > buried.id
+        await throw(night, f"{FIVE} {FIVE}", f"{PIG_OUT} {ONE}")
+        assert (await night.winner(), (await state(night)).scores) == ("Bob", (65, 65, 0))
+
+    async def test_a_deserted_party_ends_unless_someone_presses_anything(self, night):
+        await begin(night, *(ONE, PIG_OUT) * 2, ONE)
+        warning = night.pad().content.splitlines()[0]
+        await night.press(night.bob, MY_SCORE)
+        assert warning not in night.pad().content
+        await throw(night, PIG_OUT, *(ONE, PIG_OUT) * 3)
+        assert (await night.last_table()).phase is Phase.STOPPED
+        assert night.pad().offered == {Control.REMATCH, Control.RECORD}
+
+    async def test_status_leave_forget_me_and_stop(self, night):
+        dev = night.member("Dev")
+        await begin(night, FIVE, guests=[night.bob, night.cleo, dev])
+        before = night.pad()
+        assert "/pigs status" in (await night.command(night.bob, "chickens start")).content
+        assert (await night.command(night.bob, "pigs status")).id == night.pad().id != before.id
+        await night.confirm(night.bob, await night.command(night.bob, "pigs leave"))
+        await night.press(night.cleo, STAY)
+        await night.confirm(night.cleo, await night.command(night.cleo, "forget-me"))
+        assert night.pad().text.names(night.names) == ["Ann", "Dev"]
+        assert (await night.command(dev, "pigs stop")).refused
+        await night.confirm(night.ann, await night.command(night.ann, "pigs stop"))
+        assert ((await night.last_table()).phase, await night.seated()) == (Phase.STOPPED, ["Ann", "Bob", "", "Dev"])

@@ -1,0 +1,96 @@
+"""A party's screens, at every stage and with the most awkward names."""
+
+from functools import cache
+
+from bot.games.party import MAX_GUESTS, PARTY
+from bot.games.pigs import OINKER
+from bot.tables.requests import Forget, Join
+from bot.tables.table import Phase
+from bot.tables.update import Update
+from bot.ui.kit.screen import Screen
+from bot.ui.scorepad.drawing import scorepad
+from bot.ui.scorepad.party.own_score import own_score
+from bot.ui.scorepad.party.podium import every_place
+from tests.screens.contract import check
+from tests.screens.scenes import GAMES, galleries
+from tests.support.gathering import FIVE, ONE, PIG_OUT, SIXTY, TWENTY, Gathering, guest
+from tests.support.seen import Text
+from tests.support.sitting import ANN, BOB, CAT, NAMES
+
+# Names of digits and symbols, which the pseudo-language does not take for English.
+LONG = ["\U0001d7d8\U000e0100\U000e0101" * 10 + f"{number:02}" for number in range(MAX_GUESTS)]
+ROUNDS = (FIVE, 0, TWENTY, 1, PIG_OUT, PIG_OUT, ONE, PIG_OUT, FIVE, 1, OINKER, *(ONE, PIG_OUT) * 2, ONE, 0)
+
+
+@cache
+def stages():
+    tables = []
+    for names in (LONG[:3], LONG[:-1]):
+        party = Gathering(names=names, target=50)
+        tables += [party.table, party.start().table, *(party.script(move).table for move in ROUNDS)]
+        tables += [party.do(Join(guest(MAX_GUESTS)._replace(name="№"))).table, party.stay(*range(1, len(names))).table]
+        tables += [party.script(TWENTY, TWENTY, 0).table, Gathering(names=names).stop().table]
+        tied = Gathering(names=names, target=50).script(SIXTY)
+        tables += [tied.table, tied.script(" ".join([FIVE] * len(names))).table]
+        tables += [tied.script(" ".join([TWENTY] + [ONE] * (len(names) - 1))).table, tied.do(Forget(ANN)).table]
+        tables += [
+            Gathering(names=names).script(*(ONE, PIG_OUT) * 3).table,
+            Gathering(names=names).start().stop().table,
+        ]
+        tables += [party.script(SIXTY).table]
+    return [*tables, Gathering(names=LONG[:2]).start().leave(ANN).table]
+
+
+def drawn(table):
+    return scorepad(GAMES, galleries()[1], Update(table, 1_800_000_000, None, False, {}))
+
+
+def text_of(party):
+    screen = drawn(party.table)
+    return Text.of(screen.content, screen.embeds)
+
+
+def crowd_of(party):
+    field = drawn(party.table).embeds[0].fields[0]
+    return Text(f"{field.name}\n{field.value}")
+
+
+def test_every_stage_is_within_discords_limits(language):
+    assert {table.phase for table in stages()} == set(Phase)
+    for table in stages():
+        check(drawn(table))
+        for user_id in (ANN, BOB, guest(MAX_GUESTS).user_id) if table.state else ():
+            check(Screen(own_score(user_id, table)))
+        if table.phase is Phase.FINISHED:
+            check(every_place(table, GAMES[PARTY]))
+
+
+def test_a_running_scorepad_keeps_its_number_of_lines_so_that_stay_does_not_move():
+    running = [table for table in stages() if table.phase is Phase.PLAYING and len(table.seats) > 5]
+    begun = [drawn(table) for table in running if table.throws]
+    assert len({Text.of(screen.content, screen.embeds).count("\n") for screen in begun}) == 1
+
+
+def test_those_still_in_are_counted_and_then_named_once_they_are_few():
+    party = Gathering(8).script(FIVE, 0, TWENTY)
+    assert crowd_of(party).shows(7, 8)
+    assert not crowd_of(party).about("Hal")
+    assert set(crowd_of(party.stay(1, 2, 3)).names(NAMES)) >= {"Eve", "Fay", "Gus", "Hal"}
+    assert text_of(party).shows(25)
+
+
+def test_a_bust_names_who_was_caught_and_who_got_out_just_in_time():
+    crowd = crowd_of(Gathering(3).script(FIVE, 0, TWENTY, 1, PIG_OUT))
+    assert crowd.names(NAMES) == ["Cat", "Bob"]
+
+
+def test_a_persons_own_score_has_what_they_banked_and_their_place():
+    table = Gathering(4).script(FIVE, 0, TWENTY, 1, PIG_OUT, ONE, 0).table
+    assert Text(own_score(ANN, table)).shows(1, 6, 2, 4)
+    assert Text(own_score(BOB, table)).shows(25, 25, 1, 4)
+    assert Text(own_score(CAT, table)).shows(25, 0, 3, 4)
+
+
+def test_all_hundred_places_are_listed():
+    table = Gathering(MAX_GUESTS, target=50).start().play_at_random().table
+    assert len(every_place(table, GAMES[PARTY]).embeds[0].description.splitlines()) == MAX_GUESTS
