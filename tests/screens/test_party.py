@@ -29,7 +29,7 @@ def stages():
         party = Gathering(names=names, target=50)
         tables += [party.table, party.start().table, *(party.script(move).table for move in ROUNDS)]
         tables += [party.do(Join(guest(MAX_GUESTS)._replace(name="№"))).table, party.stay(*range(1, len(names))).table]
-        tables += [party.script(TWENTY, TWENTY, 0).table, Gathering(names=names).stop().table]
+        tables += [party.script(FIVE, FIVE, 0).table, Gathering(names=names).stop().table]
         tied = Gathering(names=names, target=50).script(SIXTY)
         tables += [tied.table, tied.script(" ".join([FIVE] * len(names))).table]
         tables += [tied.script(" ".join([TWENTY] + [ONE] * (len(names) - 1))).table, tied.do(Forget(ANN)).table]
