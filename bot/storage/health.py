@@ -19,6 +19,8 @@ async def examine(address: Address) -> str:
     try:
         if not await is_current(database):
             await _try_creating(database)
+            if await _holds_games(database):
+                return f"{address} will be upgraded at the next start. Older code cannot then open it, so back up first"
             return f"{address} answers, and its tables will be set up at the next start"
         async with database.write() as connection:
             await try_writing(connection)
@@ -30,6 +32,11 @@ async def examine(address: Address) -> str:
     finally:
         await database.close()
     return f"{address} is up to date and writable (live games: {live:,}; set aside: {set_aside:,})"
+
+
+async def _holds_games(database: Database) -> bool:
+    async with database.read() as connection:
+        return await connection.run_sync(lambda bound: sa.inspect(bound).has_table(games.name))
 
 
 async def _try_creating(database: Database) -> None:
