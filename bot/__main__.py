@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from bot.errors import Fatal
 
 COMMANDS = (
-    "run", "demo", "advise", "verify", "doctor", "invite", "backup", "copy-db", "solve", "tournament", "benchmark",
+    "run", "demo", "advise", "verify", "doctor", "invite", "backup", "copy-db", "solve", "fit", "calibrate",
+    "tournament", "puzzles", "benchmark",
 )  # fmt: skip
 INTERRUPTED = 130
 

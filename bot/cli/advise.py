@@ -1,4 +1,4 @@
-"""Show each option's chance to win in a two-player position."""
+"""Show each option's chance to win in a position."""
 
 import argparse
 import json
@@ -14,7 +14,13 @@ from bot.strategy.cache import SolutionCache, wait_until_ready
 def configure(parser: argparse.ArgumentParser) -> None:
     count = whole_number(0)
     parser.add_argument("--me", type=count, required=True, metavar="N", help="your banked score")
-    parser.add_argument("--opponent", type=count, required=True, metavar="N", help="your opponent's banked score")
+    parser.add_argument(
+        "--opponent",
+        type=_scores,
+        required=True,
+        metavar="N[,N...]",
+        help="your opponents' banked scores, in the order they play after you",
+    )
     stake = parser.add_mutually_exclusive_group(required=True)
     stake.add_argument("--turn", type=count, metavar="N", help="your turn total, with the dice you are keeping")
     stake.add_argument("--pot", type=whole_number(1), metavar="N", help="the total on offer: continue or start fresh?")
@@ -25,7 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     target, house = game_options(args, catalog.RULES[args.game])
-    position = Position(target, house, args.me, args.opponent, args.turn or 0, args.dice, args.pot or 0)
+    opponent, *others = args.opponent if isinstance(args.opponent, list) else [args.opponent]
+    position = Position(target, house, args.me, opponent, args.turn or 0, args.dice, args.pot or 0, tuple(others))
     with closing(SolutionCache(config.cache_folder())) as cache:
         strategy = catalog.strategies(cache)[args.game]
         try:
@@ -38,6 +45,14 @@ def run(args: argparse.Namespace) -> int:
     assert advice is not None
     print(_as_json(advice) if args.json else _as_text(advice))
     return 0
+
+
+def _scores(text: str) -> list[int]:
+    scores = text.split(",")
+    # "1,000" would be read as two rivals, with 1 and 0.
+    if any(len(score) > 1 and score.startswith("0") for score in scores[1:]):
+        raise argparse.ArgumentTypeError(f"commas separate opponents, so write each score in {text!r} without any")
+    return list(map(whole_number(0), scores))
 
 
 def _as_json(advice: Advice) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from bot import catalog, config
 from bot.cli.console import progress_line
 from bot.errors import Fatal
+from bot.games.rules import Rules
 from bot.strategy import files
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.protocol import Strategy
@@ -27,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
         strategies = [strategy for key, strategy in catalog.strategies(cache).items() if args.game in (None, key)]
         folder = cache.folder if args.cache else args.into or files.SHIPPED
         try:
-            _prove_writable(folder)
+            prove_writable(folder)
             for strategy in strategies:
                 if args.cache:
                     _fill_cache(strategy)
@@ -39,10 +40,15 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _prove_writable(folder: Path) -> None:
+def prove_writable(folder: Path) -> None:
     """Before the long work, not after it."""
     folder.mkdir(parents=True, exist_ok=True)
     TemporaryFile(dir=folder).close()
+
+
+def every_house(rules: Rules[Any]) -> list[frozenset[str]]:
+    keys = [rule.key for rule in rules.house_rules]
+    return [frozenset(house) for size in range(len(keys) + 1) for house in combinations(keys, size)]
 
 
 def _rewrite_shipped(strategy: Strategy[Any], folder: Path) -> None:
@@ -55,9 +61,7 @@ def _rewrite_shipped(strategy: Strategy[Any], folder: Path) -> None:
 
 def _fill_cache(strategy: Strategy[Any]) -> None:
     rules = strategy.rules
-    keys = [rule.key for rule in rules.house_rules]
-    for size in range(len(keys) + 1):
-        for house in combinations(keys, size):
-            with progress_line(f"Solving {' with '.join((rules.key, *house))}") as progress:
-                wait_until_ready(strategy, rules.default_target, frozenset(house), progress)
+    for house in every_house(rules):
+        with progress_line(f"Solving {' with '.join((rules.key, *sorted(house)))}") as progress:
+            wait_until_ready(strategy, rules.default_target, house, progress)
     print(f"The solutions of {rules.key} are ready", flush=True)

@@ -1,7 +1,9 @@
-"""A two-player position as someone at a real table describes it."""
+"""A position as someone at a real table describes it."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
+
+from bot.games.rules import MAX_SEATS
 
 
 class ImpossiblePosition(ValueError):
@@ -15,7 +17,12 @@ class Position(NamedTuple):
     opponent: int
     turn: int = 0  # the turn total, after keeping
     dice: int | None = None  # left to roll
-    pot: int = 0  # the total that the opponent has just passed on
+    pot: int = 0  # the total that the last of the rivals has just passed on
+    others: tuple[int, ...] = ()  # the scores of further rivals, who play after `opponent` in this order
+
+    @property
+    def rivals(self) -> tuple[int, ...]:
+        return self.opponent, *self.others
 
 
 class Advice(NamedTuple):
@@ -27,8 +34,13 @@ class Advice(NamedTuple):
         return max(self.options, key=self.options.__getitem__)
 
 
+def require_seats(position: Position) -> None:
+    if len(position.rivals) >= MAX_SEATS:
+        raise ImpossiblePosition(f"a table has at most {MAX_SEATS - 1} opponents, not {len(position.rivals)}")
+
+
 def require_unfinished(position: Position) -> None:
-    if position.opponent >= position.target:
-        raise ImpossiblePosition(f"the opponent's {position.opponent:,} has already won a game to {position.target:,}")
+    if (best := max(position.rivals)) >= position.target:
+        raise ImpossiblePosition(f"the opponent's {best:,} has already won a game to {position.target:,}")
     if (mine := position.me + position.turn) >= position.target:
         raise ImpossiblePosition(f"your {mine:,}, turn total included, has already won a game to {position.target:,}")

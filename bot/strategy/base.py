@@ -16,7 +16,7 @@ _TIE = 1e-7
 
 
 class SolvedStrategy(ABC, Generic[S]):
-    """The Strategy protocol on top of a game's two-player solution and its two rules of thumb."""
+    """The Strategy protocol on top of a game's two-player solution, its fitted model and its two rules of thumb."""
 
     rules: Rules[S]
 
@@ -34,15 +34,21 @@ class SolvedStrategy(ABC, Generic[S]):
             return None
         if state.winner is not None:
             return many_seats.normalised(state, {state.winner: 1})
-        standings = self._standings(solution, state)
         if self._standings_suffice(state):
-            return standings
-        return many_seats.with_chance(state, standings, max(self._values(solution, state, standings).values()))
+            return self._standings(solution, state)
+        values = self._values(solution, state)
+        best = max(values, key=values.__getitem__)
+        if len(state.scores) - len(state.out) == 2:
+            return many_seats.by_seat(state, (values[best], 1 - values[best]))
+        # A stay changes how the rivals stand among themselves, most of all where it leaves a total on offer.
+        ahead = state if best.throws else self.rules.apply(state, best, "")[0]
+        standings = self._standings(solution, ahead) if ahead.winner is None else self._standings(solution, state)
+        return many_seats.with_chance(state, standings, values[best])
 
     def values(self, state: S) -> Mapping[Action, float] | None:
         if (solution := self.fetch(state.target, state.house).solution) is None:
             return None
-        return self._values(solution, state, self._standings(solution, state)) if state.winner is None else {}
+        return self._values(solution, state) if state.winner is None else {}
 
     def choose(self, state: S, level: Level) -> Action:
         actions = self.rules.actions(state)
@@ -70,7 +76,7 @@ class SolvedStrategy(ABC, Generic[S]):
         """The chances by the banked scores, as if the turn were about to begin."""
 
     @abstractmethod
-    def _values(self, solution: Solution, state: S, standings: Chances) -> Mapping[Action, float]: ...
+    def _values(self, solution: Solution, state: S) -> Mapping[Action, float]: ...
 
     @abstractmethod
     def _beginner(self, state: S) -> Action: ...

@@ -7,6 +7,7 @@ from bot.games.rules import Action, Rules, S
 from bot.strategy.advice import Advice, Position
 from bot.strategy.fetch import Fetch
 from bot.strategy.files import Recipe
+from bot.strategy.self_play import Variant
 from bot.tables.levels import Level
 
 
@@ -43,3 +44,6 @@ class Strategy(Protocol[S]):
 
     def advise(self, position: Position) -> Advice | None:
         """The options in a position that passed `check`; None while the solution is not ready."""
+
+    def variant(self, target: int, house: frozenset[str]) -> Variant:
+        """The game in arrays, for fitting its model and measuring it. The solution must be ready."""

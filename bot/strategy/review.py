@@ -1,4 +1,4 @@
-"""Splits a played game into luck, decisions and absence."""
+"""Splits a played game into luck, decisions, absence and the others' turns."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Mistake(NamedTuple):
 
 
 class PlayerReview(NamedTuple):
-    """Luck, decisions and absence are changes in this player's own chance to win."""
+    """The changes in this player's own chance to win. With the start, they add up to the result."""
 
     start: float
     luck: float  # from their throws
@@ -31,6 +31,7 @@ class PlayerReview(NamedTuple):
     accuracy: float | None  # from 0 to 1; None without a real choice
     choices: int
     mistakes: tuple[Mistake, ...]  # costliest first
+    others: float = 0.0  # from everything that the other players threw and did
 
 
 class Review(NamedTuple):
@@ -51,10 +52,13 @@ def review(strategy: Strategy[Any], steps: Sequence[Step]) -> Review | None:
         values = strategy.values(step.before) if step.action else {}
         if after is None or values is None:
             return None
-        seat = _actor(step)
-        change = after[seat] - curve[-1][seat]
-        luck = _luck_in_a_crowd(strategy, step, values) if len(step.before.playing) > 2 else None
-        players[seat].add(step, values, change, luck)
+        actor = _actor(step)
+        for seat, player in enumerate(players):
+            change = after[seat] - curve[-1][seat]
+            if seat == actor:
+                player.add(step, values, change)
+            else:
+                player.others += change
         curve.append(after)
     exact = all(strategy.exact(step.before) for step in steps)
     return Review(exact, tuple(curve), tuple(player.finished() for player in players))
@@ -65,39 +69,23 @@ def _actor(step: Step) -> int:
     return step.after.out[-1] if step.after.out != step.before.out else step.before.seat
 
 
-def _luck_in_a_crowd(strategy: Strategy[Any], step: Step, values: Mapping[Action, float]) -> float:
-    """The luck of the throw in a duel with the best rival, scaled to the whole table.
-
-    Estimates for three or more drift upwards within a turn, so their own changes would call everyone lucky.
-    """
-    if step.action is None or not step.action.throws:
-        return 0
-    duel, rules = step.before, strategy.rules
-    for seat in sorted((seat for seat in duel.playing if seat != duel.seat), key=duel.scores.__getitem__)[:-1]:
-        duel = rules.remove(duel, seat)
-    before, after = strategy.values(duel), strategy.chances(rules.apply(duel, step.action, step.outcome)[0])
-    assert before is not None
-    assert after is not None
-    in_duel, at_table = before[step.action], values[step.action]
-    return (after[duel.seat] - in_duel) * (at_table / in_duel if at_table < in_duel else 1)
-
-
 @dataclass(slots=True)
 class _ReviewSoFar:
     start: float
     luck: float = 0.0
     decisions: float = 0.0
     absence: float = 0.0
+    others: float = 0.0
     marks: list[float] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
 
-    def add(self, step: Step, values: Mapping[Action, float], change: float, luck: float | None) -> None:
+    def add(self, step: Step, values: Mapping[Action, float], change: float) -> None:
         if step.action is None or not (step.chosen or step.action.throws):
             self.absence += change
             return
         best = max(values, key=values.__getitem__)
         cost = values[best] - values[step.action]
-        self.luck += change + cost if luck is None else luck
+        self.luck += change + cost
         if not step.chosen:
             self.absence -= cost
             return
@@ -110,4 +98,6 @@ class _ReviewSoFar:
     def finished(self) -> PlayerReview:
         accuracy = fmean(self.marks) if self.marks else None
         mistakes = tuple(sorted(self.mistakes, key=lambda mistake: mistake.cost, reverse=True))
-        return PlayerReview(self.start, self.luck, self.decisions, self.absence, accuracy, len(self.marks), mistakes)
+        return PlayerReview(
+            self.start, self.luck, self.decisions, self.absence, accuracy, len(self.marks), mistakes, self.others
+        )

@@ -11,7 +11,7 @@ from bot.strategy.protocol import Strategy
 from bot.tables.levels import Level
 from bot.workers import Progress, no_progress
 
-_Z_95 = NormalDist().inv_cdf(0.975)
+Z_95 = NormalDist().inv_cdf(0.975)
 
 
 class Score(NamedTuple):
@@ -25,8 +25,8 @@ class Score(NamedTuple):
     @property
     def margin(self) -> float:
         """Half the width of the 95% Wilson interval, which stays honest for few games and lopsided results."""
-        spread = math.sqrt(self.wins * (1 - self.rate) + _Z_95**2 / 4)
-        return _Z_95 * spread / (self.games + _Z_95**2)
+        spread = math.sqrt(self.wins * (1 - self.rate) + Z_95**2 / 4)
+        return Z_95 * spread / (self.games + Z_95**2)
 
 
 def play(strategy: Strategy[S], state: S, levels: Sequence[Level], dice: Dice) -> Iterator[Step]:

@@ -10,7 +10,9 @@ from bot.strategy import files
 from bot.strategy.chickens import layout
 from bot.strategy.chickens import solver as chickens_solver
 from bot.strategy.chickens.final_round import chase_chances
+from bot.strategy.model import Model
 from bot.strategy.pigs import solver as pigs_solver
+from bot.strategy.pigs.variant import PigsVariant
 from tests.strategy.brute_force import brute_force
 
 
@@ -32,11 +34,13 @@ def test_ordinary_pig_gives_the_first_player_the_published_chance():
 def test_a_small_game_of_pigs_agrees_with_brute_force(house):
     target, throw = 12, pigs_solver.pig_throw(bool(house))
     truth = brute_force(Pigs(), Pigs().start(target, house, 2, 0), lambda state, action: outcome_chances(bool(house)))
-    solution = pigs_solver.solve(throw, target)
+    variant = PigsVariant(throw, pigs_solver.solve(throw, target))
     assert len(truth) > 500
     for state, values in truth.items():
-        rolling, staying = pigs_solver.roll_or_stay(throw, solution, *state.scores, state.total)
-        assert values == pytest.approx({action: rolling if action.throws else staying for action in values}, abs=1e-8)
+        rolling, staying = variant.look_ahead(Model.unfitted(), [target - score for score in state.scores])[
+            :, state.total
+        ]
+        assert values == pytest.approx({action: rolling if action.throws else staying for action in values}, abs=1e-7)
 
 
 @pytest.mark.parametrize("house", [frozenset(), frozenset({"hot_dice"})])

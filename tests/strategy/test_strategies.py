@@ -60,7 +60,7 @@ def assert_sound(strategy, state):
         return
     assert all(strategy.choose(state, level) in actions for level in Level)
     assert values[strategy.choose(state, Level.PERFECT)] == pytest.approx(max(values.values()), abs=1e-6)
-    if FINAL not in state.house or state.last_turns:
+    if state.total or getattr(state, "roll", "") or strategy.exact(state):
         assert chances[state.seat] == pytest.approx(max(values.values()), abs=1e-5)
 
 

@@ -1,4 +1,7 @@
-"""Estimates for the last turns under `final_round`, where a score wins only if nobody passes it."""
+"""Estimates for the last turns under `final_round`, where a score wins only if nobody passes it.
+
+Each chaser aims for the score that is likeliest to be both reached and kept.
+"""
 
 from functools import cache
 
@@ -6,19 +9,15 @@ import numpy as np
 
 from bot.games.chickens import DICE, HOT_DICE, STEP, ChickensState
 from bot.strategy import many_seats
+from bot.strategy.chickens import look_ahead
 from bot.strategy.chickens.race import steps_to
 from bot.strategy.chickens.throws import throws
 from bot.strategy.files import Solution
+from bot.strategy.model import Array
 
 _LONGEST_CHASE = 300  # any longer is as good as hopeless
-_STEPS_AHEAD = 44  # more than any turn gains without hot dice
-_ROLLS_AHEAD = 4  # few turns last longer, and a decision has 2 ms
-_USUAL_OVERSHOOT = 10
-_CHASERS_OVERSHOOT = 3
-_TOPS = 80
-_HIGHER = np.triu(np.ones((_TOPS, _TOPS)), 1)  # at [the best score, a goal]
-_OVERSHOT = np.minimum(np.arange(_TOPS) + _CHASERS_OVERSHOOT, _TOPS - 1)
-_TINY = 1e-12  # so that a hopeless chase still has a goal above the best score
+_OVERSHOOT = 3  # by which a chaser usually passes a goal
+_TOPS = 80  # how far the best score is followed upwards
 
 
 @cache
@@ -34,87 +33,86 @@ def chase_chances(hot_dice: bool) -> Solution:
 
 
 def standings(state: ChickensState) -> many_seats.Chances:
-    """At the start of a last turn. Each chaser aims for the score that is likeliest to be both reached and kept."""
+    """At the start of a last turn."""
     chase = chase_chances(HOT_DICE.key in state.house)
     leader = _leader(state)
-    tops = state.scores[leader] // STEP + np.arange(_TOPS)  # what the best score may come to
+    tops = state.scores[leader] // STEP + np.arange(_TOPS)[:, None]  # what the best score may come to
 
-    plans, surviving = [], np.ones(_TOPS)
+    plans, surviving = [], np.ones(tops.shape)
     for seat in reversed([seat for seat in _yet_to_play(state) if seat != leader]):
-        gaps = tops - state.scores[seat] // STEP
-        reaching = chase[gaps.clip(0, _LONGEST_CHASE), DICE]
+        gaps = tops + 1 - state.scores[seat] // STEP
+        reaching = chase[:, DICE].take(gaps, mode="clip")
         if seat == state.seat and state.pot:
-            reaching = np.maximum(reaching, chase[(gaps - state.pot // STEP).clip(1, _LONGEST_CHASE), state.pot_dice])
-        goals = (_HIGHER * (reaching * surviving[_OVERSHOT] + _TINY)).argmax(axis=1)
-        passing = np.where(_HIGHER.any(axis=1), reaching[goals], 0)
-        plans.append((seat, _OVERSHOT[goals], passing))
-        surviving = surviving * (1 - passing)
+            with_pot = chase[:, state.pot_dice].take(np.maximum(gaps - state.pot // STEP, 1), mode="clip")
+            reaching = np.maximum(reaching, with_pot)
+        aims = _aims(reaching, surviving)[:, 0]
+        plans.append((seat, np.minimum(aims + 1 + _OVERSHOOT, _TOPS - 1), reaching[aims, 0]))
+        surviving = surviving * (1 - reaching[aims])
 
-    leading = {leader: np.eye(_TOPS)[0]}  # each seat's chance to lead, by the best score
+    leading = {leader: np.eye(1, _TOPS)[0]}  # each seat's chance to lead, by the best score
     for seat, landings, passing in reversed(plans):
         taken = np.bincount(landings, sum(leading.values()) * passing, _TOPS).astype(float)
         leading = {ahead: chances * (1 - passing) for ahead, chances in leading.items()} | {seat: taken}
     return many_seats.normalised(state, {seat: float(chances.sum()) for seat, chances in leading.items()})
 
 
-class LastTurn:
-    """The rest of a turn that ends the race or comes after its end, searched a few rolls ahead.
+def keeping(hot_dice: bool, scores: Array, pots: Array, chasers: Array) -> Array:
+    """The chance that nobody passes a best score that was just banked, at [dice passed on, score, table].
 
-    `race_after_bust` is for the first kind: the chance to reach the target first if this turn is lost.
+    `scores` rise one step at a time, each with its pot. `chasers` are the scores of those yet to play, in order.
+    """
+    chase, count = chase_chances(hot_dice), len(scores)
+    tops, tables = scores[0] + np.arange(count + _TOPS // 2)[:, None], np.arange(scores.shape[1])
+    surviving, kept = np.ones(tops.shape), np.ones((DICE + 1, *scores.shape))
+    for place in reversed(range(len(chasers))):
+        gaps = tops + 1 - chasers[place]
+        gaps = gaps[_aims(chase[:, DICE].take(gaps, mode="clip"), surviving), tables]
+        passing = chase[:, DICE].take(gaps, mode="clip")
+        if place == 0:
+            with_pot = chase.T.take(np.maximum(gaps[:count] - pots, 1), axis=1, mode="clip")
+            kept = surviving[:count] * (1 - np.maximum(passing[:count], with_pot))
+        surviving *= 1 - passing
+    return kept.clip(0, 1)
+
+
+class LastTurn:
+    """The look ahead through a turn of the final round, for a roll from the state's total or pot, or a little more.
+
+    Given the chance to reach the target first after a bust, it is for a turn that may begin that round instead.
     """
 
     def __init__(self, state: ChickensState, race_after_bust: float | None = None) -> None:
-        self._state = state
+        hot_dice, banked = HOT_DICE.key in state.house, state.scores[state.seat] // STEP
+        chasers = np.array([state.scores[seat] // STEP for seat in _yet_to_play(state)[1:]], int)[:, None]
         self._lowest = state.total // STEP
-        self._highest = self._lowest + state.pot // STEP + _STEPS_AHEAD
-        self._chase = chase_chances(HOT_DICE.key in state.house)
-        banked, totals = state.scores[state.seat] // STEP, np.arange(self._lowest, self._highest + 1)
-        self._staying = self._holding(banked + totals, totals)
-        if race_after_bust is None:
-            after_bust = self._unbeaten(banked)
-        else:
-            after_bust = race_after_bust * self._unbeaten(state.target // STEP + _USUAL_OVERSHOOT)
-            self._staying[:, (banked + totals) * STEP < state.target] = after_bust
-        # A chase can be longer than the search sees, so the search starts from aiming just past the leader.
-        goal = max(many_seats.best_rival_score(state) // STEP + 1, 0 if state.last_turns else steps_to(state.target, 0))
-        arriving = self._chase[(goal - banked - totals).clip(1, _LONGEST_CHASE)].T
-        self._rolling = self._search(after_bust + arriving * (self._unbeaten(goal) - after_bust), after_bust)
+        totals = self._lowest + np.arange(look_ahead.width(hot_dice, look_ahead.SPAN + state.pot // STEP))[:, None]
+        goal = many_seats.best_rival_score(state) // STEP + 1 - banked  # a tie goes to whoever banked first
+        if race_after_bust is not None:
+            goal = steps_to(state.target, state.scores[state.seat])
+        enough = totals + max(goal - self._lowest, 0)
+        kept = keeping(hot_dice, banked + enough, enough, chasers)[:, np.maximum(totals[:, 0] - enough.item(0), 0)]
+        after_bust = (race_after_bust or 0) * kept[0, 0]
+        if race_after_bust is None and _leader(state) == state.seat:  # the one who began the round has left
+            after_bust = keeping(hot_dice, np.array([[banked]]), np.zeros((1, 1), int), chasers)[0, 0]
+        # A chase with hot dice can be longer than the search sees, so that starts from aiming just past the leader.
+        arriving = chase_chances(hot_dice)[:, DICE].take(np.maximum(goal - totals, 1), mode="clip")
+        guess = after_bust + arriving * (kept[0] - after_bust)
+        staying = np.where(totals >= goal, kept, after_bust * (race_after_bust is not None))
+        self._chances = look_ahead.search(hot_dice, staying, after_bust, guess).chances(len(totals))
 
     def roll(self, total: int, dice: int) -> float:
-        return min(float(self._rolling[dice, total - self._lowest]), 1)
+        return float(self._chances[0, dice, total - self._lowest])
 
     def stay(self, total: int, dice: int) -> float:
-        return float(self._staying[dice, total - self._lowest])
+        return float(self._chances[1, dice, total - self._lowest])
 
-    def _unbeaten(self, score: int) -> float:
-        return float(self._holding(np.array([score]), np.array([0]))[0, 0])
 
-    def _holding(self, scores: Solution, pots: Solution) -> Solution:
-        """The chance that a banked score wins, at [dice passed on, score]."""
-        state = self._state
-        chasers = _yet_to_play(state)[1:]
-        holding = np.ones((DICE + 1, len(scores)))
-        for seat in state.playing:
-            gaps = scores + 1 - state.scores[seat] // STEP
-            if seat in chasers:
-                passing = self._chase[gaps.clip(0, _LONGEST_CHASE), DICE]
-                if seat == chasers[0]:
-                    passing = np.maximum(passing, self._chase[(gaps - pots).clip(1, _LONGEST_CHASE)].T)
-                holding *= 1 - passing
-            elif seat != state.seat:
-                holding *= gaps > 1  # a tie goes to whoever banked first
-        return holding
-
-    def _search(self, rolling: Solution, after_bust: float) -> Solution:
-        throw = throws(HOT_DICE.key in self._state.house)
-        width = self._staying.shape[1]
-        reached = np.minimum(throw.steps[:, None] + np.arange(width), width - 1)
-        cells = throw.dice_left[:, None] * width + reached
-        holding = self._staying.copy()
-        for _ in range(_ROLLS_AHEAD):
-            np.maximum(self._staying[1:], rolling[1:], out=holding[1:])
-            rolling = throw.roll(holding.take(cells), after_bust)
-        return rolling
+def _aims(reaching: Array, surviving: Array) -> Array:
+    """For each best score, the one at or above it that a chaser does best to pass. All are at [best score, table]."""
+    tops = np.arange(len(reaching))
+    worth = (reaching * surviving.take(tops + 1 + _OVERSHOOT, axis=0, mode="clip"))[::-1]
+    unbettered = np.where(worth == np.maximum.accumulate(worth), tops[::-1, None], len(tops))
+    return np.minimum.accumulate(unbettered)[::-1]
 
 
 def _yet_to_play(state: ChickensState) -> list[int]:

@@ -1,13 +1,14 @@
 """Positions described at a real table."""
 
 from bot.games.chickens import DICE, FINAL_ROUND, HOT_DICE, STEP, ChickensState
-from bot.strategy.advice import ImpossiblePosition, Position, require_unfinished
+from bot.strategy.advice import ImpossiblePosition, Position, require_seats, require_unfinished
 
 _MOST_POINTS = 1_000_000
 
 
 def check(position: Position) -> None:
-    for points in (position.me, position.opponent, position.turn, position.pot):
+    require_seats(position)
+    for points in (position.me, *position.rivals, position.turn, position.pot):
         if points % STEP:
             raise ImpossiblePosition(f"every score and total is a multiple of {STEP}, and {points:,} is not")
         if points > _MOST_POINTS:
@@ -16,8 +17,10 @@ def check(position: Position) -> None:
         require_unfinished(position)
     elif position.me >= position.target:
         raise ImpossiblePosition(f"having banked {position.me:,} in a game to {position.target:,}, you play no more")
-    if position.pot > position.opponent:
-        raise ImpossiblePosition(f"the opponent banked the {position.pot:,} on offer, so cannot have less than that")
+    if position.pot > position.rivals[-1]:
+        raise ImpossiblePosition(
+            f"the opponent who plays before you banked the {position.pot:,} on offer, so cannot have less than that"
+        )
     _check_dice(position)
 
 
@@ -28,15 +31,19 @@ def dice_in_hand(position: Position) -> int:
 
 
 def state_at(position: Position) -> ChickensState:
+    scores = (position.me, *position.rivals)
+    # The first rival with the target began the final round: any before them have yet to play their last turn.
+    began = next((seat for seat, score in enumerate(scores) if score >= position.target), None)
     return ChickensState(
         target=position.target,
         house=position.house,
-        scores=(position.me, position.opponent),
+        scores=scores,
         seat=0,
         total=position.turn,
         pot=position.pot,
         pot_dice=dice_in_hand(position) if position.pot else 0,
-        last_turns=(0,) if position.opponent >= position.target else None,
+        last_turns=None if began is None else tuple(range(began)),
+        bank_order=() if began is None else tuple(range(began, len(scores))),
     )
 
 

@@ -1,19 +1,24 @@
 """Win chances and computer players for Pigs and Chickens."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
-from bot.games.chickens import DICE, FINAL_ROUND, HOT_DICE, STEP, Chickens, ChickensState, dice_left, keeps, points
+import numpy as np
+
+from bot.games.chickens import DICE, FINAL_ROUND, HOT_DICE, STEP, Chickens, ChickensState, dice_left, points
 from bot.games.rules import CONTINUE, Action, Rules
-from bot.strategy import many_seats
+from bot.strategy import many_seats, model
 from bot.strategy.advice import Advice, Position
 from bot.strategy.base import SolvedStrategy
 from bot.strategy.cache import SolutionCache
-from bot.strategy.chickens import final_round, habits, positions, solver
+from bot.strategy.chickens import final_round, habits, look_ahead, positions, solver
+from bot.strategy.chickens.look_ahead import MOST_STEPS, SPAN
 from bot.strategy.chickens.race import Race, opening_chance, steps_to
+from bot.strategy.chickens.variant import ChickensVariant
 from bot.strategy.files import Recipe, Solution
 
-# Until the final round begins, such a game is read as an ordinary one that is so many points longer.
-_FINAL_ROUND_POINTS = 1500
+_TURNS_KEPT = 2048  # five kilobytes each
 
 _Worth = Callable[[int, int], float]  # of a turn total and the dice left
 
@@ -23,8 +28,14 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
 
     def __init__(self, cache: SolutionCache) -> None:
         super().__init__(cache)
-        for hot_dice in (False, True):
-            final_round.chase_chances(hot_dice)  # worked out now, so that no move has to wait for it
+        self._variants: dict[frozenset[str], ChickensVariant] = {}
+        self._start = lru_cache(_TURNS_KEPT)(_start)
+        self._turn = lru_cache(_TURNS_KEPT)(_turn)
+        self._last_start = lru_cache(_TURNS_KEPT // 8)(final_round.standings)
+        self._last_turn = lru_cache(_TURNS_KEPT // 8)(final_round.LastTurn)
+        for hot_dice in (False, True):  # worked out now, so that no move has to wait for it
+            final_round.chase_chances(hot_dice)
+            look_ahead.prepare(hot_dice)
 
     @property
     def shipped(self) -> Sequence[Recipe]:
@@ -41,56 +52,67 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         if (solution := self.fetch(position.target, position.house).solution) is None:
             return None
         state, dice = positions.state_at(position), positions.dice_in_hand(position)
-        roll, stay = self._outlook(solution, state, self._standings(solution, state))
+        roll, stay = self._outlook(solution, state, position.pot or position.turn)
         if position.pot:
-            options = {"continue": roll(position.pot // STEP, dice), "fresh": roll(0, DICE)}
+            options = {"continue": roll(position.pot // STEP, dice), "fresh": self._fresh(solution, state)}
         else:
             options = {"roll": roll(position.turn // STEP, dice)} if dice else {}
             if position.turn:
                 options["stay"] = stay(position.turn // STEP, dice)
         return Advice(options, self.exact(state))
 
+    def variant(self, target: int, house: frozenset[str]) -> ChickensVariant:
+        if house not in self._variants:
+            solution = self.fetch(target, house).solution
+            fresh = self._cache.fetch(solver.fresh_recipe(HOT_DICE.key in house)).solution
+            assert solution is not None
+            assert fresh is not None
+            self._variants[house] = ChickensVariant(house, solution, fresh)
+        return self._variants[house]
+
     def _recipe(self, target: int, house: frozenset[str]) -> Recipe:
         return solver.recipe(HOT_DICE.key in house)
 
     def _standings(self, solution: Solution, state: ChickensState) -> many_seats.Chances:
         if state.last_turns is not None:
-            return final_round.standings(state)
-        return many_seats.standings(state, _duel(solution, state))
+            return self._last_start(replace(state, total=0, roll=""))
+        if _plain_duel(state):
+            first = opening_chance(solution, *_needs(state))
+            return many_seats.by_seat(state, (first, 1 - first))
+        offer = (state.pot // STEP, state.pot_dice) if state.pot else (0, 0)
+        return many_seats.by_seat(state, self._start(self.variant(state.target, state.house), _needs(state), *offer))
 
     def _standings_suffice(self, state: ChickensState) -> bool:
-        return not (state.roll or state.pot or state.last_turns)
+        return not (state.roll or state.last_turns or (state.pot and _plain_duel(state)))
 
-    def _values(
-        self, solution: Solution, state: ChickensState, standings: many_seats.Chances
-    ) -> Mapping[Action, float]:
-        roll, stay = self._outlook(solution, state, standings)
+    def _values(self, solution: Solution, state: ChickensState) -> Mapping[Action, float]:
+        roll, stay = self._outlook(solution, state, state.pot or state.total)
 
         def value(action: Action) -> float:
             if not action.keep:
-                return roll(state.pot // STEP, state.pot_dice) if action == CONTINUE else roll(0, DICE)
+                return roll(state.pot // STEP, state.pot_dice) if action == CONTINUE else self._fresh(solution, state)
             total, dice = (state.total + points(action.keep)) // STEP, dice_left(state, action.keep)
             return roll(total, dice) if action.throws else stay(total, dice)
 
         return {action: value(action) for action in self.rules.actions(state)}
 
-    def _outlook(
-        self, solution: Solution, state: ChickensState, standings: many_seats.Chances
-    ) -> tuple[_Worth, _Worth]:
-        """What rolling and staying are worth in this turn."""
+    def _fresh(self, solution: Solution, state: ChickensState) -> float:
+        roll, _ = self._outlook(solution, state, 0)
+        return roll(0, DICE)
+
+    def _outlook(self, solution: Solution, state: ChickensState, in_hand: int) -> tuple[_Worth, _Worth]:
+        """What rolling and staying are worth in this turn, up to one roll on from so many points in hand."""
+        if _plain_duel(state):
+            race = Race(solution, *_needs(state))
+            return race.roll, race.stay
+        lowest = in_hand // STEP // SPAN * SPAN
         if state.last_turns is not None:
-            last = final_round.LastTurn(state)
+            last = self._last_turn(replace(state, total=lowest * STEP, roll="", pot=0, pot_dice=0))
             return last.roll, last.stay
-        if _can_begin_final_round(state):
-            last = final_round.LastTurn(state, self._standings(solution, self.rules.skip(state))[state.seat])
-            return last.roll, last.stay
-        finish = _finish(state)
-        race = Race(
-            solution, steps_to(finish, state.scores[state.seat]), steps_to(finish, many_seats.best_rival_score(state))
-        )
-        against_all = many_seats.against_all_rivals(state, standings, _duel(solution, state))
-        return lambda total, dice: against_all(race.roll(total, dice)), lambda total, dice: against_all(
-            race.stay(total, dice)
+        worth = self._turn(self.variant(state.target, state.house), _needs(state), lowest)
+        return (
+            lambda total, dice: worth.item(0, dice, total - lowest),
+            lambda total, dice: worth.item(1, dice, total - lowest),
         )
 
     def _beginner(self, state: ChickensState) -> Action:
@@ -100,15 +122,20 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         return habits.steady(state, self.rules.actions(state))
 
 
-def _can_begin_final_round(state: ChickensState) -> bool:
-    most = state.total + (points(keeps(state.roll)[0]) if state.roll else 0)
-    return FINAL_ROUND.key in state.house and state.scores[state.seat] + most >= state.target
+def _plain_duel(state: ChickensState) -> bool:
+    """Such a game is read straight from the solution."""
+    return len(state.scores) - len(state.out) == 2 and FINAL_ROUND.key not in state.house
 
 
-def _finish(state: ChickensState) -> int:
-    return state.target + (_FINAL_ROUND_POINTS if FINAL_ROUND.key in state.house else 0)
+def _needs(state: ChickensState) -> tuple[int, ...]:
+    return tuple(steps_to(state.target, state.scores[seat]) for seat in many_seats.turn_order(state))
 
 
-def _duel(solution: Solution, state: ChickensState) -> many_seats.Duel:
-    finish = _finish(state)
-    return lambda score, rival_score: opening_chance(solution, steps_to(finish, score), steps_to(finish, rival_score))
+def _start(variant: ChickensVariant, needs: tuple[int, ...], pot: int, dice: int) -> list[float]:
+    return variant.standings(model.shipped(variant.name), needs, pot, dice)
+
+
+def _turn(variant: ChickensVariant, needs: tuple[int, ...], lowest: int) -> model.Array:
+    """At [whether the player stays, dice left, turn total - lowest]."""
+    outlook = variant.look_ahead(model.shipped(variant.name), np.array(needs)[:, None], np.array([lowest]), SPAN)
+    return outlook.chances(SPAN + MOST_STEPS[DICE])

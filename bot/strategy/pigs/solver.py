@@ -66,17 +66,3 @@ def improve(throw: Throw, table: Solution) -> Solution:
         improved[reached] = rolling[reached]
         holding[reached] = np.maximum(rolling, handed_over[reached])
     return improved
-
-
-def roll_or_stay(throw: Throw, table: Solution, mine: int, theirs: int, total: int) -> tuple[float, float]:
-    """`improve` for a single turn, in plain floats, which at this size are quicker than arrays."""
-    target = len(table)
-    rival_wins: list[float] = table[theirs].tolist()
-    busting = throw.lose_turn * (1 - rival_wins[mine]) + throw.lose_score * (1 - rival_wins[0])
-    holding = [1.0] * (target + max(throw.scoring)[0])
-    for reached in reversed(range(mine + total, target)):
-        rolling, staying = busting, 1 - rival_wins[reached]
-        for points, chance in throw.scoring:
-            rolling += chance * holding[reached + points]
-        holding[reached] = max(rolling, staying)
-    return rolling, staying

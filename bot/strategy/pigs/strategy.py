@@ -1,22 +1,36 @@
 """Win chances and computer players for Pass the Pigs."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from bot.games.pigs import PIGGYBACK_RULE, Pigs
 from bot.games.rules import ROLL, STAY, Action, Rules, State
-from bot.strategy import many_seats
-from bot.strategy.advice import Advice, ImpossiblePosition, Position, require_unfinished
+from bot.strategy import many_seats, model
+from bot.strategy.advice import Advice, ImpossiblePosition, Position, require_seats, require_unfinished
 from bot.strategy.base import SolvedStrategy
+from bot.strategy.cache import SolutionCache
 from bot.strategy.files import Recipe, Solution
 from bot.strategy.pigs import solver
+from bot.strategy.pigs.variant import PigsVariant
 
 BEGINNER_STAYS_AT = 10
 STEADY_STAYS_AT = 23
 STEADY_RACES_WITHIN = 15  # a rival this near the target will probably win on their next turn
+_TURNS_KEPT = 8192  # about a kilobyte each
 
 
 class PigsStrategy(SolvedStrategy[State]):
     rules: Rules[State] = Pigs()
+
+    def __init__(self, cache: SolutionCache) -> None:
+        super().__init__(cache)
+        self._variants: dict[tuple[int, frozenset[str]], PigsVariant] = {}
+        self._start = lru_cache(_TURNS_KEPT)(
+            lambda variant, needs: variant.standings(model.shipped(variant.name), needs)
+        )
+        self._turn = lru_cache(_TURNS_KEPT)(
+            lambda variant, needs: variant.look_ahead(model.shipped(variant.name), needs)
+        )
 
     @property
     def shipped(self) -> Sequence[Recipe]:
@@ -30,27 +44,32 @@ class PigsStrategy(SolvedStrategy[State]):
             raise ImpossiblePosition("this game has no dice to count, as every roll throws both pigs")
         if position.pot:
             raise ImpossiblePosition("in this game no turn total is passed on")
+        require_seats(position)
         require_unfinished(position)
 
     def advise(self, position: Position) -> Advice | None:
-        scores = (position.me, position.opponent)
+        scores = (position.me, *position.rivals)
         state = State(target=position.target, house=position.house, scores=scores, seat=0, total=position.turn)
         if (values := self.values(state)) is None:
             return None
         return Advice({action.token: value for action, value in values.items()}, self.exact(state))
 
+    def variant(self, target: int, house: frozenset[str]) -> PigsVariant:
+        if (target, house) not in self._variants:
+            solution = self.fetch(target, house).solution
+            assert solution is not None
+            self._variants[target, house] = PigsVariant(solver.pig_throw(PIGGYBACK_RULE.key in house), solution)
+        return self._variants[target, house]
+
     def _recipe(self, target: int, house: frozenset[str]) -> Recipe:
         return solver.recipe(target, PIGGYBACK_RULE.key in house)
 
     def _standings(self, solution: Solution, state: State) -> many_seats.Chances:
-        return many_seats.standings(state, solution.item)
+        return many_seats.by_seat(state, self._start(self.variant(state.target, state.house), _needs(state)))
 
-    def _values(self, solution: Solution, state: State, standings: many_seats.Chances) -> Mapping[Action, float]:
-        throw = solver.pig_throw(PIGGYBACK_RULE.key in state.house)
-        mine, theirs = state.scores[state.seat], many_seats.best_rival_score(state)
-        rolling, staying = solver.roll_or_stay(throw, solution, mine, theirs, state.total)
-        against_all = many_seats.against_all_rivals(state, standings, solution.item)
-        return {action: against_all(rolling if action.throws else staying) for action in self.rules.actions(state)}
+    def _values(self, solution: Solution, state: State) -> Mapping[Action, float]:
+        rolling, staying = self._turn(self.variant(state.target, state.house), _needs(state))[:, state.total].tolist()
+        return {action: rolling if action.throws else staying for action in self.rules.actions(state)}
 
     def _beginner(self, state: State) -> Action:
         return STAY if state.total >= BEGINNER_STAYS_AT else ROLL
@@ -58,3 +77,7 @@ class PigsStrategy(SolvedStrategy[State]):
     def _steady(self, state: State) -> Action:
         racing = state.target - many_seats.best_rival_score(state) <= STEADY_RACES_WITHIN
         return STAY if state.total >= STEADY_STAYS_AT and not racing else ROLL
+
+
+def _needs(state: State) -> tuple[int, ...]:
+    return tuple(state.target - state.scores[seat] for seat in many_seats.turn_order(state))

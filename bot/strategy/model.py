@@ -1,0 +1,134 @@
+"""Each seat's chance at a turn's start, at a table of any size: a softmax over terms made from two-player chances.
+
+Seats lie along the first axis, in turn order from the player about to throw. Further axes hold many tables at once.
+"""
+
+import json
+import math
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.games.rules import MAX_SEATS, MIN_SEATS
+from bot.strategy.files import SHIPPED
+
+Array = NDArray[Any]
+
+TERMS = ("log weight", "mean log duel", "weight", "nearness", "first", "second", "place")
+FACTORS = ("plain", "stage", "offer", "offer and stage")  # what a term is multiplied by
+SHAPE = (len(FACTORS), len(TERMS), 3)  # each coefficient is a quadratic in log(seats - 1)
+_DIGITS = 5
+_SUREST = 1e-7  # a stored chance can round to 0 or 1
+
+
+class Lineup(NamedTuple):
+    """All that the model sees of a table."""
+
+    duels: Array  # for each of `pairs`, the log odds that the earlier seat would beat the later one alone
+    nearness: Array  # of each seat to the target, from 0 to 1
+    offer: Array | None = None  # what a total on offer adds to the first seat's log odds; may have one more axis
+
+
+class Model:
+    def __init__(self, coefficients: Array) -> None:
+        self.coefficients = coefficients
+        self._by_seats = {
+            seats: (coefficients @ size_terms(seats)).astype(np.float32) for seats in range(MIN_SEATS, MAX_SEATS + 1)
+        }
+
+    @classmethod
+    def unfitted(cls) -> Self:
+        """Where fitting begins: chances in proportion to the weights, which is right for two players."""
+        coefficients = np.zeros(SHAPE)
+        coefficients[FACTORS.index("plain"), TERMS.index("log weight"), 0] = 1
+        coefficients[FACTORS.index("offer"), TERMS.index("first"), 0] = 1
+        return cls(coefficients)
+
+    def chances(self, lineup: Lineup) -> Array:
+        """At [seat, table], or at [offer, seat, table] for several offers at each table."""
+        seats = len(lineup.nearness)
+        plain, late, offered, offered_late = np.einsum("ft,t...->f...", self._by_seats[seats], terms(lineup))
+        stage = lineup.nearness.max(axis=0)
+        scores = plain + stage * late
+        if lineup.offer is not None:
+            scores = scores + lineup.offer[..., None, :] * (offered + stage * offered_late)
+        weights = np.exp(scores, dtype=float)
+        chances: Array = weights / weights.sum(axis=-2, keepdims=True)
+        return chances
+
+
+def terms(lineup: Lineup) -> Array:
+    """At [term, seat, table]."""
+    seats = len(lineup.nearness)
+    earlier, later, places = _seating(seats)
+    odds = np.exp(lineup.duels)
+    log_losing = -np.log(1 + odds)
+    against = 1 + earlier @ (1 / odds) + later @ odds
+    made = np.empty((len(TERMS), *against.shape), np.float32)
+    made[0] = -np.log(against)
+    made[1] = (earlier @ (log_losing + lineup.duels) + later @ log_losing) / (seats - 1)
+    made[2] = 1 / against
+    made[3] = lineup.nearness
+    made[4:] = places
+    return made
+
+
+def factors(lineup: Lineup) -> Array:
+    """At [factor, table], with one offer at each."""
+    stage = lineup.nearness.max(axis=0)
+    offer = np.zeros_like(stage) if lineup.offer is None else lineup.offer
+    return np.array([np.ones_like(stage), stage, offer, offer * stage])
+
+
+def log_odds(chances: Array) -> Array:
+    sure = chances.astype(float).clip(_SUREST, 1 - _SUREST)
+    odds: Array = sure / (1 - sure)
+    return np.log(odds).astype(np.float32)
+
+
+def size_terms(seats: int) -> Array:
+    return math.log(seats - 1) ** np.arange(SHAPE[-1])
+
+
+@cache
+def pairs(seats: int) -> tuple[Array, Array]:
+    """The earlier and the later seat of every pair."""
+    earlier, later = np.triu_indices(seats, 1)
+    return earlier, later
+
+
+@cache
+def _seating(seats: int) -> tuple[Array, Array, Array]:
+    """Whether a seat is the earlier and the later of a pair, at [seat, pair]; and the terms that its place decides."""
+    place = np.arange(seats)[:, None]
+    earlier, later = ((place == side).astype(np.float32) for side in pairs(seats))
+    return earlier, later, np.array([place == 0, place == 1, place / (seats - 1)])
+
+
+@cache
+def shipped(name: str) -> Model:
+    return load(name, SHIPPED)
+
+
+def load(name: str, folder: Path) -> Model:
+    fitted = json.loads(_path(name, folder).read_text("utf-8"))
+    return Model(np.array([[fitted[f"{term}, {factor}"] for term in TERMS] for factor in FACTORS]))
+
+
+def save(name: str, folder: Path, model: Model) -> Path:
+    """Raises OSError."""
+    lines = (
+        f' "{term}, {factor}": {numbers}'
+        for factor, by_term in zip(FACTORS, model.coefficients.round(_DIGITS).tolist(), strict=True)
+        for term, numbers in zip(TERMS, by_term, strict=True)
+    )
+    path = _path(name, folder)
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+    return path
+
+
+def _path(name: str, folder: Path) -> Path:
+    return folder / f"{name}.model.json"

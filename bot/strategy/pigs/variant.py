@@ -1,0 +1,101 @@
+"""Pass the Pigs as the model sees it, and the look ahead through a turn. A need is the points still to score."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from bot.strategy.files import Solution
+from bot.strategy.model import Array, Lineup, Model, log_odds, pairs
+from bot.strategy.pigs.solver import Throw
+from bot.strategy.self_play import Starts, Turns, passed_on
+
+_GOOD_TURN = 25  # points; a seat that needs so many is half near
+
+
+class PigsVariant:
+    seats: Sequence[int] = (3, 4, 6, 8)
+
+    def __init__(self, throw: Throw, solution: Solution) -> None:
+        self._throw, self._target = throw, len(solution)
+        self.name = f"pigs-{self._target}"  # Piggy Back is too rare to need a fit of its own
+        self.targets: Sequence[int] = (self._target,)
+        self._duel = np.pad(solution[::-1, ::-1].astype(float), (1, 0))  # at [need, the rival's need]
+        self._log_odds = log_odds(self._duel)
+        self._any_need = np.arange(1, self._target + 1)[:, None]
+
+    def need(self, target: int, score: int) -> int:
+        return target - score
+
+    def lineup(self, starts: Starts) -> Lineup:
+        return self._lineup(starts.needs)
+
+    def standings(self, model: Model, needs: Sequence[int]) -> list[float]:
+        if len(needs) == 2:
+            first = self._duel.item(*needs)
+            return [first, 1 - first]
+        chances: list[float] = model.chances(self._lineup(np.array(needs)[:, None]))[:, 0].tolist()
+        return chances
+
+    def look_ahead(self, model: Model, needs: Sequence[int]) -> Array:
+        """The player's chance after a roll and after a stay, at [whether they stay, turn total]."""
+        need = needs[0]
+        if len(needs) == 2:
+            staying = (1 - self._duel[needs[1], 1:]).tolist()
+        else:
+            staying = self._staying(model, np.array(needs)[:, None])[:, 0].tolist()
+        # For one table, plain floats are quicker than arrays.
+        rolling = self._rolling(staying[:need], staying[need - 1], staying[-1], max)
+        return np.array([rolling[::-1], staying[need - 1 :: -1]], np.float32)
+
+    def play_turns(self, model: Model, starts: Starts, chance: Generator) -> Turns:
+        throw, need, tables = self._throw, starts.needs[0], np.arange(len(starts.pot))
+        staying = self._staying(model, starts.needs)
+        rolling = np.array(
+            self._rolling(list(staying[: need.max()]), staying[need - 1, tables], staying[-1], np.maximum)
+        )
+        points, odds = map(np.array, zip(*throw.scoring, strict=True))
+        limits = np.cumsum([*odds, throw.lose_turn, throw.lose_score])
+        left, out, going = need.copy(), np.zeros(len(tables), bool), tables
+        while len(going):
+            kind = limits.searchsorted(chance.random(len(going))) - len(points)  # under 0 where the throw scores
+            left[going[kind == 0]] = need[going[kind == 0]]
+            left[going[kind == 1]] = self._target
+            out[going[kind == 2]] = True
+            going = going[kind < 0]
+            left[going] -= points[kind[kind < 0]]
+            going = going[left[going] > 0]
+            going = going[rolling[left[going] - 1, going] >= staying[left[going] - 1, going]]
+        reached = np.where(left > 0, staying[left.clip(1) - 1, tables], 1) * ~out
+        after = starts._replace(needs=passed_on(starts.needs, left[None]))
+        endings = dict.fromkeys(tables[left <= 0].tolist(), np.eye(len(after.needs))[-1])
+        for table in tables[out].tolist():
+            endings[table] = np.array([*self.standings(model, after.needs[:-1, table].tolist()), 0])
+        return Turns(after, reached - rolling[need - 1, tables], endings)
+
+    def _lineup(self, needs: Array) -> Lineup:
+        earlier, later = pairs(len(needs))
+        duels = self._log_odds.take((needs * len(self._log_odds))[earlier] + needs[later])
+        return Lineup(duels, _GOOD_TURN / (_GOOD_TURN + needs))
+
+    def _staying(self, model: Model, needs: Array) -> Array:
+        """The player's chance once the turn has ended, at [the need left - 1, table]."""
+        reachable = (self._any_need <= needs[0]) | (self._any_need == self._target)
+        left, tables = reachable.nonzero()
+        staying = np.zeros(reachable.shape)
+        staying[reachable] = model.chances(self._lineup(passed_on(needs[:, tables], left[None] + 1)))[-1]
+        return staying
+
+    def _rolling(self, staying: list[Any], as_before: Any, from_zero: Any, better: Callable[..., Any]) -> list[Any]:
+        """The chance after a roll, by the need left - 1. Chances are floats, or arrays of them for many tables."""
+        scoring = [(-points, chance) for points, chance in self._throw.scoring]
+        busting = self._throw.lose_turn * as_before + self._throw.lose_score * from_zero
+        holding, rolling = [1.0] * -scoring[-1][0], []
+        for stay in staying:
+            roll = busting
+            for back, chance in scoring:
+                roll = roll + chance * holding[back]
+            rolling.append(roll)
+            holding.append(better(roll, stay))
+        return rolling
