@@ -42,18 +42,19 @@ def _one_set(finds: Sequence[Find], chance: Random) -> Iterator[Spot]:
 
 
 def _balanced_choice(finds: Sequence[Find], chance: Random) -> Find:
-    """Each answer to a question is as likely as the next, and the rule of thumb is wrong half of the time.
+    """Each answer to a question is as likely as the next, and the rule of thumb and the score mislead half the time.
 
     The weights come from scaling towards each of those in turn, which is known as raking.
     """
     alike: defaultdict[Hashable, list[Find]] = defaultdict(list)
     for find in finds:
-        alike[find.verbs, find.answer, find.fools_the_rule_of_thumb].append(find)
+        alike[find.verbs, find.answer, find.fools_the_rule_of_thumb, find.follows_the_score].append(find)
     samples = [chance.choice(group) for group in alike.values()]
     answers = Counter(verbs for verbs, _ in {(find.verbs, find.answer) for find in samples})
     samples = [find for find in samples if answers[find.verbs] > 1] or samples  # or its buttons would tell
     weights = dict.fromkeys(samples, 1.0)
     for _ in range(_BALANCING_ROUNDS):
+        weights = _evened(weights, lambda find: find.follows_the_score)
         weights = _evened(weights, lambda find: find.fools_the_rule_of_thumb)
         weights = _evened(weights, lambda find: (find.verbs, find.answer))
     return chance.choices(samples, list(weights.values()))[0]

@@ -1,18 +1,21 @@
 """Searching simulated games for decisions with one clearly best move."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
 from bot.games.dice import SeededDice
 from bot.games.rules import Step, Verb, default_house
 from bot.strategy.protocol import Strategy
-from bot.strategy.puzzles.posing import shortlist
+from bot.strategy.puzzles.posing import risk, shortlist
+from bot.strategy.puzzles.puzzle import lead
 from bot.strategy.tournament import play
 from bot.tables.levels import Level
 
 MOST_OPTIONS = 4
 CLEAR_MARGIN = 0.005
+LONGEST_SHOT = 0.05  # for either player; with less, the game is as good as over
 
 
 class Spot(NamedTuple):
@@ -29,20 +32,31 @@ class Find(NamedTuple):
     verbs: tuple[Verb, ...]  # of the options
     answer: int  # which of them is best
     fools_the_rule_of_thumb: bool
+    follows_the_score: bool  # the best move is the safest if and only if the player is not behind
 
 
 def search(strategy: Strategy[Any], seed: int) -> Iterator[Find]:
     """One game's worth. The solution is ready."""
+    rules = strategy.rules
     for number, step in enumerate(_game(strategy, seed)):
-        options = shortlist(strategy.rules.actions(step.before))
-        if not (number and 1 < len(options) <= MOST_OPTIONS and strategy.exact(step.before)):
+        state = step.before
+        options = shortlist(rules.actions(state))
+        if not (number and 1 < len(options) <= MOST_OPTIONS and strategy.exact(state)):
             continue
-        values = strategy.values(step.before)
+        values = strategy.values(state)
         assert values is not None
         best, second, *_ = sorted(values, key=values.__getitem__, reverse=True)
-        if (margin := values[best] - values[second]) >= CLEAR_MARGIN and best in options:
-            spot, verbs = Spot(strategy.rules.key, seed, number), tuple(option.verb for option in options)
-            yield Find(spot, margin, verbs, options.index(best), best != step.action)
+        margin = values[best] - values[second]
+        if margin >= CLEAR_MARGIN and best in options and LONGEST_SHOT <= values[best] <= 1 - LONGEST_SHOT:
+            safest = min(options, key=partial(risk, rules, state))
+            yield Find(
+                Spot(rules.key, seed, number),
+                margin,
+                verbs=tuple(option.verb for option in options),
+                answer=options.index(best),
+                fools_the_rule_of_thumb=best != step.action,
+                follows_the_score=(best == safest) == (lead(state) >= 0),
+            )
 
 
 def steps_to(strategy: Strategy[Any], spot: Spot) -> list[Step]:

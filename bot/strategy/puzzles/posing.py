@@ -17,7 +17,7 @@ def pose(strategy: Strategy[Any], steps: Sequence[Step], played: Action | None =
     assert values is not None
     actions = shortlist(rules.actions(state), also=(played, max(values, key=values.__getitem__)))
     options = [
-        Option(action, values[action], _stake(rules, state, action), _risk(rules, state, action)) for action in actions
+        Option(action, values[action], _stake(rules, state, action), risk(rules, state, action)) for action in actions
     ]
     best = max(options, key=lambda option: option.chance)
     explained = tuple(option._replace(reason=reason(strategy, state, best, option)) for option in options)
@@ -41,7 +41,7 @@ def last_throw(rules: Rules[Any], steps: Sequence[Step]) -> Event | None:
     return _event(Happened.SCORED, rules, step.before, step.action, step.outcome)
 
 
-def _risk(rules: Rules[Any], state: State, action: Action) -> float:
+def risk(rules: Rules[Any], state: State, action: Action) -> float:
     return rules.bust_chance(state, action) if action.throws else 0
 
 
