@@ -56,6 +56,7 @@ class Entrant(NamedTuple):
 
 class Board(NamedTuple):
     entrants: list[Entrant]  # the first few, and the asker
+    own: Entrant | None
     people: int
 
 
@@ -135,7 +136,8 @@ class Dailies:
         async with self._database.browse() as connection:
             rows = (await connection.execute(shown.order_by(ranked.c.line))).mappings().all()
         entrants = [Entrant(row["place"], Person(row["user_id"], row["name"]), _try(row)) for row in rows]
-        return Board(entrants, rows[0]["people"] if rows else 0)
+        own = next((entrant for entrant in entrants if entrant.person.user_id == asker), None)
+        return Board(entrants, own, rows[0]["people"] if rows else 0)
 
     async def expire(self, now: float) -> None:
         """Drops the positions and boards of days that are closed. Tries stay, for streaks."""

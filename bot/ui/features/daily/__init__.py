@@ -1,1 +1,1 @@
-"""The daily puzzle, more puzzles, and a second try at one's mistakes."""
+"""The daily puzzle, more puzzles for practice, and retrying the mistakes of a game."""

@@ -1,0 +1,139 @@
+"""A puzzle drawn like a scorepad, before its answer and after."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import discord
+
+from bot.games.versions import for_rules
+from bot.strategy.puzzles.puzzle import Option, Puzzle
+from bot.tables.requests import Refusal
+from bot.ui.features.daily.why import why
+from bot.ui.game_kind import GameKind, GameKinds
+from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.screen import RED, Item, Screen, button
+from bot.ui.kit.text import percent, side_by_side, small, stacked
+from bot.ui.scorepad.options import switch
+from bot.ui.scorepad.position import score_lines, throw_heading
+from bot.words import Message, _, percentage, pgettext
+
+GREEN = 0x3BA55D
+OUT_OF_DATE = Message("That puzzle is out of date. `/puzzle` has a new one.")
+
+_BUTTONS_IN_A_ROW = 5
+_ONWARD_ROW = 2  # below the options, so that a double tap on one cannot skip its answer
+
+
+def option_at(puzzle: Puzzle, index: int) -> Option:
+    if index >= len(puzzle.options):
+        raise Refusal(OUT_OF_DATE)
+    return puzzle.options[index]
+
+
+def onward(label: str, control: str, *arguments: object) -> Item:
+    return button(label, control, *arguments, style=discord.ButtonStyle.primary, row=_ONWARD_ROW)
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    games: GameKinds
+    gallery: Gallery
+    puzzle: Puzzle
+    control: str  # of the options' buttons
+    arguments: Sequence[object]  # of those, before the option's index
+    names: Sequence[str] = ()  # ready to show, by seat; without them, the player and a rival
+
+    def question(self, heading: str) -> Screen:
+        lines = (self._weighed(option) for option in self.puzzle.options)
+        embed = self._position().add_field(name=_("What is your best move?"), value=stacked(*lines), inline=False)
+        return Screen(heading, [embed], self._buttons(None))
+
+    def verdict(self, heading: str, chosen: Option, next_step: Item) -> Screen:
+        puzzle, embed = self.puzzle, self._position()
+        embed.colour = GREEN if puzzle.is_right(chosen) else RED
+        name = _("✅ That's the best move") if puzzle.is_right(chosen) else _("❌ There was a better move")
+        note = _("Exact chance to win, with best play") if puzzle.exact else _("Estimated chance to win")
+        value = stacked(*(self._valued(option, chosen) for option in puzzle.options), small(note), why(puzzle, chosen))
+        embed.add_field(name=name, value=value, inline=False)
+        return Screen(heading, [embed], [*self._buttons(chosen), next_step])
+
+    @property
+    def _game(self) -> GameKind:
+        return for_rules(self.games, self.puzzle.rules)
+
+    def _position(self) -> discord.Embed:
+        game, state, throw = self._game, self.puzzle.state, self.puzzle.throw
+        embed = discord.Embed(description=self._situation(), colour=game.presenter.colour)
+        embed.set_author(name=_("{game} to {target}", game=game.heading, target=state.target))
+        unusual = (rule for rule in game.rules.house_rules if (rule.key in state.house) != rule.default)
+        if terms := side_by_side(*(switch(rule.title, on=rule.key in state.house) for rule in unusual)):
+            embed.set_footer(text=terms)
+        if throw and game.presenter.corner_picture:
+            picture = game.presenter.show_throw(throw, "", self.gallery.emojis).picture
+            embed.set_thumbnail(url=self.gallery.urls.get(picture or game.presenter.mascot))
+        return embed
+
+    def _situation(self) -> str:
+        """What has just happened, then the scores, with the player's own on top."""
+        puzzle, state = self.puzzle, self.puzzle.state
+        if puzzle.throw:
+            news = throw_heading(self._game, puzzle.throw, "", self.gallery)
+        else:
+            # Translators: the last player stayed, and these points can be taken over.
+            news = _("💰 {points} on offer", points=max(option.stake for option in puzzle.options))
+        # Translators: the two players of a puzzle, beside their scores.
+        you, rival = pgettext("puzzle", "You"), pgettext("puzzle", "Rival")
+        names = [
+            you if seat == state.seat else self.names[seat] if self.names else rival
+            for seat in range(len(state.scores))
+        ]
+        held = max(option.stake for option in puzzle.options) if puzzle.throw else 0
+        lines = score_lines(state, names, held).splitlines()
+        return stacked(f"### {news}", *lines[state.seat :], *lines[: state.seat])
+
+    def _label(self, option: Option) -> str:
+        """Names the dice kept only where that is part of the choice."""
+        presenter, action = self._game.presenter, option.action
+        label = presenter.label(self.puzzle.state, action)
+        if sum(other.action.verb is action.verb for other in self.puzzle.options) == 1:
+            return label
+        # Translators: on a button, before "Roll 4" or "Stay +350". {faces} is a row of digits.
+        return side_by_side(_("Keep {faces}", faces=presenter.name_throw(action.keep)), label)
+
+    def _weighed(self, option: Option) -> str:
+        if not option.action.throws:
+            score = self.puzzle.state.scores[self.puzzle.state.seat] + option.stake
+            # Translators: under a move that ends the turn, with the player's score after it.
+            detail = _("Takes you to {score}", score=score)
+        elif option.stake:
+            # Translators: under a move that throws. {chance} is such as "21%". It must fit one line of a phone.
+            detail = _("{points} at stake · {chance} to bust", points=option.stake, chance=percent(option.risk))
+        else:
+            detail = _("A fresh start · {chance} to bust", chance=percent(option.risk))
+        return stacked(f"**{self._label(option)}**", small(detail))
+
+    def _valued(self, option: Option, chosen: Option) -> str:
+        puzzle = self.puzzle
+        mark = "✅" if puzzle.is_right(option) else "❌" if option == chosen else "▫️"
+        too_close = any(0 < puzzle.cost(other) < 0.001 for other in puzzle.options)
+        chance = percentage(option.chance, 2 if too_close else 1)
+        return f"{mark} **{chance}**\u2002{self._label(option)}"
+
+    def _buttons(self, chosen: Option | None) -> list[Item]:
+        def style(option: Option) -> discord.ButtonStyle:
+            if chosen and self.puzzle.is_right(option):
+                return discord.ButtonStyle.success
+            return discord.ButtonStyle.danger if option == chosen else discord.ButtonStyle.secondary
+
+        return [
+            button(
+                self._label(option),
+                self.control,
+                *self.arguments,
+                index,
+                style=style(option),
+                enabled=chosen is None,
+                row=index // _BUTTONS_IN_A_ROW,
+            )
+            for index, option in enumerate(self.puzzle.options)
+        ]

@@ -1,0 +1,53 @@
+"""Puzzles without limit. Nothing is stored: a button names the simulated game that its puzzle came from."""
+
+from bot.strategy.puzzles.finding import Spot
+from bot.strategy.puzzles.puzzle import Puzzle
+from bot.tables.requests import Refusal
+from bot.ui.features.daily.card import OUT_OF_DATE, Card, onward, option_at
+from bot.ui.features.daily.controls import PuzzleControl
+from bot.ui.game_kind import STILL_SOLVING
+from bot.ui.kit.reply import Reply
+from bot.ui.kit.screen import Screen
+from bot.ui.kit.text import side_by_side
+from bot.ui.services import Services
+from bot.words import _, ngettext
+
+
+async def begin(services: Services, reply: Reply) -> None:
+    await reply.tell(await _question(services, run=0))
+
+
+async def go_on(services: Services, reply: Reply, run: int) -> None:
+    await reply.edit(await _question(services, run))
+
+
+async def answer(
+    services: Services, reply: Reply, kind: str, seed: int, step: int, checksum: int, run: int, option: int
+) -> None:
+    spot = Spot(kind, seed, step)
+    if services.puzzles.is_solving(kind):
+        raise Refusal(STILL_SOLVING)
+    puzzle = await services.puzzles.at(spot)
+    if puzzle is None or puzzle.checksum != checksum:
+        raise Refusal(OUT_OF_DATE)
+    chosen = option_at(puzzle, option)
+    run = run + 1 if puzzle.is_right(chosen) else 0
+    next_one = onward(_("Next"), PuzzleControl.PRACTICE_NEXT, run)
+    await reply.edit(_card(services, spot, puzzle, run).verdict(_heading(run), chosen, next_one))
+
+
+async def _question(services: Services, run: int) -> Screen:
+    if (found := await services.puzzles.for_practice()) is None:
+        raise Refusal(STILL_SOLVING)
+    return _card(services, *found, run).question(_heading(run))
+
+
+def _card(services: Services, spot: Spot, puzzle: Puzzle, run: int) -> Card:
+    return Card(services.games, services.gallery, puzzle, PuzzleControl.PRACTICE_ANSWER, (*spot, puzzle.checksum, run))
+
+
+def _heading(run: int) -> str:
+    # Translators: how many puzzles have been answered correctly, one after another.
+    in_a_row = ngettext("{count} right in a row", "{count} right in a row", run) if run > 1 else ""
+    # Translators: the heading of a puzzle that counts for nothing.
+    return side_by_side(_("**🧩 Practice**"), in_a_row)

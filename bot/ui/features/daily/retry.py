@@ -1,0 +1,66 @@
+"""A person's costliest mistakes in a finished game, as puzzles. Nothing is stored."""
+
+from typing import NamedTuple
+
+from bot.tables.requests import Refusal
+from bot.ui.features.daily.card import OUT_OF_DATE, Card, onward, option_at
+from bot.ui.features.daily.controls import PuzzleControl
+from bot.ui.game_kind import STILL_SOLVING
+from bot.ui.kit.reply import Reply
+from bot.ui.kit.text import distinct_players, name_of
+from bot.ui.services import Services
+from bot.words import _
+
+MOST_MISTAKES = 5
+
+
+class _Retry(NamedTuple):
+    card: Card
+    heading: str
+    last: bool
+
+
+async def begin(services: Services, reply: Reply, game_id: int) -> None:
+    retry = await _retry(services, reply, game_id, 0)
+    await reply.tell(retry.card.question(retry.heading))
+
+
+async def go_on(services: Services, reply: Reply, game_id: int, number: int) -> None:
+    retry = await _retry(services, reply, game_id, number)
+    await reply.edit(retry.card.question(retry.heading))
+
+
+async def answer(services: Services, reply: Reply, game_id: int, number: int, checksum: int, option: int) -> None:
+    card, heading, last = await _retry(services, reply, game_id, number)
+    if card.puzzle.checksum != checksum:
+        raise Refusal(OUT_OF_DATE)
+    if last:
+        step = onward(_("More puzzles"), PuzzleControl.PRACTICE_NEXT, 0)
+    else:
+        step = onward(_("Next"), PuzzleControl.RETRY_NEXT, game_id, number + 1)
+    await reply.edit(card.verdict(heading, option_at(card.puzzle, option), step))
+
+
+async def _retry(services: Services, reply: Reply, game_id: int, number: int) -> _Retry:
+    listing = await services.reviews.find(game_id, reply.guild_id, reply.channel_id)
+    if (studied := await services.reviews.study(listing)) is None:
+        raise Refusal(STILL_SOLVING)
+    if studied.seat_of(reply.user_id) is None:
+        raise Refusal(_("You did not play in that game, so you have nothing to retry. `/puzzle` has plenty."))
+    if not (mistakes := studied.mistakes_of(reply.user_id)[:MOST_MISTAKES]):
+        raise Refusal(_("You made no mistakes in that game. `/puzzle` has harder choices."))
+    game = await services.store.games.load(game_id)
+    if game is None or number >= len(mistakes):
+        raise Refusal(OUT_OF_DATE)
+    puzzle = await services.puzzles.from_mistake(game, mistakes[number])
+    names = [name_of(player) for player in distinct_players(studied.table.seated)]
+    arguments = (game_id, number, puzzle.checksum)
+    card = Card(services.games, services.gallery, puzzle, PuzzleControl.RETRY_ANSWER, arguments, names)
+    # Translators: a heading. The player tries again at a move that they got wrong, in turn {turn} of their game.
+    heading = _(
+        "**🔁 Retry {number} of {total}** · turn {turn}",
+        number=number + 1,
+        total=len(mistakes),
+        turn=puzzle.state.turn + 1,
+    )
+    return _Retry(card, heading, last=number + 1 == len(mistakes))
