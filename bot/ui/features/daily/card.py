@@ -11,7 +11,7 @@ from bot.tables.requests import Refusal
 from bot.ui.features.daily.why import why
 from bot.ui.game_kind import GameKind, GameKinds
 from bot.ui.kit.emojis import Gallery
-from bot.ui.kit.screen import RED, Item, Screen, button
+from bot.ui.kit.screen import GREY, RED, Item, Screen, button
 from bot.ui.kit.text import percent, side_by_side, small, stacked
 from bot.ui.scorepad.options import switch
 from bot.ui.scorepad.position import score_lines, throw_heading
@@ -44,18 +44,20 @@ class Card:
     names: Sequence[str] = ()  # ready to show, by seat; without them, the player and a rival
 
     def question(self, heading: str) -> Screen:
-        lines = (self._weighed(option) for option in self.puzzle.options)
-        embed = self._position().add_field(name=_("What is your best move?"), value=stacked(*lines), inline=False)
-        return Screen(heading, [embed], self._buttons(None))
+        text = stacked(*(self._weighed(option) for option in self.puzzle.options))
+        asked = discord.Embed(title=_("What is your best move?"), description=text, colour=GREY)
+        return Screen(heading, [self._position(), asked], self._buttons(None))
 
     def verdict(self, heading: str, chosen: Option, next_step: Item) -> Screen:
-        puzzle, embed = self.puzzle, self._position()
-        embed.colour = GREEN if puzzle.is_right(chosen) else RED
-        name = _("✅ That's the best move") if puzzle.is_right(chosen) else _("❌ There was a better move")
+        puzzle, right = self.puzzle, self.puzzle.is_right(chosen)
         note = _("Exact chance to win, with best play") if puzzle.exact else _("Estimated chance to win")
-        value = stacked(*(self._valued(option, chosen) for option in puzzle.options), small(note), why(puzzle, chosen))
-        embed.add_field(name=name, value=value, inline=False)
-        return Screen(heading, [embed], [*self._buttons(chosen), next_step])
+        values = (self._valued(option, chosen) for option in puzzle.options)
+        told = discord.Embed(
+            title=_("That's the best move!") if right else _("There was a better move"),
+            description=stacked(*values, small(note), why(puzzle, chosen)),
+            colour=GREEN if right else RED,
+        )
+        return Screen(heading, [self._position(), told], [*self._buttons(chosen), next_step])
 
     @property
     def _game(self) -> GameKind:

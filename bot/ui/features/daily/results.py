@@ -24,19 +24,16 @@ def progress(attempt: Try, puzzles: int) -> str:
 def ending(attempt: Try, record: Record, board: Board | None, today: int, gallery: Gallery) -> Screen:
     """`board` is None where there is none."""
     perfect, due = all(attempt.marks), (attempt.day + 1) * DAY_SECONDS
-    if perfect:
-        cost = _("A perfect day!")
-    else:
-        # Translators: what all the wrong answers cost together. {chance} is such as "2.3%".
-        cost = _("Win chance given away: {chance}", chance=percentage(attempt.cost, 1))
-    lines = [f"## {_squares(attempt)}", f"**{_score(attempt)}**", cost, _streak(attempt)]
+    # Translators: what all the wrong answers cost together. {chance} is such as "2.3%".
+    cost = _("Win chance given away: {chance}", chance=percentage(attempt.cost, 1))
+    lines = [f"## {_squares(attempt)}", f"**{_score(attempt)}**", _("A perfect day!") if perfect else cost, _streak(attempt)]
     if board and board.own and board.people > 1:
         lines.append(_("🏆 Place {place} of {people} in this server", place=board.own.place, people=board.people))
     embed = discord.Embed(description=stacked(*lines), colour=GOLD if perfect else PINK)
     embed.set_author(name=_title(attempt.day))
     embed.set_thumbnail(url=gallery.urls.get("trophy") if perfect else None)
     if attempt.day >= today:
-        when = stacked(relative_time(due), small(fixed_time(due, with_date=True)))
+        when = stacked(relative_time(due), fixed_time(due, with_date=True))
         # Translators: a heading, above the time when the next daily puzzle is due.
         embed.add_field(name=_("The next five"), value=when)
     embed.set_footer(text=_record(record))
