@@ -26,7 +26,12 @@ def ending(attempt: Try, record: Record, board: Board | None, today: int, galler
     perfect, due = all(attempt.marks), (attempt.day + 1) * DAY_SECONDS
     # Translators: what all the wrong answers cost together. {chance} is such as "2.3%".
     cost = _("Win chance given away: {chance}", chance=percentage(attempt.cost, 1))
-    lines = [f"## {_squares(attempt)}", f"**{_score(attempt)}**", _("A perfect day!") if perfect else cost, _streak(attempt)]
+    lines = [
+        f"## {_squares(attempt)}",
+        f"**{_score(attempt)}**",
+        _("A perfect day!") if perfect else cost,
+        _streak(attempt),
+    ]
     if board and board.own and board.people > 1:
         lines.append(_("🏆 Place {place} of {people} in this server", place=board.own.place, people=board.people))
     embed = discord.Embed(description=stacked(*lines), colour=GOLD if perfect else PINK)

@@ -21,7 +21,7 @@ _SENTENCES: Mapping[Reason, Callable[[State, Option, Option], str]] = {
         points=lead(state),
     ),
     Reason.FINISH: lambda state, best, _other: _(
-        "At the start of a game a safer move would be better, but now just {points} more would win it.",
+        "At the start of a game a safer move would be better, but now {points} more would win it.",
         points=still_needed(state, best),
     ),
     Reason.WORTH_THE_RISK: lambda _state, best, other: _(

@@ -1,0 +1,1 @@
+from tests.strategy.conftest import solved  # noqa: F401 - a fixture
