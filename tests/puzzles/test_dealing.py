@@ -51,9 +51,10 @@ def test_no_fixed_habit_scores_well(days, strategies, habit):
     assert 0.2 < fmean(chance_to_solve(HABITS[habit], p, strategies[p.rules.key]) for p in puzzles) < 0.65
 
 
-def test_puzzles_read_back_as_they_were_written(days):
+def test_puzzles_read_back_as_they_were_written(days, strategies):
+    rules = {key: strategy.rules for key, strategy in strategies.items()}
     for day in days[:4]:
-        assert written.read(written.write(day), catalog.RULES) == tuple(puzzle for puzzle, _ in day)
+        assert written.read(written.write(day), rules) == tuple(puzzle for puzzle, _ in day)
     with pytest.raises(written.UnknownRules):
         written.read(written.write(days[0]), {})
 
