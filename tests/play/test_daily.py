@@ -45,11 +45,11 @@ def settings(sqlite_url):
 
 
 def today(night):
-    return day_of(night.services.now())
+    return day_of(night.env.now().timestamp())
 
 
 async def past_midnight(night, days=1):
-    await night.restart(down_for=(today(night) + days) * DAY_SECONDS + 1 - night.services.now())
+    await night.restart(down_for=(today(night) + days) * DAY_SECONDS + 1 - night.env.now().timestamp())
 
 
 async def asked(night, question):

@@ -10,6 +10,7 @@ from bot.strategy.puzzles.dealing import MARGINS, deal
 from bot.strategy.puzzles.finding import MOST_OPTIONS, steps_to
 from bot.strategy.puzzles.habits import HABITS, chance_to_solve
 from bot.strategy.puzzles.posing import pose
+from bot.tables.levels import Level
 from tests.screens.coins import Coins
 
 
@@ -75,7 +76,7 @@ class CoinsStrategy:
         self.exact = lambda _state: solved
 
     def choose(self, state, level):
-        return STAY if state.total > 2 else ROLL
+        return STAY if state.total > (2 if level is Level.STEADY else 0) else ROLL
 
     def values(self, state):
         margin = fmean(MARGINS[(state.turn + state.total) % len(MARGINS)])

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from bot.games.dice import SeededDice
-from bot.games.rules import Step, Verb, default_house
+from bot.games.rules import Action, State, Step, Verb, default_house
 from bot.strategy.protocol import Strategy
 from bot.strategy.puzzles.posing import risk, shortlist
 from bot.strategy.puzzles.puzzle import lead
@@ -47,7 +47,8 @@ def search(strategy: Strategy[Any], seed: int) -> Iterator[Find]:
         assert values is not None
         best, second, *_ = sorted(values, key=values.__getitem__, reverse=True)
         margin = values[best] - values[second]
-        if margin >= CLEAR_MARGIN and best in options and LONGEST_SHOT <= values[best] <= 1 - LONGEST_SHOT:
+        clear = margin >= CLEAR_MARGIN and best in options
+        if clear and LONGEST_SHOT <= values[best] <= 1 - LONGEST_SHOT and not _is_obvious(strategy, state, best):
             safest = min(options, key=partial(risk, rules, state))
             yield Find(
                 Spot(rules.key, seed, number),
@@ -61,6 +62,12 @@ def search(strategy: Strategy[Any], seed: int) -> Iterator[Find]:
 
 def steps_to(strategy: Strategy[Any], spot: Spot) -> list[Step]:
     return list(islice(_game(strategy, spot.seed), spot.step))
+
+
+def _is_obvious(strategy: Strategy[Any], state: State, best: Action) -> bool:
+    """So little is at stake that even the timid beginner rolls on."""
+    can_stay = not all(action.throws for action in strategy.rules.actions(state))
+    return can_stay and best.throws and strategy.choose(state, Level.BEGINNER) == best
 
 
 def _game(strategy: Strategy[Any], seed: int) -> Iterator[Step]:

@@ -12,7 +12,7 @@ from bot.ui.features.daily.why import why
 from bot.ui.game_kind import GameKind, GameKinds
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import GREY, RED, Item, Screen, button
-from bot.ui.kit.text import percent, side_by_side, small, stacked
+from bot.ui.kit.text import percent, side_by_side, stacked
 from bot.ui.scorepad.options import switch
 from bot.ui.scorepad.position import score_lines, throw_heading
 from bot.words import Message, _, percentage, pgettext
@@ -50,13 +50,13 @@ class Card:
 
     def verdict(self, heading: str, chosen: Option, next_step: Item) -> Screen:
         puzzle, right = self.puzzle, self.puzzle.is_right(chosen)
-        note = _("Exact chance to win, with best play") if puzzle.exact else _("Estimated chance to win")
+        note = _("Exact chances to win, with best play") if puzzle.exact else _("Estimated chances to win")
         values = (self._valued(option, chosen) for option in puzzle.options)
         told = discord.Embed(
             title=_("That's the best move!") if right else _("There was a better move"),
-            description=stacked(*values, small(note), why(puzzle, chosen)),
+            description="\n\n".join((stacked(*values), why(puzzle, chosen))),
             colour=GREEN if right else RED,
-        )
+        ).set_footer(text=note)
         return Screen(heading, [self._position(), told], [*self._buttons(chosen), next_step])
 
     @property
@@ -112,7 +112,7 @@ class Card:
             detail = _("{points} at stake · {chance} to bust", points=option.stake, chance=percent(option.risk))
         else:
             detail = _("A fresh start · {chance} to bust", chance=percent(option.risk))
-        return stacked(f"**{self._label(option)}**", small(detail))
+        return stacked(f"**{self._label(option)}**", detail)
 
     def _valued(self, option: Option, chosen: Option) -> str:
         puzzle = self.puzzle

@@ -40,11 +40,11 @@ def ending(attempt: Try, record: Record, board: Board | None, today: int, galler
     if attempt.day >= today:
         when = stacked(relative_time(due), fixed_time(due, with_date=True))
         # Translators: a heading, above the time when the next daily puzzle is due.
-        embed.add_field(name=_("The next five"), value=when)
+        embed.add_field(name=_("Next daily puzzle"), value=when)
     embed.set_footer(text=_record(record))
     controls = [button(_("Share"), PuzzleControl.DAILY_SHARE, attempt.day, style=discord.ButtonStyle.success)]
     controls += [_board_button(attempt.day)] if board else []
-    controls.append(button(_("Practise"), PuzzleControl.PRACTICE) if attempt.day >= today else _play_button())
+    controls.append(button(_("More puzzles"), PuzzleControl.PRACTICE) if attempt.day >= today else _play_button())
     return Screen(embeds=[embed], controls=controls)
 
 
@@ -65,8 +65,8 @@ def standings(day: int, board: Board) -> Screen:
     if board.people:
         embed.set_footer(
             text=ngettext(
-                "{count} player. Ties go to the least win chance given away.",
-                "{count} players. Ties go to the least win chance given away.",
+                "{count} player. Ties go to whoever gave away the least win chance.",
+                "{count} players. Ties go to whoever gave away the least win chance.",
                 board.people,
             )
         )
@@ -76,8 +76,12 @@ def standings(day: int, board: Board) -> Screen:
 def _line(entrant: Entrant, name: str, *, own: bool) -> str:
     result, who = entrant.result, f"**{escape(name)}** ◂" if own else escape(name)
     cost = "" if all(result.marks) else f"−{percentage(result.cost, 1)}"
-    detail = side_by_side(_squares(result), cost, f"🔥\u00a0{number(result.streak)}" * (result.streak > 1))
-    return stacked(side_by_side(f"{medal(entrant.place)} {who}", _score(result)), small(detail))
+    detail = side_by_side(
+        f"{_squares(result)} {sum(result.marks)}/{len(result.marks)}",
+        cost,
+        f"🔥\u00a0{number(result.streak)}" * (result.streak > 1),
+    )
+    return stacked(f"{medal(entrant.place)} {who}", detail)
 
 
 def _title(day: int) -> str:
