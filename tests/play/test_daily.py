@@ -1,5 +1,6 @@
 """The daily puzzle, practice and retries, through the real bot."""
 
+import threading
 from pathlib import Path
 from random import Random
 
@@ -281,3 +282,31 @@ async def test_retrying_ones_own_mistakes_costliest_first(night):
     verdict = await night.press(night.ann, screen.buttons[1], screen)
     assert "❌" in verdict.text
     assert verdict.offered == {Puzzle.PRACTICE_NEXT}
+
+
+async def test_a_direct_message_has_the_same_try_and_no_board(night):
+    ann, third = night.ann.user, await play(night, night.ann, [True, False])
+    screen = night.answer(await ann.slash("daily"))
+    assert screen.text == third.text
+    end = await play(night, ann, [True] * 3, screen)
+    assert end.offered == {Puzzle.DAILY_SHARE, Puzzle.PRACTICE}
+    post = await night.press(ann, Puzzle.DAILY_SHARE, end)
+    assert (post.private, post.offered) == (False, {Puzzle.DAILY})
+    assert (await send(night, ann, end, Puzzle.DAILY_BOARD, today(night))).refused
+    assert (await night.press(ann, Puzzle.PRACTICE, end)).offers(Puzzle.PRACTICE_ANSWER)
+    assert not (await night.services.store.daily.board(night.guild.id, today(night), ann.id)).people
+    assert "🟩🟥🟩🟩🟩" in (await night.command(night.ann, "daily")).text
+
+
+async def test_a_day_is_dealt_once_and_off_the_event_loop_however_many_ask(night, monkeypatch):
+    threads = []
+
+    def deal(*arguments):
+        threads.append(threading.current_thread())
+        return dealing.deal(*arguments)
+
+    monkeypatch.setattr(making, "deal", deal)
+    async with simulator.at_once(night.env):
+        results = [await person.slash(night.channel, "daily") for person in night.people]
+    assert len({night.answer(result).text for result in results}) == len(threads) == 1
+    assert threading.main_thread() not in threads
