@@ -66,7 +66,8 @@ class Dailies:
 
     async def puzzles(self, day: int) -> str | None:
         async with self._database.read() as connection:
-            return await connection.scalar(sa.select(daily_puzzles.c.puzzles).where(daily_puzzles.c.day == day))
+            text: str | None = await connection.scalar(sa.select(daily_puzzles.c.puzzles).filter_by(day=day))
+        return text
 
     async def offer_puzzles(self, day: int, puzzles: str) -> None:
         """The first to be offered stand, whichever process made them."""

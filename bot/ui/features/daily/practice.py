@@ -39,7 +39,8 @@ async def answer(
 async def _question(services: Services, run: int) -> Screen:
     if (found := await services.puzzles.for_practice()) is None:
         raise Refusal(STILL_SOLVING)
-    return _card(services, *found, run).question(_heading(run))
+    spot, puzzle = found
+    return _card(services, spot, puzzle, run).question(_heading(run))
 
 
 def _card(services: Services, spot: Spot, puzzle: Puzzle, run: int) -> Card:
