@@ -6,7 +6,7 @@ from random import SystemRandom
 from typing import Any, TypeVar
 
 from bot.games.rules import default_house
-from bot.games.versions import Versioned, for_rules
+from bot.games.versions import for_rules
 from bot.storage.games import StoredGame
 from bot.storage.store import Store
 from bot.strategy.fetch import Fetch
@@ -26,7 +26,7 @@ _DAYS_IN_MEMORY = 2
 
 
 class Puzzles:
-    def __init__(self, store: Store, strategies: Versioned[Strategy[Any]]) -> None:
+    def __init__(self, store: Store, strategies: Mapping[str, Strategy[Any]]) -> None:
         self._store = store
         self._strategies = strategies
         self._chance = SystemRandom()  # so that nobody can work out tomorrow's
@@ -40,8 +40,7 @@ class Puzzles:
         if day not in self._days:
             if (text := await self._store.daily.puzzles(day)) is None:
                 return None
-            rules = self._strategies.map(lambda strategy: strategy.rules)
-            puzzles = await self._aside(lambda: written.read(text, rules))
+            puzzles = await self._aside(lambda: written.read(text, self._store.rules))
             self._days = dict(sorted(self._days.items())[1 - _DAYS_IN_MEMORY :]) | {day: puzzles}
         return self._days[day]
 

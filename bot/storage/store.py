@@ -17,6 +17,7 @@ from bot.storage.standings.boards import Standings
 class Store:
     def __init__(self, database: Database, rules: Mapping[str, Rules[Any]]) -> None:
         self.database = database
+        self.rules = rules
         self.games = GameStore(database, rules)
         self.directory = Directory(database)
         self.placements = Placements(database)
