@@ -3,6 +3,7 @@
 import threading
 from pathlib import Path
 from random import Random
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -23,7 +24,9 @@ from bot.ui.features.daily.today import CLOSED
 from bot.ui.game_kind import STILL_SOLVING
 from bot.ui.kit import limits
 from bot.ui.kit.ids import Control, custom_id
+from bot.ui.services import Services
 from bot.workers import no_progress
+from tests.screens.pseudo import PSEUDO, speaking_pseudo, unmarked
 from tests.support import simulator
 from tests.support.database_contents import all_rows
 from tests.support.seen import arguments_of
@@ -175,6 +178,15 @@ async def test_share_posts_once_spoils_nothing_and_lets_others_play(night):
     assert night.messages()[0].text == post.text
     await night.wait(SHARE_AGAIN_SECONDS)
     assert not (await night.press(sharer, Puzzle.DAILY_SHARE, end)).private
+
+
+async def test_share_is_in_the_shared_language_and_the_result_in_ones_own(night, monkeypatch):
+    monkeypatch.setattr(Services, "shared_language", AsyncMock(return_value=PSEUDO))
+    end = await play(night, night.ann, PERFECT)
+    with speaking_pseudo():
+        post, end = await night.press(night.ann, Puzzle.DAILY_SHARE, end), await night.command(night.ann, "daily")
+    assert not unmarked(" ".join([post.text, *post.labels]))
+    assert unmarked(end.text)
 
 
 async def test_the_board_has_this_servers_finishers_and_a_try_is_the_same_in_any_server(night):

@@ -45,8 +45,10 @@ def _chance_with_nothing_on_offer(strategy: Strategy[Any], state: State, stay: O
 
 def _trade(best: Option, other: Option) -> Reason:
     """What is given and what is got, where no single cause stands out."""
+    if best.stake > other.stake and best.risk <= other.risk:
+        return Reason.FREE_POINTS
     if best.action.throws != other.action.throws:
         return Reason.WORTH_THE_RISK if best.action.throws else Reason.TOO_RISKY
     if best.stake > other.stake:
-        return Reason.MORE_POINTS if best.risk > other.risk else Reason.FREE_POINTS
+        return Reason.MORE_POINTS
     return Reason.LESS_RISK if best.stake < other.stake and best.risk < other.risk else Reason.LONG_RUN

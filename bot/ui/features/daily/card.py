@@ -54,7 +54,7 @@ class Card:
         values = (self._valued(option, chosen) for option in puzzle.options)
         told = discord.Embed(
             title=_("That's the best move!") if right else _("There was a better move"),
-            description="\n\n".join((stacked(*values), why(puzzle, chosen))),
+            description=stacked(*values, f"💡 {why(puzzle, chosen)}"),
             colour=GREEN if right else RED,
         ).set_footer(text=note)
         return Screen(heading, [self._position(), told], [*self._buttons(chosen), next_step])

@@ -13,7 +13,7 @@ _SENTENCES: Mapping[Reason, Callable[[State, Option, Option], str]] = {
         "Staying would be better if it did not offer your rival {points} to continue from.", points=other.stake
     ),
     Reason.BEHIND: lambda state, _best, _other: _(
-        "If your rival were level with you, a safer move would be better, but {points} behind you need the risk.",
+        "If your rival were level with you, a safer move would be better, but you trail by {points} and need the risk.",
         points=-lead(state),
     ),
     Reason.AHEAD: lambda state, _best, _other: _(
@@ -47,7 +47,7 @@ _SENTENCES: Mapping[Reason, Callable[[State, Option, Option], str]] = {
         low=percent(best.risk),
     ),
     Reason.FREE_POINTS: lambda _state, best, other: _(
-        "The best move holds {points} more, at no more risk.", points=best.stake - other.stake
+        "The best move has {points} more in hand, with no more risk of busting.", points=best.stake - other.stake
     ),
     Reason.LONG_RUN: lambda _state, _best, _other: _(
         "The best move holds no more now, but it leaves you better placed for the rest of the game."
