@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.async_api import Browser, Page, async_playwright
 
 from bot.config import Settings, cache_folder
-from bot.demo import PEOPLE, STARTUP_SECONDS, Demo, open_demo
+from bot.demo import PEOPLE, Demo, open_demo
 from bot.demo.posing import showing_only
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
@@ -93,7 +93,7 @@ class Camera:
             )
             await page.goto(self.demo.preview.url)
             await page.wait_for_function(
-                "() => window.simcordPreview?.ready && simcordPreview.publication.reason == 'presentation'"
+                "() => window.simcordPreview?.ready && simcordPreview.publication.reason == 'presentation'", polling=50
             )
             self._pages[width] = page
         return self._pages[width]
@@ -106,7 +106,6 @@ async def open_camera(
     """The real bot, with computers that move at once, and one browser for any number of shots."""
     settings = Settings(computer_delay=0, cache_folder=cache or cache_folder())
     async with async_playwright() as playwright, open_demo(settings, names=names) as demo:
-        demo.env.settle_timeout = STARTUP_SECONDS / 6
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         yield Camera(demo, browser, scale)
         await browser.close()

@@ -15,7 +15,7 @@ from simcord.backend.cdn import CDN_BASE
 
 from bot.app import open_bot
 from bot.config import Settings
-from bot.demo.cures import cure
+from bot.demo.cures import cure, waiting_for_no_timer_beyond
 from bot.errors import Fatal
 from bot.strategy.cache import SolutionCache
 from bot.ui.art import pictures
@@ -24,8 +24,9 @@ from bot.ui.kit.screen import Screen
 
 PEOPLE = ("Ann", "Bob", "Cleo", "Dev")  # the first is the server's admin
 STARTUP_SECONDS = 60
+ANSWER_SECONDS = 30  # after which the page calls an action failed
 # simcord shows nothing until timers shorter than this have run, and each of a computer's moves should be seen.
-SETTLE_SECONDS = 1.2
+SETTLE_SECONDS = 0.2
 POLL_SECONDS = 0.05
 
 
@@ -65,6 +66,7 @@ async def open_demo(settings: Settings, port: int | None = None, names: Sequence
         cache = stack.enter_context(closing(SolutionCache(settings.cache_folder)))
         database = f"sqlite:///{Path(folder, 'demo.db')}"
         own = replace(settings, token="", database_url=database, shard_count=1, shard_ids=None)
+        stack.enter_context(waiting_for_no_timer_beyond(SETTLE_SECONDS))
         client = await stack.enter_async_context(open_bot(own, cache))
         env = await stack.enter_async_context(simcord.run(client, settle_timeout=STARTUP_SECONDS, check_errors=False))
         channel, people = await _furnish(env, names)
@@ -87,7 +89,7 @@ async def _furnish(env: Any, names: Sequence[str]) -> tuple[Any, list[Any]]:
     admin = guild.create_role("Admin", permissions=discord.Permissions(administrator=True))
     people = [guild.add_member(env.create_user(name), roles=[admin] if name == names[0] else []) for name in names]
     await env.settle()
-    env.settle_timeout = SETTLE_SECONDS
+    env.settle_timeout = ANSWER_SECONDS
     return channel, people
 
 

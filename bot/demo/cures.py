@@ -1,11 +1,15 @@
 """What simcord's preview gets wrong for a player, and the cure of each. They fit the pinned version only."""
 
 import asyncio
+import math
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
+from simcord import _settlement
 from simcord.preview import _markdown
 from simcord.preview._markdown import _markdown_parser
 from simcord.preview._media import MediaInfo, MediaWorker, _process_media
@@ -80,6 +84,18 @@ def cure(preview: Any) -> None:
     _open_at_the_latest_message(preview)
     preview._media_worker = _QuickPictures()
     _markdown._markdown_parser = _reused_parser
+    _markdown._FIELD_POLICIES["embed_description"]["subtext"] = True  # or small print shows its "-#"
+
+
+def waiting_for_no_timer_beyond(seconds: float) -> AbstractContextManager[object]:
+    """Left alone, simcord waits out every timer within its timeout, so one that suits a slow machine hides moves."""
+    fire_time = _settlement._callback_fire_time
+
+    def soon_or_never(state: Any, timer: Any) -> float:
+        when = fire_time(state, timer)
+        return when if when <= state.loop.time() + seconds else math.inf
+
+    return patch.object(_settlement, "_callback_fire_time", soon_or_never)
 
 
 def _amend_the_page(server: Any) -> None:

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from importlib.resources import files
 from unittest.mock import patch
 
+import discord
 import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
@@ -14,19 +15,22 @@ from playwright.async_api import async_playwright, expect
 from bot.config import Settings
 from bot.demo import open_demo
 from bot.demo.cures import AMENDMENTS
+from bot.demo.welcome import invitation
 from bot.tables import requests
 from bot.ui.kit.screen import Screen
+from bot.ui.kit.text import small
 from bot.ui.services import live_game
 from tests.browser.conftest import PATIENCE
 from tests.browser.sharing import in_its_own_task
 from tests.support.forked import environment
+from tests.support.simulator import slow_discord
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 shared = pytest_asyncio.fixture(scope="module", loop_scope="module")
 each_time = pytest_asyncio.fixture(loop_scope="module")
 
 ROLL = re.compile("^Roll")
-TALL = "\n".join("chatter" for _ in range(40))  # more than fills the screen
+CHATTER = Screen("chatter\n" * 40)  # more than fills the screen
 
 
 @shared
@@ -35,6 +39,7 @@ async def page(chromium):
         browser = await playwright.chromium.launch(executable_path=chromium)
         page = await browser.new_page(viewport={"width": 390, "height": 844})
         page.set_default_timeout(PATIENCE * 1000)
+        await page.route(re.compile("/fonts/(?!noto-sans-latin-v)"), lambda route: route.abort())  # slow to load
         yield page
         await browser.close()
 
@@ -91,8 +96,12 @@ def messages(page):
     return page.locator("article.channel-message")
 
 
+def by_id(page, message_id):
+    return page.locator(f'article[data-message-id="{message_id}"]')
+
+
 async def idle(page):
-    await page.wait_for_function("() => window.simcordPreview?.ready && !simcordPreview.awaitingRevision")
+    await page.wait_for_function("() => window.simcordPreview?.ready && !simcordPreview.awaitingRevision", polling=50)
 
 
 async def send(page, command):
@@ -105,11 +114,12 @@ async def send(page, command):
     async with page.expect_response("**/action"):
         await page.keyboard.press("Enter")
     await idle(page)
-    return await pinned(messages(page).last)
+    return await latest(page)
 
 
-async def pinned(message):
-    return message.page.locator(f'article[data-message-id="{await message.get_attribute("data-message-id")}"]')
+async def latest(page):
+    """It stays the same message when others follow."""
+    return by_id(page, await messages(page).last.get_attribute("data-message-id"))
 
 
 async def press(message, label):
@@ -124,18 +134,17 @@ async def choose(message, text):
     await idle(message.page)
 
 
-async def begin(page, game):
-    pad = await send(page, f"/{game} start")
-    await press(pad, "Add computer")
-    await press(pad, "Start")
-    return pad
+async def begin(demo, page, game):
+    services = demo.env.bot.services
+    await press(await show(demo, page, invitation(services.games, services.gallery)), services.games[game].heading)
+    return await latest(page)
 
 
-async def chatter(demo, page):
-    posted = await demo.post(Screen(TALL))
-    await page.locator(f'article[data-message-id="{posted.id}"]').wait_for()
+async def show(demo, page, screen):
+    shown = by_id(page, (await demo.post(screen)).id)
+    await shown.wait_for()
     await idle(page)
-    return posted
+    return shown
 
 
 async def test_a_newcomer_rolls_with_the_second_press_and_nothing_is_kept(page, command, tmp_path):
@@ -161,7 +170,7 @@ async def test_each_amendment_fits_the_pinned_simcord():
 
 
 async def test_a_menu_shows_the_dice_that_the_game_keeps(page, demo):
-    pad = await begin(page, "chickens")
+    pad = await begin(demo, page, "chickens")
     shown = pad.locator(".select-trigger")
     with throws("1223356", "123356"):
         await press(pad, ROLL)
@@ -181,29 +190,30 @@ async def test_the_same_computer_can_be_chosen_twice(page, demo):
 
 
 async def test_the_answer_to_a_command_or_a_tap_comes_into_view(page, demo):
-    await chatter(demo, page)
+    await show(demo, page, CHATTER)
     await page.locator("#channel-timeline").evaluate("timeline => timeline.scrollTo(0, 0)")
     pad = await send(page, "/pigs start")
     await expect(pad).to_be_in_viewport(ratio=0.99)
 
-    await chatter(demo, page)
+    await show(demo, page, CHATTER)
     await press(pad, "Join")  # refused, as she has a seat
     await expect(messages(page).last).to_contain_text("Only you can see this")
     await expect(messages(page).last).to_be_in_viewport(ratio=0.99)
 
 
 async def test_the_view_stays_near_a_message_that_is_deleted(page, demo):
-    *_, read, following = [await chatter(demo, page) for _ in range(3)]
-    await page.locator(f'article[data-message-id="{read.id}"]').evaluate("message => message.scrollIntoView()")
+    _earlier, read = [await demo.post(CHATTER) for _ in range(2)]
+    following = await show(demo, page, CHATTER)
+    await by_id(page, read.id).evaluate("message => message.scrollIntoView()")
     await read.delete()
-    await page.locator(f'article[data-message-id="{read.id}"]').wait_for(state="detached")
+    await by_id(page, read.id).wait_for(state="detached")
     await idle(page)
-    await expect(page.locator(f'article[data-message-id="{following.id}"]')).to_be_in_viewport(ratio=0.5)
+    await expect(following).to_be_in_viewport(ratio=0.5)
 
 
 async def test_a_computer_moves_by_itself_and_a_turn_ping_leaves_roll_in_view(page, demo):
-    await chatter(demo, page)
-    pad = await begin(page, "pigs")
+    await show(demo, page, CHATTER)
+    pad = await begin(demo, page, "pigs")
     with throws("dot+plain", "jowler+jowler"):
         await press(pad, ROLL)
         await expect(pad).to_contain_text(re.compile(r"@Ann.*60", re.DOTALL))
@@ -214,6 +224,17 @@ async def test_a_computer_moves_by_itself_and_a_turn_ping_leaves_roll_in_view(pa
         services.publisher.nudge(await live_game(services, demo.channel.id), ping=True)
     await pad.wait_for(state="detached")
     await expect(messages(page).last.get_by_role("button", name=ROLL)).to_be_in_viewport(ratio=1)
+
+
+async def test_a_slow_answer_is_waited_for(page, demo):
+    with slow_discord(demo.env, iter([1.3, *[0] * 20]).__next__):
+        await send(page, "/help")
+    await expect(page.locator("#channel-composer-input")).to_be_empty()
+
+
+async def test_small_print_in_an_embed_is_small(page, demo):
+    shown = await show(demo, page, Screen(embeds=[discord.Embed(description=small("aside"))]))
+    await expect(shown.locator(".markdown-subtext")).to_have_text("aside")
 
 
 async def test_a_click_counts_when_the_page_is_behind(page, demo):
@@ -228,7 +249,7 @@ async def test_a_click_counts_when_the_page_is_behind(page, demo):
 
 async def test_a_reload_keeps_the_person_and_opens_at_the_latest_message(page, demo):
     ann, bob, *_ = demo.people
-    await chatter(demo, page)
+    await show(demo, page, CHATTER)
     await page.get_by_label("Viewing as").select_option(str(bob.id))
     await page.wait_for_function("id => simcordPreview.viewerId == id", arg=str(bob.id))
     await send(page, "/pigs start")
