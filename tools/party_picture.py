@@ -18,6 +18,7 @@ from tools.camera import Camera, open_camera, side_by_side
 
 PICTURE = Path(__file__).resolve().parent.parent / "docs/images/party.png"
 SECRET = hashlib.sha256(b"party 6").digest()
+PACE = 20  # seconds; the demo's clock also runs by itself, and thirty clicks take a while
 CROWD = (
     *("Ann", "Bob", "Cleo", "Dev", "Esme", "Farid", "Gwen", "Hiro", "Inês", "Jonas", "Kemi", "Luca", "Mei", "Nico"),
     *("Olga", "Pablo", "Quinn", "Rosa", "Sami", "Tariq", "Uma", "Vera", "Wes", "Ximena", "Yuki", "Zoe", "Amara"),
@@ -38,7 +39,7 @@ def worth_showing(state: PartyState) -> str:
 
 async def party(camera: Camera) -> dict[str, Image.Image]:
     channel, people, services = camera.demo.channel, camera.demo.people, camera.demo.env.bot.services
-    pad_id = (await people[0].slash(channel, "pigs party")).response.id
+    pad_id = (await people[0].slash(channel, "pigs party", pace=PACE)).response.id
 
     def pad() -> Any:
         return next(message for message in channel.history() if message.id == pad_id)
@@ -48,13 +49,15 @@ async def party(camera: Camera) -> dict[str, Image.Image]:
     await people[0].click(pad(), label="Start")
     chance, shots = random.Random(0), {}
     while update := await live_game(services, channel.id):
-        await camera.demo.env.advance_time(update.table.options.timer)
-        if update := await live_game(services, channel.id):
+        thrown = update.table.throws
+        await camera.demo.env.advance_time(max(0.1, (update.deadline or 0) - services.now()))
+        if (update := await live_game(services, channel.id)) and update.table.throws > thrown:
             state = update.table.party_state
             for seat in stayers(state, chance):
                 await people[seat].click(pad(), label=f"Stay +{state.total}")
             moment = worth_showing((await services.sessions.look(update.table.id)).table.party_state)
             if moment and moment not in shots:
+                await camera.demo.preview.refresh()  # sets the page's clock
                 shots[moment] = await camera.photograph(pad())
     return shots | {"podium": await camera.photograph(pad())}
 

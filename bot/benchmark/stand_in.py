@@ -106,6 +106,7 @@ class StandIn(AsyncWebhookAdapter):
             "application_id": _APPLICATION.user_id,
             "attachment_size_limit": 2**23,
             "guild_id": guild_id,
+            "authorizing_integration_owners": {"0": str(guild_id)},  # the server added the bot
             "channel": _channel(channel_id),
             "member": {"user": _user(person), "roles": [], "flags": 0},
             **extra,

@@ -51,12 +51,12 @@ def _leaders(state: PartyState, names: Sequence[str]) -> list[str]:
     """By what each would have on staying now. Among equals, those who still have it at stake come first."""
     at_stake = dict.fromkeys(state.round.still_in, state.total)
     leaders = sorted(state.playing, key=lambda s: (-state.scores[s] - at_stake.get(s, 0), s not in at_stake))[:LEADERS]
-    digits = len(number(max(state.scores[seat] for seat in leaders)))
+    digits = len(number(state.scores[leaders[0]] + at_stake.get(leaders[0], 0)))
     lines = []
     for seat in leaders:
         score, held = state.scores[seat], at_stake.get(seat, 0)
-        who = f"**{names[seat]}** +{number(held)}" if held else names[seat]
-        lines.append(f"`{bar(score, held, state.target)} {number(score):>{digits}}` {who}")
+        who = f"**{names[seat]}** {number(score)}+{number(held)}" if held else names[seat]
+        lines.append(f"`{bar(score, held, state.target)} {number(score + held):>{digits}}` {who}")
     return lines
 
 

@@ -103,7 +103,7 @@ def _bust(ended: Round, game: GameKind, gallery: Gallery, names: Sequence[str]) 
     escaped = [names[stay.seat] for stay in reversed(ended.stays) if stay.points == total]
     if escaped:
         # Translators: {who} is one name or several, who stayed right before the bust.
-        aside = _("😅 Just in time: {who}", who=some_of(escaped, 3))
+        aside = _("😅 Just in time: {who}", who=some_of(escaped, 2))
     else:
         aside = _latest_stays(ended, names) if ended.stays else _("Everyone is back in.")
     # Translators: how many were still in when the round ended in a bust.
