@@ -220,8 +220,9 @@ class Sessions:
         try:
             update = await (self._commit(session, table, change) if change.entries else self._confirm(session, table))
         except StorageError as error:
-            for asked in batch:
-                asked.answer = error
+            for asked in session.waiting:  # those behind would each wait in turn for the same failure
+                if asked.answer is None:
+                    asked.answer = error if asked in batch else StorageError(str(error), passing=error.passing)
             return True
         if update:
             for asked in batch:

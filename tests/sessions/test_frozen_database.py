@@ -18,6 +18,7 @@ from bot.storage.engines.database import CONNECTIONS, StorageError, Unanswered
 from bot.strategy.cache import SolutionCache
 from bot.tables.requests import Join, Play, Start
 from bot.tables.table import Options, Person, Setup
+from tests.support.database_faults import locked
 from tests.support.night import secret
 
 on_postgres = pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
@@ -73,6 +74,20 @@ async def test_clicks_behind_a_tables_lock_share_one_wait_and_play_resumes(store
     assert told == [Unanswered] + [StorageError] * 7  # only the first ever waited
     await thawed(store.database)
     assert (await sessions.submit(GAME, roll)).table.throws == 1
+
+
+@pytest.fixture
+def short_lock_waits(monkeypatch):
+    monkeypatch.setattr("bot.storage.engines.sqlite.BUSY_SECONDS", 0.05)
+    monkeypatch.setattr("bot.storage.engines.postgres.LOCK_SECONDS", 0.05)
+
+
+async def test_clicks_share_one_wait_for_a_locked_database_too(short_lock_waits, store, sessions, caplog):
+    await sessions.open(Setup(GAME, 2, 3, catalog.RULES["pigs"], Options(100, frozenset()), secret(0)), Join(ANN))
+    async with locked(store.database):
+        told = await failures(*(sessions.submit(GAME, Join(Person(20 + n, f"Guest {n}"))) for n in range(6)))
+    assert told == [StorageError] * 6
+    assert caplog.text.count("a move was not saved") == 1
 
 
 @on_postgres
