@@ -1,13 +1,14 @@
 """Tries whatever the real bot offers: each command of its tree, and each control that comes back."""
 
 import itertools
+from functools import partial
 
 import discord
 from discord import AppCommandOptionType
 
 from bot.tables.levels import Level
 from bot.tables.preferences import LANGUAGE
-from bot.tables.table import DEFAULT_PACE, Person
+from bot.tables.table import DEFAULT_PACE, LOBBY_SECONDS, Person
 from bot.ui.kit.ids import Control
 from bot.ui.services import live_game
 from tests.play.test_anywhere import in_a_server_without_the_bot
@@ -28,6 +29,8 @@ class Explorer:
         self.pressed = set()
 
     async def empty(self):
+        if table := await self._table():  # or its host would soon have too many
+            await self._night.services.sessions.abandon(table.id)
         self._night.channel = self._night.guild.create_text_channel(f"table-{next(self._numbers)}")
         await self._night.env.settle()
 
@@ -84,6 +87,12 @@ class Explorer:
             await self._follow(night.ann, await night.command(night.ann, command), next(self._numbers))
         await night.confirm(night.ann, await night.command(night.ann, "standings remove", player=night.cleo))
         await self._follow(night.ann, await night.command(night.ann, "standings restore"), "restore")
+
+    async def idle(self):
+        """For reminders, timeouts and the closing of idle tables."""
+        for scene in (self.lobby, self.challenge, self.party, self.running, partial(self.running, [], computers=1)):
+            await scene()
+            await self._night.wait(LOBBY_SECONDS + 1)
 
     async def stop_threads(self):
         """A moderator stops, from their channel, a table that is in a thread."""

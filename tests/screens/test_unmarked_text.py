@@ -5,7 +5,6 @@ from PIL import ImageDraw
 
 from bot import catalog
 from bot.config import Settings
-from bot.tables.table import LOBBY_SECONDS
 from bot.ui.clicks import ROUTES
 from bot.ui.features import all_features
 from bot.ui.features.review import chart
@@ -62,17 +61,17 @@ async def test_every_command_and_control(pseudo_speakers, night, monkeypatch):
     for key in catalog.RULES:
         explorer.game = key
         await explorer.play_through()
-    for key in catalog.RULES:
-        explorer.game = key
-        for scene in (explorer.lobby, explorer.running, explorer.crowded):
-            await explorer.explore(scene, night.cleo)
-        for scene in (explorer.empty, explorer.lobby, explorer.running, explorer.forfeited):
-            await explorer.explore(scene, night.ann)
+        await explorer.explore(explorer.empty, night.ann)
+    # What follows is alike in every game.
+    for scene in (explorer.lobby, explorer.running, explorer.crowded):
+        await explorer.explore(scene, night.cleo)
+    for scene in (explorer.lobby, explorer.running, explorer.forfeited):
+        await explorer.explore(scene, night.ann)
     for key in catalog.RULES:
         explorer.game = key
         await explorer.try_options(night.ann)
     await explorer.explore(explorer.party, night.ann, commands=False)
-    await night.wait(LOBBY_SECONDS)  # for reminders, timeouts and idle lobbies
+    await explorer.idle()
     assert not (english := english_in(sent(night))), english
     assert not set(ROUTES) - ONLY_ON_OLD_MESSAGES - explorer.pressed, (
         "give the explorer a scene in which these controls appear"
