@@ -94,7 +94,8 @@ async def test_a_move_down_that_a_crash_cut_short_is_repeated_with_the_same_nonc
     assert [seen.moves for seen in night.messages()] == [{Control.ROLL}]
 
 
-async def test_redrawing_many_scorepads_keeps_to_the_rate_limit_and_delays_no_click(night):
+async def test_redrawing_many_scorepads_keeps_to_the_rate_limit_and_delays_no_click(night, monkeypatch):
+    monkeypatch.setattr("bot.ui.kit.limits.TABLES_PER_PERSON", 70)
     channels = [night.guild.create_text_channel(f"table-{number}") for number in range(70)]
     for channel in channels:
         await night.command(night.ann, "pigs start", channel)
