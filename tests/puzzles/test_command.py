@@ -5,7 +5,7 @@ from bot.strategy.puzzles.habits import HABITS
 
 def test_the_command_scores_each_habit_the_same_for_the_same_seed(solved_cache, monkeypatch, capsys):
     monkeypatch.setenv("CACHE_DIR", str(solved_cache))
-    monkeypatch.setattr(dealing, "GAMES", 2)
+    monkeypatch.setattr(dealing, "GAMES", 4)
     tables = []
     for _ in range(2):
         assert main(["puzzles", "--days", "2"]) == 0
