@@ -144,9 +144,11 @@ class Explorer:
 
     async def try_options(self, person):
         for command in self._commands(person, ("options", person.id)):
-            for option in command.parameters:
+            any_game = command.qualified_name.replace(self.game, "")
+            for option in (option for option in command.parameters if self._first((any_game, option.name))):
                 for value in self._samples(option):
-                    await self.empty()
+                    if await self._table():
+                        await self.empty()
                     answer = await self._night.command(person, command.qualified_name, **{option.name: value})
                     if answer:
                         await self._follow(person, answer, "options")
