@@ -5,6 +5,7 @@ from PIL import ImageDraw
 
 from bot import catalog
 from bot.config import Settings
+from bot.strategy.puzzles import dealing
 from bot.ui.clicks import ROUTES
 from bot.ui.features import all_features
 from bot.ui.features.review import chart
@@ -51,6 +52,7 @@ def english_in(written):
 
 async def test_every_command_and_control(pseudo_speakers, night, monkeypatch):
     monkeypatch.setattr(limits, "COMMANDS", 10_000)
+    monkeypatch.setattr(dealing, "GAMES", 3)
     explorer = Explorer(night)
     await explorer.explore(explorer.empty, night.cleo)
     await explorer.organise()
