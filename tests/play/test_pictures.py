@@ -96,4 +96,5 @@ async def test_the_rules_card_has_pictures_scores_odds_and_the_house_rules_in_fo
 async def test_help_names_every_command(night):
     text = (await night.command(night.ann, "help")).text
     for command in night.ann.available_commands(night.channel):
-        assert command == "help" or (command.split()[0] if "settings" in command else command.split()[-1]) in text
+        words = command.split()
+        assert command == "help" or words[0 if words[0] in ("settings", "standings") else -1] in text
