@@ -202,7 +202,7 @@ def _check_move(table: Table, move: Any) -> Table:
     seat, cause = None if by_nobody else _field(move, "seat", int), _field(move, "cause", str)
     action, outcome = _field(move, "action", str), _field(move, "outcome", str)
     if cause not in tuple(Cause):
-        raise Malformed("its cause is unknown")
+        raise Malformed(f"its cause {_quoted(cause)} is unknown")
     if not table.live:
         raise Mismatch("the game was already over")
     if table.party and action == Op.JOIN:

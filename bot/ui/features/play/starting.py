@@ -40,6 +40,8 @@ async def challenge(game: GameKind, services: Services, reply: Reply, opponent: 
 
 async def rematch(services: Services, reply: Reply, game_id: int) -> None:
     table = (await services.sessions.look(game_id, reply.channel_id)).table
+    if table.party and await _join_the_rematch(services, reply, table):  # a crowd need not queue for an open lobby
+        return
     # One at a time, or of two friends who press together the second would find neither a free channel nor a lobby.
     async with services.throttle.in_turn(game_id):
         if not await _join_the_rematch(services, reply, table):
