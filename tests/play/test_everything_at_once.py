@@ -31,7 +31,7 @@ class Chaos:
             self.go_out_of_reach: 3,
         }  # fmt: skip
         [rule] = self.random.choices(list(rules), list(rules.values()))
-        channel = self.random.choice(self.channels)
+        channel, self.was_failing = self.random.choice(self.channels), bool(self.night.env.backend.faults)
         await rule(channel, self.random.choice(self.night.people))
         self.seen[channel.id] += self.night.live_pads(channel)
 
@@ -123,13 +123,18 @@ class Chaos:
         assert result.acknowledged or not discord_is_well
         return result
 
+    def scorepads_of(self, game_id, channel):
+        return sum(str(game_id) in pad.buttons[0].custom_id for pad in self.night.live_pads(channel))
+
     async def check(self):
         """A game has one scorepad, its log replays and only ever grows, and memory agrees with the database."""
         services = self.night.services
         for channel in self.channels:
             if game_id := await services.store.directory.live_in_channel(channel.id):
                 self.logs.setdefault(game_id, [])
-                assert sum(str(game_id) in pad.buttons[0].custom_id for pad in self.night.live_pads(channel)) <= 1
+                if self.was_failing and self.scorepads_of(game_id, channel) > 1:
+                    await self.night.wait(60)  # a command is answered even if the old one cannot be taken down yet
+                assert self.scorepads_of(game_id, channel) <= 1
         for game_id, earlier in self.logs.items():
             stored = await services.store.games.load(game_id)
             assert stored.entries[: len(earlier)] == earlier
