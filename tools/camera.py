@@ -13,7 +13,7 @@ from playwright.async_api import Browser, Page, async_playwright
 
 from bot.config import Settings, cache_folder
 from bot.demo import PEOPLE, Demo, open_demo
-from bot.demo.posing import showing_only
+from bot.demo.posing import holding_still, showing_only
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
 
@@ -105,10 +105,11 @@ async def open_camera(
 ) -> AsyncIterator[Camera]:
     """The real bot, with computers that move at once, and one browser for any number of shots."""
     settings = Settings(computer_delay=0, cache_folder=cache or cache_folder())
-    async with async_playwright() as playwright, open_demo(settings, names=names) as demo:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield Camera(demo, browser, scale)
-        await browser.close()
+    with holding_still():
+        async with async_playwright() as playwright, open_demo(settings, names=names) as demo:
+            browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            yield Camera(demo, browser, scale)
+            await browser.close()
 
 
 def side_by_side(images: Sequence[Image.Image]) -> Image.Image:

@@ -6,134 +6,179 @@ The dice secrets are fixed, so the same games are played each time.
 import argparse
 import asyncio
 import hashlib
-import itertools
-import shutil
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 from PIL import Image
-from playwright.async_api import Page, async_playwright
 
 from bot import catalog
-from bot.config import Settings, cache_folder
-from bot.demo import Demo, open_demo
-from bot.games.rules import default_house
+from bot.config import cache_folder
+from bot.games.rules import Action, Verb, default_house
 from bot.strategy.cache import SolutionCache, wait_until_ready
+from bot.tables.table import DEFAULT_PACE, Table
+from bot.tables.update import Update
+from bot.ui.features.daily.controls import PuzzleControl
+from bot.ui.kit.ids import Control, split_id
+from bot.ui.kit.limits import WINDOW_SECONDS
+from bot.ui.scorepad.drawing import scorepad
+from tools.camera import DESKTOP, PHONE, Camera, open_camera, side_by_side
+from tools.party_picture import highlights
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
-WIDTHS = {"phone": 390, "desktop": 1100}
-CROWD = ("Ann", "Bob", "Cleo", "Dev", "Maximiliana von Hohenzollern", "W" * 32, "**bold** @everyone [x](y)", "龘" * 32)
-IN_THE_README = ("pigs", "chickens", "review")
-GAP = 24
+SHEETS = {
+    "screens": ("pigs", "chickens", "review", "daily"),
+    "party": ("party", "party-bust", "party-final"),
+    "daily": ("daily", "daily-answer", "daily-result"),
+}
+FRIENDS = ("Ann", "Bob")
+LONG_NAMES = (
+    *("Maximiliana von Hohenzollern", "W" * 32, "**bold** @everyone [x](y)", "龘" * 32),
+    *("Mud Wrestlers United | Ann", "Mud Wrestlers United | Bob", "Дмитрий Александрович", "Søren Łukasz Papadopoulos"),
+)
 
 
 class Shoot:
-    def __init__(self, demo: Demo, pages: dict[str, Page]) -> None:
-        self.demo = demo
-        self.pages = pages
-        self.ann = demo.people[0]
-        self.taken: dict[tuple[str, str], Image.Image] = {}
+    """Plays in the camera's channel, and keeps the pictures by name and width."""
+
+    def __init__(self, camera: Camera, widths_of: Callable[[str], Sequence[int]]) -> None:
+        self.camera, self.demo, self._widths_of = camera, camera.demo, widths_of
+        self.people = self.demo.people
+        self.taken: dict[tuple[str, int], Image.Image] = {}
+        self._game_id = 0
 
     @property
     def pad(self) -> Any:
-        return next(m for m in reversed(self.demo.channel.history()) if m.embeds and " to " in m.embeds[0].title)
+        return next(m for m in reversed(self.demo.channel.history()) if any(map(self._is_the_games, _controls(m))))
 
-    def label(self, start: str) -> str | None:
-        controls = (control for row in self.pad.components for control in row.children)
-        return next((c.label for c in controls if getattr(c, "label", "").startswith(start) and not c.disabled), None)
+    async def table(self) -> Table:
+        table: Table = (await self.demo.env.bot.services.store.games.load(self._game_id)).table
+        return table
 
-    async def snap(self, name: str, message_id: int | None = None) -> None:
-        await self.demo.preview.refresh()
-        for width, page in self.pages.items():
-            await page.wait_for_timeout(1200)
-            await page.wait_for_function("() => [...document.images].every(image => !image.alt || image.naturalWidth)")
-            message = page.locator(f'article.channel-message[data-message-id="{message_id or self.pad.id}"]')
-            self.taken[name, width] = Image.open(BytesIO(await message.screenshot()))
+    async def snap(self, name: str, message: Any = None) -> None:
+        for width in self._widths_of(name):
+            self.taken[name, width] = await self.camera.photograph(message or self.pad, width)
 
-    async def command(self, name: str, command: str, **options: object) -> None:
-        await self.snap(name, (await self.ann.slash(self.demo.channel, command, **options)).response.id)
+    async def command(self, person: Any, command: str, **options: object) -> Any:
+        return _answer(await person.slash(self.demo.channel, command, **options))
 
-    async def seat(self, command: str, guests: Sequence[Any], computers: int, **options: object) -> None:
-        await self.ann.slash(self.demo.channel, command, **options)
+    async def press(self, person: Any, control: str, message: Any = None) -> Any:
+        message = message or self.pad
+        button = next(each for each in _controls(message) if split_id(each.custom_id)[0] == control)
+        return _answer(await person.click(message, custom_id=button.custom_id))
+
+    async def seat(self, command: str, people: Sequence[Any], computers: int = 0, **options: object) -> None:
+        host, *guests = people
+        await self.command(host, command, **options)
+        self._game_id = await self.demo.env.bot.services.store.directory.live_in_channel(self.demo.channel.id)
         for guest in guests:
-            await guest.click(self.pad, label="Join")
+            await self.press(guest, Control.JOIN)
         for _ in range(computers):
-            await self.ann.click(self.pad, label="Add computer")
+            await self.press(host, Control.ADD)
 
-    async def play(self, until: Callable[[], object], greed: int) -> None:
+    async def play(self, greed: int, until: Callable[[Table], object] = lambda _table: False) -> None:
         """Everyone stays once their turn is worth `greed`."""
-        while not (until() or self.label("Rematch")):
-            stay = self.label("Stay")
-            enough = stay and int(stay.partition("+")[2].replace(",", "")) >= greed
-            player = next(person for person in self.demo.people if person.mention in self.pad.content)
-            await player.click(self.pad, label=stay if enough else self.label("Roll") or stay)
+        while (table := await self.table()).live and not until(table):
+            can_roll, can_stay = (Action(verb, table.keep) in table.actions for verb in (Verb.ROLL, Verb.STAY))
+            stays = can_stay and (self.at_stake(table) >= greed or not can_roll)
+            await self.press(self.in_turn(table), Control.STAY if stays else Control.ROLL)
 
-    def midgame(self, turn: int) -> bool:
-        return bool(self.label("Stay")) and int(self.pad.embeds[0].fields[-1].name.split()[1]) >= turn
+    def at_stake(self, table: Table) -> int:
+        total: int = self.demo.env.bot.services.games[table.rules.key].presenter.total(table.current, table.keep)
+        return total
+
+    def in_turn(self, table: Table) -> Any:
+        return next(person for person in self.people if person.id == table.in_turn.user_id)
+
+    def _is_the_games(self, control: Any) -> bool:
+        return str(self._game_id) in control.custom_id.split(":")
 
 
-async def tour(shoot: Shoot) -> None:
-    ann, bob, *others = shoot.demo.people
-    await shoot.seat("pigs start", [bob], computers=0)
-    await ann.click(shoot.pad, label="Start")
-    await shoot.play(lambda: shoot.midgame(9) and " + " in shoot.pad.embeds[0].description, greed=12)
+def _controls(message: Any) -> list[Any]:
+    return [control for row in message.components for control in row.children]
+
+
+def _answer(result: Any) -> Any:
+    last = result.followups[-1] if result.followups else result.response
+    return last and last.message
+
+
+async def pigs_for_two(shoot: Shoot) -> None:
+    ann, bob = shoot.people[:2]
+    await shoot.seat("pigs start", [ann, bob])
+    await shoot.press(ann, Control.START)
+    await shoot.play(12, until=lambda table: table.turn > 8 and shoot.at_stake(table) >= 10)
     await shoot.snap("pigs")
-    await shoot.play(lambda: False, greed=12)
+    await shoot.play(12)
     await shoot.snap("pigs-final")
-    await shoot.command("review", "review")
+    await shoot.snap("review", await shoot.press(ann, Control.REVIEW))
 
-    await shoot.seat("chickens start", [bob], computers=1, target=5000, coach=True)
+
+async def chickens_with_a_coach(shoot: Shoot) -> None:
+    ann, bob = shoot.people[:2]
+    await shoot.seat("chickens start", [ann, bob], computers=1, target=5000, coach=True)
     await shoot.snap("lobby")
-    await ann.click(shoot.pad, label="Start")
-    await shoot.play(lambda: shoot.midgame(8) and "three" in shoot.pad.embeds[0].description, greed=400)
+    await shoot.press(ann, Control.START)
+    await shoot.play(400, until=lambda table: table.turn > 7 and len(table.actions) > 6)
     await shoot.snap("chickens")
-    await shoot.play(lambda: ann.mention in shoot.pad.content and shoot.label("Stay"), greed=400)
-    await shoot.snap("hint", (await ann.click(shoot.pad, label="Hint")).response.id)
-    await shoot.play(lambda: shoot.label("Continue"), greed=400)
+    await shoot.snap("hint", await shoot.press(shoot.in_turn(await shoot.table()), Control.HINT))
+    await shoot.play(400, until=lambda table: Action(Verb.CONTINUE) in table.actions)
     await shoot.snap("continue")
-    await shoot.play(lambda: "Bust" in shoot.pad.embeds[0].description, greed=2000)
-    await shoot.snap("bust")
-    await shoot.play(lambda: False, greed=400)
+    await shoot.play(400)
     await shoot.snap("chickens-final")
 
-    await shoot.seat("pigs start", [bob, *others], computers=0, target=50)
-    await ann.click(shoot.pad, label="Start")
-    await shoot.play(lambda: shoot.midgame(12), greed=15)
+
+async def eight_long_names(shoot: Shoot) -> None:
+    crowd = shoot.people[len(FRIENDS) :]
+    await shoot.seat("pigs start", crowd, target=50)
+    await shoot.snap("crowd-lobby")
+    await shoot.press(crowd[0], Control.START)
+    await shoot.play(15, until=lambda table: table.turn > 11 and shoot.at_stake(table))
     await shoot.snap("crowd")
-    await shoot.play(lambda: False, greed=20)
+    await shoot.play(20)
     await shoot.snap("crowd-final")
-    await shoot.command("crowd-review", "review")
-    for command in ("pigs rules", "chickens rules", "help", "leaderboard", "history", "odds", "settings show"):
-        await shoot.command(command.replace(" ", "-"), command)
-    await shoot.command("stats", "stats", player=bob)
+    await shoot.snap("crowd-review", await shoot.command(crowd[0], "review"))
 
 
-def side_by_side(images: Sequence[Image.Image]) -> Image.Image:
-    size = (sum(image.width + GAP for image in images) + GAP, max(image.height for image in images) + 2 * GAP)
-    sheet, left = Image.new("RGB", size, images[0].convert("RGB").getpixel((1, 1))), GAP
-    for image in images:
-        sheet.paste(image, (left, GAP))
-        left += image.width + GAP
-    return sheet
+async def a_party_of_thirty(shoot: Shoot) -> None:
+    services = shoot.demo.env.bot.services
+    for name, table in zip(SHEETS["party"], highlights(), strict=True):
+        shoot.camera.introduce(table.players)
+        update = Update(table, services.now() + DEFAULT_PACE, None, False, {})
+        await shoot.snap(name, scorepad(services.games, services.gallery, update))
 
 
-async def photograph() -> dict[tuple[str, str], Image.Image]:
-    secrets = (hashlib.sha256(f"screenshot {number}".encode()).digest() for number in itertools.count())
-    settings = Settings(computer_delay=0, cache_folder=cache_folder())
-    async with async_playwright() as playwright, open_demo(settings, names=CROWD) as demo:
-        demo.env.settle_timeout = 10
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        pages = {}
-        for name, width in WIDTHS.items():
-            pages[name] = await browser.new_page(viewport={"width": width, "height": 1800}, device_scale_factor=2)
-            await pages[name].goto(demo.preview.url)
-        shoot = Shoot(demo, pages)
-        with patch("bot.ui.features.play.starting.new_secret", secrets.__next__):
-            await tour(shoot)
+async def the_daily(shoot: Shoot) -> None:
+    ann = shoot.people[0]
+    card = await shoot.command(ann, "daily")
+    await shoot.snap("daily", card)
+    card = await shoot.press(ann, PuzzleControl.DAILY_ANSWER, card)
+    await shoot.snap("daily-answer", card)
+    onward = {PuzzleControl.DAILY_ANSWER, PuzzleControl.DAILY_NEXT}
+    while offered := onward & {split_id(each.custom_id)[0] for each in _controls(card) if not each.disabled}:
+        card = await shoot.press(ann, offered.pop(), card)
+    await shoot.snap("daily-result", card)
+
+
+async def the_other_commands(shoot: Shoot) -> None:
+    for command in ("pigs rules", "chickens rules", "help", "leaderboard", "stats", "history", "odds", "settings show"):
+        await shoot.snap(command.replace(" ", "-"), await shoot.command(shoot.people[0], command))
+
+
+async def photograph(*, every_screen: bool) -> dict[tuple[str, int], Image.Image]:
+    def widths_of(name: str) -> Sequence[int]:
+        return (PHONE, DESKTOP) if every_screen else [PHONE] * any(name in sheet for sheet in SHEETS.values())
+
+    scenes = [pigs_for_two, chickens_with_a_coach, the_daily, a_party_of_thirty]
+    async with open_camera((*FRIENDS, *LONG_NAMES), scale=2) as camera:
+        shoot = Shoot(camera, widths_of)
+        for scene in scenes + [eight_long_names, the_other_commands] * every_screen:
+            secret = hashlib.sha256(scene.__name__.encode()).digest()
+            with patch("bot.ui.opening.new_secret", return_value=secret):
+                await scene(shoot)
+            await camera.demo.env.advance_time(WINDOW_SECONDS)  # or Ann would meet the limit on commands
     return shoot.taken
 
 
@@ -144,12 +189,13 @@ def main() -> None:
     with closing(SolutionCache(cache_folder())) as cache:
         for strategy in catalog.strategies(cache).values():
             wait_until_ready(strategy, strategy.rules.default_target, default_house(strategy.rules.house_rules))
-    taken = asyncio.run(photograph())
-    side_by_side([taken[name, "phone"] for name in IN_THE_README]).save(IMAGES / "screens.png", optimize=True)
+    taken = asyncio.run(photograph(every_screen=folder is not None))
+    for sheet, names in SHEETS.items():
+        side_by_side([taken[name, PHONE] for name in names]).save(IMAGES / f"{sheet}.png", optimize=True)
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
         for (name, width), image in taken.items():
-            image.save(folder / f"{name}-{width}.png")
+            image.save(folder / f"{name}-{'phone' if width == PHONE else 'desktop'}.png")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from functools import cache, lru_cache
@@ -11,7 +12,7 @@ from unittest.mock import patch
 
 from simcord import _settlement
 from simcord.preview import _markdown
-from simcord.preview._markdown import _markdown_parser
+from simcord.preview._markdown import _discord_multiline_quotes, _markdown_parser
 from simcord.preview._media import MediaInfo, MediaWorker, _process_media
 
 
@@ -84,6 +85,7 @@ def cure(preview: Any) -> None:
     _open_at_the_latest_message(preview)
     preview._media_worker = _QuickPictures()
     _markdown._markdown_parser = _reused_parser
+    _markdown._discord_multiline_quotes = _quotes_end_with_their_line
     _markdown._FIELD_POLICIES["embed_description"]["subtext"] = True  # or small print shows its "-#"
 
 
@@ -139,6 +141,11 @@ def _lose_no_clicks(preview: Any) -> None:
 def _open_at_the_latest_message(preview: Any) -> None:
     """Left alone, every new page opens at the message that was the latest when the demo began."""
     preview._initial_target = lambda _viewer, _channel_id: None
+
+
+def _quotes_end_with_their_line(text: str) -> str:
+    """Left alone, a quote takes in the lines after it, as in Markdown but not in Discord."""
+    return re.sub(r"(?m)^(> .*\n)(?!>)", r"\1\n", _discord_multiline_quotes(text))
 
 
 def _reused_parser(policy: Mapping[str, bool | str], context: Mapping[str, Any]) -> Any:

@@ -1,12 +1,18 @@
 """Chosen messages on a page of the demo, to be measured or photographed."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from unittest.mock import patch
 
+import simcord
 from simcord.preview import _snapshot
 
 from bot.demo import Demo
+
+
+def holding_still() -> AbstractContextManager[object]:
+    """No ping, timeout or party's throw comes by itself in mid-shot, but only with `env.advance_time`."""
+    return patch.object(simcord.Env, "_schedule_timer", lambda *_: None)
 
 
 @contextmanager
@@ -20,5 +26,6 @@ def showing_only(demo: Demo, page_id: str, message_ids: Sequence[int]) -> Iterat
         patch.object(_snapshot, "_history_window", lambda *_: (None, messages, nothing_more)),
         patch.object(_snapshot, "_is_compact_message", lambda *_: False),
     ):
+        demo.preview._advance_presentation_time()
         demo.preview._publish(page)
         yield page.revision

@@ -232,9 +232,10 @@ async def test_a_slow_answer_is_waited_for(page, demo):
     await expect(page.locator("#channel-composer-input")).to_be_empty()
 
 
-async def test_small_print_in_an_embed_is_small(page, demo):
-    shown = await show(demo, page, Screen(embeds=[discord.Embed(description=small("aside"))]))
+async def test_small_print_and_quotes_end_with_their_line(page, demo):
+    shown = await show(demo, page, Screen(embeds=[discord.Embed(description=f"{small('aside')}\n> quoted\nplain")]))
     await expect(shown.locator(".markdown-subtext")).to_have_text("aside")
+    await expect(shown.locator("blockquote")).to_have_text("quoted")
 
 
 async def test_a_click_counts_when_the_page_is_behind(page, demo):
