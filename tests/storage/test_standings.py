@@ -136,6 +136,7 @@ async def test_pages_list_everyone_once_and_each_knows_the_askers_place(store, s
     assert [(row.place, row.name) for page in pages for row in page.page] == [
         (place, person.name) for place, person in enumerate(winners + losers, 1)
     ]
+    assert [row.rank for page in pages for row in page.page] == [1] * len(winners) + [len(winners) + 1] * len(losers)
     assert {(page.own.place, page.people) for page in pages} == {(len(people), len(people))}
     assert await board(store, page=9, asker=DEV) == ([], None, len(people))
 

@@ -166,11 +166,14 @@ class Standings:
             latest = (await connection.execute(_LATEST_RATED, key)).all()[::-1] if rating is not None else []
             sides = {side.user_id: side for side in await connection.execute(_MEETINGS, key | {"asker": asker})}
             computers = (await connection.execute(_COMPUTERS, key)).all()
-        board = await self.board(guild_id, kind, Period.SEASON, sort_for(kind, Sort.RATING), 0, user_id, 0, season)
+            this_season = ranking(sort_for(kind, Sort.RATING), recent=False, seasonal=True)
+            no_page = {"span": season_span(season), "first": 1, "last": 0}
+            ranked = (await connection.execute(this_season, key | no_page)).all()
+        own = next((_standing(row) for row in ranked if row.user_id == user_id), None)
         latest = [game for game in latest if game.season == season]
         return Career(
-            standing=_of_all_time(tally, rating, board.own),
-            people=board.people,
+            standing=_of_all_time(tally, rating, own),
+            people=ranked[0].people if ranked else 0,
             trend=[latest[0].rating_before, *(game.rating_after for game in latest)] if latest else [],
             streak=career.streak,
             best_streak=career.best_streak,

@@ -1,5 +1,6 @@
 """The statement that ranks a server's players. Each is built once: that takes milliseconds, on the event loop."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from functools import cache
 from typing import Any
@@ -36,14 +37,42 @@ def ranking(sort: Sort, *, recent: bool, seasonal: bool = False) -> sa.Select[An
     span has its own ratings. Any other shows those of `season`, which is the one under way.
     """
     totals = _recent_totals() if recent else _running_totals()
-    ranked = _ranked(totals if seasonal else _with_ratings(totals), sort)
-    name = sa.select(members.c.name).where(members.c.guild_id == GUILD, members.c.user_id == ranked.c.user_id)
-    on_page = ranked.c.position.between(sa.bindparam("first"), sa.bindparam("last"))
-    return (
-        sa.select(ranked, sa.func.coalesce(name.scalar_subquery(), "").label("name"))
-        .where(on_page | (ranked.c.user_id == USER) | (ranked.c.position == 1))
-        .order_by(ranked.c.position)
-    )
+    board = _keyed(totals if seasonal else _with_ratings(totals), sort)
+    first, last = sa.bindparam("first", type_=sa.Integer), sa.bindparam("last", type_=sa.Integer)
+    # Only the few rows that are wanted get numbers: a window over the whole board takes SQLite twice as long.
+    page = sa.select(board).order_by(*_order(board)).offset(first - 1).limit(last - first + 1).subquery()
+    own, leader = board.alias("own"), sa.select(board).order_by(*_order(board)).limit(1).subquery()
+    on_page = sa.func.rank().over(order_by=_keys(page))
+    maybe_level_with_earlier = (on_page == 1) & (first > 1)
+    wanted = sa.union(
+        sa.select(
+            page,
+            (sa.func.row_number().over(order_by=_order(page)) + first - 1).label("position"),
+            sa.case((maybe_level_with_earlier, _place(board, page, _keys)), else_=on_page + first - 1).label("rank"),
+        ),
+        sa.select(own, _place(board, own, _order), _place(board, own, _keys)).where(own.c.user_id == USER),
+        sa.select(leader, sa.literal(1), sa.literal(1)),
+    ).subquery()
+    name = sa.select(members.c.name).where(members.c.guild_id == GUILD, members.c.user_id == wanted.c.user_id)
+    return sa.select(
+        wanted,
+        sa.select(sa.func.count()).select_from(board).label("people"),
+        sa.func.coalesce(name.scalar_subquery(), "").label("name"),
+    ).order_by(wanted.c.position)
+
+
+def _keys(rows: sa.FromClause) -> list[Any]:
+    return [column for column in rows.c if column.name.startswith("key_")]
+
+
+def _order(rows: sa.FromClause) -> list[Any]:
+    return [*_keys(rows), rows.c.user_id]
+
+
+def _place(board: sa.CTE, row: sa.FromClause, by: Callable[[sa.FromClause], list[Any]]) -> sa.ScalarSelect[int]:
+    """The one after all who are ahead of the row."""
+    ahead = sa.tuple_(*by(board)) < sa.tuple_(*by(row))
+    return sa.select(sa.func.count() + 1).where(ahead).correlate_except(board).scalar_subquery()
 
 
 def _running_totals() -> sa.Subquery:
@@ -78,25 +107,23 @@ def _with_ratings(totals: sa.Subquery) -> sa.Subquery:
     return sa.select(*others, rating).join_from(totals, careers, own_career).subquery()
 
 
-def _ranked(totals: sa.Subquery, sort: Sort) -> sa.Subquery:
+def _keyed(totals: sa.Subquery, sort: Sort) -> sa.CTE:
+    """Everyone who is on the board, with keys that are never null and are lowest for the leader."""
     accuracy = totals.c.accuracy_sum / sa.func.nullif(totals.c.choices, 0, type_=sa.Double)
-    rating, wins = totals.c.rating.desc().nulls_last(), totals.c.wins_vs_people.desc()
-    orders: dict[Sort, list[Any]] = {
+    rating, wins, games = -sa.func.coalesce(totals.c.rating, 0), -totals.c.wins_vs_people, totals.c.games_vs_people
+    keys: dict[Sort, list[Any]] = {
         Sort.RATING: [rating, wins],
-        Sort.WINS: [wins, sa.func.nullif(totals.c.games_vs_people, 0).nulls_last(), rating],
-        Sort.BEST_TURN: [totals.c.best_turn.desc(), rating],
-        Sort.ACCURACY: [(totals.c.choices >= SETTLED_CHOICES).desc(), accuracy.desc().nulls_last(), rating],
+        Sort.WINS: [wins, games == 0, games, rating],
+        Sort.BEST_TURN: [-totals.c.best_turn, rating],
+        Sort.ACCURACY: [totals.c.choices < SETTLED_CHOICES, -sa.func.coalesce(accuracy, -1), rating],
     }
-    listed = totals.c.user_id.not_in(sa.select(unlisted.c.user_id).where(unlisted.c.guild_id == GUILD))
     return (
         sa.select(
-            sa.func.row_number().over(order_by=[*orders[sort], totals.c.user_id]).label("position"),
-            sa.func.rank().over(order_by=orders[sort]).label("rank"),
-            sa.select(sa.func.count()).select_from(totals).where(listed).correlate(None).label("people"),
+            *(key.label(f"key_{number}") for number, key in enumerate(keys[sort])),
             *totals.c["user_id", "rating", "rating_gain", "games", "wins", "best_turn", "choices"],
             *totals.c["games_vs_people", "wins_vs_people"],
             accuracy.label("accuracy"),
         )
-        .where(listed)
-        .subquery()
+        .where(totals.c.user_id.not_in(sa.select(unlisted.c.user_id).where(unlisted.c.guild_id == GUILD)))
+        .cte("board")
     )
