@@ -11,7 +11,9 @@ from bot.storage.standings.ranking import Sort
 from bot.tables import record
 from bot.tables.table import DEFAULT_PACE, Phase
 from bot.ui.kit.ids import Control
+from bot.ui.publishing.cards import FOLLOW_SECONDS
 from bot.ui.scorepad.party.parts import PartyControl
+from tests.play.test_anywhere import in_a_server_without_the_bot
 from tests.support import simulator
 from tests.support.gathering import FIVE, ONE, PIG_OUT, SIXTY, TWENTY
 from tests.support.seen import Text
@@ -104,6 +106,26 @@ class TestOnOneEngine:
         await night.press(night.ann, Control.START)
         assert ((await night.table()).phase, await night.seated()) == (Phase.PLAYING, ["Bob", "Cleo"])
 
+    async def test_it_is_for_servers_and_only_its_opener_uses_up_a_table(self, night, monkeypatch):
+        with simulator.rewriting_interactions(in_a_server_without_the_bot):
+            assert (await night.command(night.ann, "pigs party")).refused
+        monkeypatch.setattr("bot.ui.kit.limits.TABLES_PER_PERSON", 1)
+        await begin(night)
+        elsewhere = night.guild.create_text_channel("elsewhere")
+        assert (await night.command(night.ann, "pigs start", elsewhere)).refused
+        assert (await night.command(night.bob, "pigs start", elsewhere)).live
+
+    async def test_one_in_its_own_thread_reports_its_winner_in_the_channel(self, night):
+        await night.command(night.ann, "settings server", threads=True)
+        await night.command(night.ann, "pigs party", target=50)
+        [thread] = night.channel.threads
+        await night.press(night.bob, Control.JOIN, night.pad(thread))
+        await night.press(night.ann, Control.START, night.pad(thread))
+        await throw(night, FIVE)
+        await night.press(night.ann, STAY, night.pad(thread))
+        await throw(night, SIXTY)
+        assert night.messages()[-1].text.names(night.names) == ["Bob"]
+
     async def test_a_stay_on_an_earlier_screen_counts_until_the_round_ends(self, night):
         await begin(night, FIVE)
         earlier = night.pad()
@@ -125,9 +147,11 @@ class TestOnOneEngine:
         await throw(night, TWENTY)
         await night.press(night.ann, STAY)
         await throw(night, PIG_OUT)
+        await night.wait(FOLLOW_SECONDS)
         [score] = private(night, night.bob)
         assert score.shows(5, 2, 2, 3)
         await throw(night, SIXTY, SIXTY)
+        await night.wait(FOLLOW_SECONDS)
         [score] = private(night, night.bob)
         assert (await night.winner(), score.numbers) == ("Ann", [125, 2, 3])
         assert not night.services.publisher.cards

@@ -16,6 +16,8 @@ from bot.ui.kit.text import stacked
 from bot.ui.publishing.messengers import TOKEN_SECONDS
 from bot.words import speaking
 
+FOLLOW_SECONDS = 1  # so that a hundred edits hold up neither the scorepad nor the answers to clicks
+
 Draw = Callable[[Table], str]
 
 
@@ -54,8 +56,7 @@ class Cards:
             return
         before, deck.table = deck.table, table
         if table.turn != before.turn or not table.live:
-            for card in deck.cards.values():
-                self._background.spawn("card", partial(self._redraw, deck, card))
+            self._background.schedule(("cards", table.id), FOLLOW_SECONDS, partial(self._redraw_all, deck))
 
     def drop(self, game_id: int) -> None:
         self._decks.pop(game_id, None)
@@ -71,6 +72,9 @@ class Cards:
             anew = afresh or card.under != reply.clicked or (news and text != card.text)
             if anew or not await self._edit(card, text):
                 await self._post(card, reply, text)
+
+    async def _redraw_all(self, deck: _Deck) -> None:
+        await asyncio.gather(*(self._redraw(deck, card) for card in deck.cards.values()))
 
     async def _redraw(self, deck: _Deck, card: _Card) -> None:
         async with card.lock:
