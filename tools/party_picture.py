@@ -1,22 +1,16 @@
-"""Photograph a party of thirty in the demo, at a phone's width: python -m tools.party_picture
+"""The party of thirty that tools/screenshots.py photographs.
 
 The secret and everyone's nerve are fixed, so the same party is played each time.
 """
 
-import asyncio
 import hashlib
 import random
-from pathlib import Path
 
 from bot.games.party import Party, PartyState
 from bot.tables.party import Stay
 from bot.tables.requests import Join, Start, TimeUp, carry_out, moment_of
 from bot.tables.table import DEFAULT_PACE, Options, Person, Setup, Table
-from bot.tables.update import Update
-from bot.ui.scorepad.drawing import scorepad
-from tools.camera import open_camera
 
-PICTURE = Path(__file__).resolve().parent.parent / "docs/images/party.png"
 SECRET = hashlib.sha256(b"party 6").digest()
 CROWD = (
     *("Ann", "Bob", "Cleo", "Dev", "Esme", "Farid", "Gwen", "Hiro", "Inês", "Jonas", "Kemi", "Luca", "Mei", "Nico"),
@@ -46,19 +40,3 @@ def highlights() -> list[Table]:
         if (moment := worth_showing(table.party_state)) and moment not in shown:
             shown[moment] = table
     return [*shown.values(), table]
-
-
-async def main() -> None:
-    tables = highlights()
-    async with open_camera(scale=2) as camera:
-        camera.introduce(tables[0].players)
-        games, deadline = (
-            camera.demo.env.bot.services.games,
-            camera.demo.preview.capture_time.timestamp() + DEFAULT_PACE,
-        )
-        screens = (scorepad(games, camera.gallery, Update(table, deadline, None, False, {})) for table in tables)
-        await camera.save(PICTURE, *screens)
-
-
-if __name__ == "__main__":
-    asyncio.run(main())

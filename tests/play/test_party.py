@@ -117,14 +117,14 @@ class TestOnOneEngine:
 
     async def test_one_in_its_own_thread_reports_its_winner_in_the_channel(self, night):
         await night.command(night.ann, "settings server", threads=True)
-        await night.command(night.ann, "pigs party", target=50)
+        notice = await night.command(night.ann, "pigs party", target=50)
         [thread] = night.channel.threads
         await night.press(night.bob, Control.JOIN, night.pad(thread))
         await night.press(night.ann, Control.START, night.pad(thread))
         await throw(night, FIVE)
         await night.press(night.ann, STAY, night.pad(thread))
         await throw(night, SIXTY)
-        assert night.messages()[-1].text.names(night.names) == ["Bob"]
+        assert [seen.text.names(night.names) for seen in night.messages() if seen.id == notice.id] == [["Bob"]]
 
     async def test_a_stay_on_an_earlier_screen_counts_until_the_round_ends(self, night):
         await begin(night, FIVE)
