@@ -19,7 +19,7 @@ from bot.strategy.self_play import Variant
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", nargs="?", choices=list(catalog.RULES), help="only this game")
-    parser.add_argument("--games", type=whole_number(1), default=360, metavar="N", help="per table size (%(default)s)")
+    parser.add_argument("--games", type=whole_number(1), default=240, metavar="N", help="per table size (%(default)s)")
     parser.add_argument("--seed", type=whole_number(0), default=1, metavar="N", help="of the dice (%(default)s)")
     parser.add_argument(
         "--into",

@@ -8,11 +8,11 @@ from bot.strategy.model import SHAPE, Array, Model
 from bot.strategy.self_play import Played, Variant, self_play
 from bot.workers import Progress, no_progress
 
-_ROUNDS = (0.25, 0.25, 1)  # the share of the games that each plays; the first only teach the players
-_MEMORY = 0.9
-_RIDGE = 1e-6  # holds coefficients that the games hardly decide near where they began
+_ROUNDS = (0.1, 0.25, 1)  # the share of the games that each plays; the first only teach the players
+_MEMORY = 0.95
+_RIDGE = 3e-6  # holds coefficients that the games hardly decide near where they began
 _NEWTON_STEPS = 20
-_SETTLED = 1e-4
+_SETTLED = 0.01
 _LONGEST_STEP = 2.0
 
 

@@ -17,8 +17,11 @@ from bot.strategy.files import SHIPPED
 
 Array = NDArray[Any]
 
-TERMS = ("log weight", "mean log duel", "weight", "nearness", "first", "second", "place")
-FACTORS = ("plain", "stage", "offer", "offer and stage")  # what a term is multiplied by
+TERMS = (
+    "log weight", "mean log duel", "weight", "weight squared", "nearness", "nearness squared", "weight by place",
+    "first", "second", "place",
+)  # fmt: skip
+FACTORS = ("plain", "best nearness", "mean nearness", "offer")  # each term is taken times each of these
 SHAPE = (len(FACTORS), len(TERMS), 3)  # each coefficient is a quadratic in log(seats - 1)
 _DIGITS = 5
 _SUREST = 1e-7  # a stored chance can round to 0 or 1
@@ -50,11 +53,10 @@ class Model:
     def chances(self, lineup: Lineup) -> Array:
         """At [seat, table], or at [offer, seat, table] for several offers at each table."""
         seats = len(lineup.nearness)
-        plain, late, offered, offered_late = np.einsum("ft,t...->f...", self._by_seats[seats], terms(lineup))
-        stage = lineup.nearness.max(axis=0)
-        scores = plain + stage * late
+        plain, best, mean, offered = np.einsum("ft,t...->f...", self._by_seats[seats], terms(lineup))
+        scores = plain + best * lineup.nearness.max(axis=0) + mean * (lineup.nearness.sum(axis=0) / seats)
         if lineup.offer is not None:
-            scores = scores + lineup.offer[..., None, :] * (offered + stage * offered_late)
+            scores = scores + offered * lineup.offer[..., None, :]
         weights = np.exp(scores, dtype=float)
         chances: Array = weights / weights.sum(axis=-2, keepdims=True)
         return chances
@@ -66,27 +68,32 @@ def terms(lineup: Lineup) -> Array:
     earlier, later, places = _seating(seats)
     odds = np.exp(lineup.duels)
     log_losing = -np.log(1 + odds)
-    against = 1 + earlier @ (1 / odds) + later @ odds
-    made = np.empty((len(TERMS), *against.shape), np.float32)
-    made[0] = -np.log(against)
+    weight = 1 / (1 + earlier @ (1 / odds) + later @ odds)  # a seat's chance if all the odds against it added up
+    made = np.empty((len(TERMS), *weight.shape), np.float32)
+    made[0] = np.log(weight)
     made[1] = (earlier @ (log_losing + lineup.duels) + later @ log_losing) / (seats - 1)
-    made[2] = 1 / against
-    made[3] = lineup.nearness
-    made[4:] = places
+    made[2], made[3] = weight, weight**2
+    made[4], made[5] = lineup.nearness, lineup.nearness**2
+    made[6] = weight * places[-1]
+    made[7:] = places
     return made
 
 
 def factors(lineup: Lineup) -> Array:
     """At [factor, table], with one offer at each."""
-    stage = lineup.nearness.max(axis=0)
-    offer = np.zeros_like(stage) if lineup.offer is None else lineup.offer
-    return np.array([np.ones_like(stage), stage, offer, offer * stage])
+    best, mean = lineup.nearness.max(axis=0), lineup.nearness.mean(axis=0)
+    return np.array([np.ones_like(best), best, mean, np.zeros_like(best) if lineup.offer is None else lineup.offer])
 
 
 def log_odds(chances: Array) -> Array:
     sure = chances.astype(float).clip(_SUREST, 1 - _SUREST)
     odds: Array = sure / (1 - sure)
     return np.log(odds).astype(np.float32)
+
+
+def nearness(needs: Array, good_turn: int) -> Array:
+    """1 at the target, and a half at one good turn from it."""
+    return good_turn / (good_turn + needs.astype(np.float32))
 
 
 def size_terms(seats: int) -> Array:
@@ -105,7 +112,7 @@ def _seating(seats: int) -> tuple[Array, Array, Array]:
     """Whether a seat is the earlier and the later of a pair, at [seat, pair]; and the terms that its place decides."""
     place = np.arange(seats)[:, None]
     earlier, later = ((place == side).astype(np.float32) for side in pairs(seats))
-    return earlier, later, np.array([place == 0, place == 1, place / (seats - 1)])
+    return earlier, later, np.array([place == 0, place == 1, place / (seats - 1)], np.float32)
 
 
 @cache

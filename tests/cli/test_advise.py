@@ -63,6 +63,26 @@ def test_options_reach_the_solver(advise, words, expected):
     assert json.loads(out) == pytest.approx(expected, abs=0.0001)
 
 
+def test_several_opponents_are_taken_in_seat_order(advise):
+    _, out, _ = advise("pigs --me 0 --opponent 32,0 --turn 6 --target 50 --json")
+    solved_for_three = {"roll": 0.2644, "stay": 0.1431, "best": "roll", "estimate": True}
+    assert json.loads(out) == pytest.approx(solved_for_three, abs=0.015)
+    assert advise("pigs --me 0 --opponent 0,32 --turn 6 --target 50 --json")[1] != out
+
+
+def test_the_total_on_offer_comes_from_the_last_opponent(advise):
+    assert json.loads(advise("chickens --me 0 --opponent 0,1000 --pot 1000 --dice 4 --json")[1])["best"] == "continue"
+
+
+def test_in_a_final_round_only_the_opponents_before_the_one_who_began_it_are_yet_to_play(advise):
+    chased, safe = (
+        json.loads(advise(f"chickens --me 9500 --opponent {rivals} --turn 600 --dice 2 --final-round --json")[1])
+        for rivals in ("9900,10000", "10000,9900")
+    )
+    assert safe["stay"] == 1
+    assert chased["stay"] < 0.5
+
+
 def test_with_hot_dice_no_dice_left_means_all_seven(advise):
     none, seven = (advise(f"chickens --me 0 --opponent 0 --turn 900 --dice {n} --hot-dice")[1] for n in (0, 7))
     assert "roll" in none
@@ -82,6 +102,13 @@ def test_a_position_beyond_the_table_is_called_an_estimate(advise):
         ("pigs --me -1 --opponent 0 --turn 10", "--me: must be at least 0"),
         ("pigs --me ten --opponent 0 --turn 10", "'ten' is not a whole number"),
         ("pigs --me 0 --opponent 0", "--turn"),
+        ("pigs --me 0 --opponent 5,100 --turn 10", "opponent's 100 has already won"),
+        ("pigs --me 0 --opponent 5, --turn 10", "'' is not a whole number"),
+        ("pigs --me 0 --opponent 1,2,3,4,5,6,7,8 --turn 10", "at most 7 opponents"),
+        ("chickens --me 0 --opponent 0,0,0,0,0,0,0,0 --turn 0", "at most 7 opponents"),
+        ("chickens --me 0 --opponent 1,000 --turn 0", "commas separate opponents"),
+        ("chickens --me 0 --opponent 0,75 --turn 0", "multiple of 50"),
+        ("chickens --me 0 --opponent 400,0 --pot 400 --dice 3", "cannot have less"),
         ("pigs --me 0 --opponent 0 --turn 5 --dice 2", "no dice"),
         ("pigs --me 0 --opponent 20 --pot 20", "no turn total is passed on"),
         ("pigs --me 0 --opponent 0 --turn 5 --hot-dice", "Leave out --hot-dice"),

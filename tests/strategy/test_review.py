@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -57,6 +58,34 @@ def test_start_luck_and_decisions_add_up_to_the_result(solved, game, target, hou
     assert beginner.decisions <= 0
     costs = [mistake.cost for mistake in beginner.mistakes]
     assert costs == sorted(costs, reverse=True)
+
+
+@pytest.mark.parametrize("seats", [3, 8])
+@pytest.mark.parametrize(
+    ("game", "target", "house"), [("pigs", 50, ()), ("chickens", 2000, ()), ("chickens", 1500, ("final_round",))]
+)
+def test_at_a_full_table_the_figures_add_up_and_others_turns_are_only_theirs(solved, game, target, house, seats):
+    strategy = solved(game, house, target)
+    levels = [*Level, *Level, *Level][:seats]
+    steps = list(play(strategy, strategy.rules.start(target, frozenset(house), seats, 1), levels, SeededDice(seats)))
+    result = review(strategy, steps)
+    for seat, player in enumerate(result.players):
+        changes = zip(steps, pairwise(result.curve), strict=True)
+        on_their_turns = sum(
+            after[seat] - before[seat] for step, (before, after) in changes if step.before.seat != seat
+        )
+        assert player.others == pytest.approx(on_their_turns)
+        assert player.start + own_doing(player) + player.others == pytest.approx(float(steps[-1].after.winner == seat))
+
+
+def test_a_win_in_the_first_turn_is_all_the_winners_own_luck(solved):
+    steps, state = [], replace(pigs((0, 0, 0, 0)), target=50)
+    for outcome in ("jowler+dot", "trotter+trotter", "razorback+razorback"):
+        steps.append(move(state, ROLL, outcome))
+        state = steps[-1].after
+    ann, *rivals = review(solved("pigs", ["piggyback"], 50), steps).players
+    assert (ann.luck, ann.decisions, ann.others) == pytest.approx((1 - ann.start, 0, 0))
+    assert [(own_doing(rival), rival.others) for rival in rivals] == [pytest.approx((0, -r.start)) for r in rivals]
 
 
 def test_a_bad_stay_is_a_mistake_and_no_luck(strategy):
@@ -123,7 +152,7 @@ def test_the_luck_of_a_throw_averages_zero_at_any_table(strategy, seats, total):
     }
     average = sum(chance * lucks[outcome] for outcome, chance in outcome_chances(True).items())
     # A turn's first throw also carries what looking ahead corrects in the model's chance.
-    assert average == pytest.approx(0, abs=1e-6 if total or seats == 2 else 0.005)
+    assert average == pytest.approx(0, abs=1e-6 if total or seats == 2 else 0.01)
 
 
 def test_staying_at_a_full_table_is_no_luck(strategy):

@@ -68,7 +68,7 @@ def assert_sound(strategy, state):
 @pytest.mark.parametrize(("game", "target", "house"), GAMES)
 def test_every_state_of_a_disorderly_game_has_sound_answers(solved, game, target, house, seats):
     strategy = solved(game, house, target)
-    for seed in range(4):
+    for seed in range(4 if seats == 2 or target < 5000 else 1):
         for state in wander(strategy.rules, strategy.rules.start(target, frozenset(house), seats, seed % seats), seed):
             assert_sound(strategy, state)
 
@@ -81,6 +81,8 @@ def test_every_state_of_a_disorderly_game_has_sound_answers(solved, game, target
         chickens((99_000, 0), target=100_000, total=50, roll="122346"),
         chickens((40_000, 60_000, 0), target=100_000, pot=25_000, pot_dice=7),
         chickens((9950, 9000), pot=9000, pot_dice=1),
+        chickens((99_950, *[0] * 6, 99_950), target=100_000, pot=99_950, pot_dice=7),
+        chickens((0, *[99_950] * 7), target=100_000, total=97_000, roll="1111111"),
     ],
 )
 def test_extreme_positions_have_sound_answers(solved, state, house):

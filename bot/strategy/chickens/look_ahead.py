@@ -109,7 +109,7 @@ def prepare(hot_dice: bool) -> None:
 
 @cache
 def _classes(hot_dice: bool, dice: int) -> _Classes:
-    """Of keeps that leave as many dice, only the highest is searched: another is next to never better."""
+    """Of keeps that leave as many dice, only the highest is searched: a lower one seldom pays."""
     chances: defaultdict[tuple[tuple[int, int], ...], float] = defaultdict(float)
     for roll, orderings in rolls(dice).items():
         highest = {dice - len(keep) or DICE * hot_dice: points(keep) // STEP for keep in reversed(keeps(roll))}

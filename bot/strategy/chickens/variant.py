@@ -11,10 +11,10 @@ from bot.strategy.chickens import final_round, layout, look_ahead
 from bot.strategy.chickens.look_ahead import Outlook
 from bot.strategy.chickens.race import steps_to
 from bot.strategy.files import Solution
-from bot.strategy.model import Array, Lineup, Model, log_odds, pairs
+from bot.strategy.model import Array, Lineup, Model, log_odds, nearness, pairs
 from bot.strategy.self_play import Starts, Turns, passed_on
 
-_GOOD_TURN = 20  # a seat that needs so many steps is half near
+_GOOD_TURN = 20  # steps
 _FINAL_ROUND_STEPS = 30  # with a final round to come, a duel is read as an ordinary one that is so much longer
 
 
@@ -88,7 +88,7 @@ class ChickensVariant:
         """Once the last seat has banked the target."""
         last = len(after.needs) - 1
         if not self._final_round:
-            return np.arange(last + 1) == last
+            return np.array([0] * last + [1])
         state = ChickensState(
             target=int(after.needs.max()) * STEP,
             house=self._house,
@@ -103,7 +103,7 @@ class ChickensVariant:
     def _lineup(self, needs: Array, offer: Array | None) -> Lineup:
         earlier, later = pairs(len(needs))
         race = needs + _FINAL_ROUND_STEPS * self._final_round
-        return Lineup(self._duels(race[earlier], race[later]), _GOOD_TURN / (_GOOD_TURN + needs), offer)
+        return Lineup(self._duels(race[earlier], race[later]), nearness(needs, _GOOD_TURN), offer)
 
     def _duels(self, need: Array, rival_need: Array) -> Array:
         """A race beyond the solution is shrunk to fit as in `Race`, but smoothly, so that every step gained counts."""

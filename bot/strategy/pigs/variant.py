@@ -7,11 +7,11 @@ import numpy as np
 from numpy.random import Generator
 
 from bot.strategy.files import Solution
-from bot.strategy.model import Array, Lineup, Model, log_odds, pairs
+from bot.strategy.model import Array, Lineup, Model, log_odds, nearness, pairs
 from bot.strategy.pigs.solver import Throw
 from bot.strategy.self_play import Starts, Turns, passed_on
 
-_GOOD_TURN = 25  # points; a seat that needs so many is half near
+_GOOD_TURN = 25  # points
 
 
 class PigsVariant:
@@ -77,7 +77,7 @@ class PigsVariant:
     def _lineup(self, needs: Array) -> Lineup:
         earlier, later = pairs(len(needs))
         duels = self._log_odds.take((needs * len(self._log_odds))[earlier] + needs[later])
-        return Lineup(duels, _GOOD_TURN / (_GOOD_TURN + needs))
+        return Lineup(duels, nearness(needs, _GOOD_TURN))
 
     def _staying(self, model: Model, needs: Array) -> Array:
         """The player's chance once the turn has ended, at [the need left - 1, table]."""
