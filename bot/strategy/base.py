@@ -35,7 +35,7 @@ class SolvedStrategy(ABC, Generic[S]):
         if state.winner is not None:
             return many_seats.normalised(state, {state.winner: 1})
         if self._standings_suffice(state):
-            return self._standings(solution, state)
+            return self._at_turn_start(solution, state)
         values = self._values(solution, state)
         best = max(values, key=values.__getitem__)
         if len(state.scores) - len(state.out) == 2:
@@ -64,6 +64,9 @@ class SolvedStrategy(ABC, Generic[S]):
         best = max(values, key=values.__getitem__)
         # In a game as good as decided all moves tie, and the rule of thumb picks one that looks sane.
         return best if values[best] - values[steady] > _TIE else steady
+
+    def _at_turn_start(self, solution: Solution, state: S) -> Chances:
+        return self._standings(solution, state)
 
     def _standings_suffice(self, state: S) -> bool:
         return self.rules.actions(state) == (ROLL,)

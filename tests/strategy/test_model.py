@@ -39,8 +39,8 @@ def test_given_exact_endings_the_look_ahead_finds_the_exact_solution(solved, hou
     staying = np.array([[[race.stay(total, dice) if total < need else 1] for total in totals] for dice in range(8)])
     found = look_ahead.search(bool(house), staying, np.array([race.stay(0, 0)])).chances(look_ahead.SPAN)
     errors = np.abs(found[0, 1:] - [[race.roll(t, dice) for t in totals[: look_ahead.SPAN]] for dice in range(1, 8)])
-    assert errors.mean() < 0.0005
-    assert errors.max() < 0.004
+    assert errors[:5].max() < (0.003 if house else 0.00005)  # every keep of up to five dice is searched
+    assert errors[5:, :20].max() < 0.003
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,22 @@ def test_an_estimated_value_is_the_average_of_what_the_rules_make_of_it(solved, 
             for roll, ways in rolls(dice).items():
                 after[strategy.rules.apply(state, action, roll)[0]] += ways / 6**dice
             average = sum(chance * strategy.chances(each)[0] for each, chance in after.items())
-            assert value == pytest.approx(average, abs=0.0002)
+            # With a final round to come, the next turn's start is shown with a correction of its own.
+            assert value == pytest.approx(average, abs=0.01 if FINAL in state.house else 0.0002)
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_before_a_final_round_handing_over_the_turn_is_no_luck_on_average(solved, seats):
+    """Throws average zero by themselves, so any lean in luck comes from where one turn meets the next."""
+    strategy, dice, games, lean = solved("chickens", [FINAL]), SeededDice(1), 12, 0
+    for _ in range(games):
+        start = strategy.rules.start(3000, frozenset([FINAL]), seats, 0)
+        for before, after, action, *_ in play(strategy, start, [Level.STEADY] * seats, dice):
+            if not before.roll:
+                lean += max(strategy.values(before).values()) - strategy.chances(before)[before.seat]
+            if not action.throws:
+                lean += strategy.chances(after)[before.seat] - strategy.values(before)[action]
+    assert abs(lean / games / seats) < 0.01
 
 
 def test_chances_follow_the_turn_order_and_not_the_seat_numbers(solved):
@@ -124,7 +139,7 @@ def test_turns_played_in_arrays_go_as_by_the_rules_and_their_luck_averages_zero(
     assert played.after.needs[-1].mean() == pytest.approx(by_the_rules.mean(), abs=4 * by_the_rules.std() / turns**0.5)
     assert played.luck.mean() == pytest.approx(0, abs=3 * played.luck.std() / turns**0.5)
     reached = shipped.chances(variant.lineup(played.after._replace(needs=played.after.needs.clip(1))))[-1]
-    assert np.median(reached - played.luck) == pytest.approx(max(strategy.values(state).values()), abs=1e-5)
+    assert np.median(reached - played.luck) == pytest.approx(max(strategy.values(state).values()), abs=1e-4)
 
 
 @pytest.mark.parametrize(("game", "target", "seats"), [("pigs", 100, 4), ("chickens", 2000, 4)])

@@ -21,6 +21,7 @@ def test_values_are_close_and_moves_give_next_to_nothing_away(solved, target, mo
         truth = {ROLL: rolling, STAY: staying}
         errors += [abs(value - truth[action]) for action, value in strategy.values(state).items()]
         costs.append(max(rolling, staying) - truth[strategy.choose(state, Level.PERFECT)])
+    print(f"To {target}, in points: mean error {100 * fmean(errors):.2f}, mean cost {100 * fmean(costs):.4f}")  # noqa: T201
     assert fmean(errors) <= most_error
     assert fmean(costs) <= 0.00008
 

@@ -16,6 +16,8 @@ from bot.strategy.model import Array
 
 SPAN = 32  # in a live game, one search serves the rolls from so many totals, which is enough for most turns
 MOST_STEPS = tuple(points("1" * dice) // STEP for dice in range(DICE + 1))  # that so many dice can score
+# Of more dice, only the highest keep of each size is searched: a lower one pays only just before a stay.
+_EVERY_KEEP_OF = 5
 _HOT_SETS = 2  # sets of seven dice that are searched; a further one is guessed
 _SET_CHANCE, _SET_GAIN, _SET_DICE = 0.96, 14, 2  # that guess: so likely to add so many steps and leave so many dice
 
@@ -49,10 +51,13 @@ def width(hot_dice: bool, span: int) -> int:
     return span + MOST_STEPS[DICE] * (_HOT_SETS if hot_dice else 1)
 
 
-def search(hot_dice: bool, staying: Array, after_bust: Array, hot_guess: Array | None = None) -> Outlook:
+def search(
+    hot_dice: bool, staying: Array, after_bust: Array, hot_guess: Array | None = None, *, quick: bool = False
+) -> Outlook:
     """Good for every position that a roll can lead to from the span that `staying` is wide enough for.
 
     `hot_guess` is a first idea of what rolling all seven dice is worth, at [turn total, table].
+    A `quick` search, as in self-play, tries only the highest keep of each size, however few the dice.
     """
     _, totals, tables = staying.shape
     # Counted from a bust, small differences survive in single precision, which is twice as quick.
@@ -68,7 +73,7 @@ def search(hot_dice: bool, staying: Array, after_bust: Array, hot_guess: Array |
     for sets in range(1, 1 + (_HOT_SETS if hot_dice else 1)):
         np.maximum(gains[DICE], rolling[DICE], out=holding[DICE])
         for dice in range(1, DICE + 1):
-            classes = _classes(hot_dice, dice)
+            classes = _classes(hot_dice, dice, quick)
             reach = totals - sets * MOST_STEPS[DICE] + MOST_STEPS[DICE - dice]  # no higher total comes with these dice
             best = onwards[classes.dice_left, classes.steps, :reach].take(classes.offered, axis=0).max(axis=0)
             np.einsum("c,ctg->tg", classes.chances, best, out=rolling[dice, :reach])
@@ -104,17 +109,17 @@ def play_set(hot_dice: bool, outlook: Outlook, dice: Array, chance: Generator) -
 
 def prepare(hot_dice: bool) -> None:
     for dice in range(1, DICE + 1):
-        _classes(hot_dice, dice)
+        _classes(hot_dice, dice, False)
 
 
 @cache
-def _classes(hot_dice: bool, dice: int) -> _Classes:
-    """Of keeps that leave as many dice, only the highest is searched: a lower one seldom pays."""
+def _classes(hot_dice: bool, dice: int, quick: bool) -> _Classes:
     chances: defaultdict[tuple[tuple[int, int], ...], float] = defaultdict(float)
     for roll, orderings in rolls(dice).items():
-        highest = {dice - len(keep) or DICE * hot_dice: points(keep) // STEP for keep in reversed(keeps(roll))}
-        if highest:
-            chances[tuple(sorted(highest.items()))] += orderings / 6**dice
+        rising = [(dice - len(keep) or DICE * hot_dice, points(keep) // STEP) for keep in reversed(keeps(roll))]
+        if rising:
+            searched = dict(rising).items() if quick or dice > _EVERY_KEEP_OF else set(rising)
+            chances[tuple(sorted(searched))] += orderings / 6**dice
     distinct = sorted({keep for offered in chances for keep in offered})
     nth_keeps = [
         [distinct.index(offered[min(n, len(offered) - 1)]) for offered in chances]
@@ -127,7 +132,7 @@ def _classes(hot_dice: bool, dice: int) -> _Classes:
 @cache
 def _all_classes(hot_dice: bool) -> tuple[Array, Array, Array]:
     """The running sum of the chances at [dice, class], and each keep's steps and dice left at [dice, class, n]."""
-    by_dice = [_classes(hot_dice, max(dice, 1)) for dice in range(DICE + 1)]
+    by_dice = [_classes(hot_dice, max(dice, 1), True) for dice in range(DICE + 1)]
     most_keeps, most_classes = np.max([classes.offered.shape for classes in by_dice], axis=0)
     limits, steps, dice_left = [], [], []
     for classes in by_dice:

@@ -82,6 +82,15 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         offer = (state.pot // STEP, state.pot_dice) if state.pot else (0, 0)
         return many_seats.by_seat(state, self._start(self.variant(state.target, state.house), _needs(state), *offer))
 
+    def _at_turn_start(self, solution: Solution, state: ChickensState) -> many_seats.Chances:
+        standings = self._standings(solution, state)
+        if FINAL_ROUND.key not in state.house:
+            return standings
+        # Here the model is rougher. If it has whoever is in turn too low by some amount, the look ahead, which ends
+        # in the next player's turn, has them too high by a rival's share of that. This mean cancels the two.
+        ahead = max(self._values(solution, state).values())
+        return many_seats.with_chance(state, standings, ahead + (standings[state.seat] - ahead) / len(state.playing))
+
     def _standings_suffice(self, state: ChickensState) -> bool:
         return not (state.roll or state.last_turns or (state.pot and _plain_duel(state)))
 

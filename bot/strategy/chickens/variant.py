@@ -45,7 +45,7 @@ class ChickensVariant:
         chances: list[float] = model.chances(self.lineup(starts))[:, 0].tolist()
         return chances
 
-    def look_ahead(self, model: Model, needs: Array, lowest: Array, span: int) -> Outlook:
+    def look_ahead(self, model: Model, needs: Array, lowest: Array, span: int, *, quick: bool = False) -> Outlook:
         """Each table's turn, going on from any of `span` totals that begin at its `lowest`."""
         totals = lowest + np.arange(-1, look_ahead.width(self._hot_dice, span))[:, None]
         totals[0] = 0  # a bust is as good as banking nothing
@@ -59,14 +59,14 @@ class ChickensVariant:
         elif (near := there[-1]).any():
             keeping = final_round.keeping(self._hot_dice, -left[1:, near], totals[1:, near], -needs[1:, near])
             staying[..., near] = np.where(there[:, near], keeping, staying[..., near])
-        return look_ahead.search(self._hot_dice, staying, after_bust)
+        return look_ahead.search(self._hot_dice, staying, after_bust, quick=quick)
 
     def play_turns(self, model: Model, starts: Starts, chance: Generator) -> Turns:
         needs, tables = starts.needs, np.arange(len(starts.pot))
-        outlook = self.look_ahead(model, needs, np.zeros_like(tables), 1)
+        outlook = self.look_ahead(model, needs, np.zeros_like(tables), 1, quick=True)
         total, dice, luck = np.zeros_like(tables), np.full(len(tables), DICE), np.zeros(len(tables))
         if len(offered := starts.pot.nonzero()[0]):
-            continuing = self.look_ahead(model, needs[:, offered], starts.pot[offered], 1)
+            continuing = self.look_ahead(model, needs[:, offered], starts.pot[offered], 1, quick=True)
             worth = continuing.rolling[starts.dice[offered], 0, np.arange(len(offered))]
             takes = worth > outlook.rolling[DICE, 0, offered]
             taking = offered[takes]
@@ -79,7 +79,7 @@ class ChickensVariant:
             luck[tables] += lucky
             if not len(tables := tables[rolls_on]):
                 break
-            outlook = self.look_ahead(model, needs[:, tables], total[tables], 1)
+            outlook = self.look_ahead(model, needs[:, tables], total[tables], 1, quick=True)
         after = Starts(passed_on(needs, (needs[0] - total)[None]), total * (dice > 0), dice)
         arrived = np.flatnonzero(after.needs[-1] <= 0).tolist()
         return Turns(after, luck, {table: self._results(after.only(table)) for table in arrived})
