@@ -23,7 +23,6 @@ TOKEN_CURE = (
 TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN. {TOKEN_CURE}"
 _QUOTES = "\"'\u2018\u2019\u201c\u201d"
 _GARBLED = re.compile("[\ufffd\x00-\x08\x0e-\x1f\x7f-\x9f]")
-_APPENDED_TO_UTF_16 = re.compile(rb"(?<=\0)[^\0]+\r\n")  # cmd's >> writes single bytes, whatever the file holds
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,11 +109,12 @@ def _read_env_file(path: Path) -> Mapping[str, str]:
     except OSError as error:
         raise Fatal(f"Cannot read {path}: {error.strerror}. Make it readable by this user.") from None
     text = raw.decode(json.detect_encoding(raw), errors="replace")  # UTF-8 or UTF-16. What is neither is refused later
-    text = "\n".join([text, *(lines.decode(errors="replace") for lines in _APPENDED_TO_UTF_16.findall(raw))])
     # Backslashes are hidden from the parser, or a quoted Windows path would turn into tabs and newlines.
     text = text.replace("\0", "").replace("\ufeff", "").replace("\\", "\0")
     # No interpolation: a password may hold a dollar sign.
     values = dotenv_values(stream=io.StringIO(text, newline=None), interpolate=False)
+    if any(value is None and not name.isascii() for name, value in values.items()):  # it may have been a setting
+        raise Fatal(f"{path} has an unreadable line, as when encodings are mixed. Save it as UTF-8, and retype that.")
     # cmd's echo leaves its quotes around the whole line, and PowerShell's may put a byte-order mark before it.
     return {_unquoted(name.lstrip("\ufffd")): value.replace("\0", "\\") for name, value in values.items() if value}
 

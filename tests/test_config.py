@@ -79,9 +79,6 @@ class TestTheFileAsPeopleSaveIt:
             pytest.param(f"# café\n{TWO_LINES}".encode("cp1252"), id="ANSI"),
             pytest.param(b"# mine\r\n" + TWO_LINES.encode("utf-16-le"), id="PowerShell appended to UTF-8"),
             pytest.param(b"# mine\r\n" + TWO_LINES.encode("utf-16"), id="marked UTF-16 appended to UTF-8"),
-            pytest.param(TWO_LINES.encode("utf-16") + b"# odd\r\n", id="cmd appended to UTF-16"),
-            pytest.param("#\r\n".encode("utf-16") + TWO_LINES.encode(), id="settings appended to UTF-16"),
-            pytest.param("#\r\n".encode("utf-16") + TWO_LINES.encode() + b"#", id="the same, a byte longer"),
             pytest.param(TWO_LINES.encode("utf-8-sig") + "# café".encode("cp1252"), id="ANSI appended to marked UTF-8"),
         ],
     )
@@ -92,12 +89,18 @@ class TestTheFileAsPeopleSaveIt:
     def test_letters_beyond_ascii_survive(self, encoding):
         assert saved("CACHE_DIR=café\n".encode(encoding)).cache_folder == Path("café")
 
-    @pytest.mark.parametrize("before", [b"", "#\r\n".encode("utf-16")], ids=["alone", "appended to UTF-16"])
+    @pytest.mark.parametrize(
+        "added", [b"# odd\r\n", TWO_LINES.encode(), TWO_LINES.encode() + b"#", b"CACHE_DIR=Jos\x82"]
+    )
+    def test_what_cmd_appended_to_utf_16_is_never_silently_lost(self, added):
+        with pytest.raises(Fatal, match=r"encodings are mixed\. Save it as UTF-8"):
+            saved(TWO_LINES.encode("utf-16") + added)
+
     @pytest.mark.parametrize("encoding", ["cp850", "cp1252", "mac-roman"])
     @pytest.mark.parametrize("name", NAMES)
-    def test_a_setting_in_a_code_page_is_refused_by_name_and_never_guessed(self, name, encoding, before):
+    def test_a_setting_in_a_code_page_is_refused_by_name_and_never_guessed(self, name, encoding):
         with pytest.raises(Fatal, match=f"^{name} holds.*Save .env as UTF-8"):
-            saved(before + f"{name}=José.db\r\n".encode(encoding))
+            saved(f"{name}=José.db\r\n".encode(encoding))
 
     @pytest.mark.parametrize("folder", ["José", "Иван", "小豚"])
     def test_letters_that_powershell_appended_to_utf_8_are_refused_too(self, folder):

@@ -122,7 +122,7 @@ class Sessions:
         async with self._hold(game_id) as session:
             return await self._current(game_id, session, channel_id)
 
-    async def wake(self, game_id: int) -> None:
+    async def wake(self, game_id: int) -> Update | None:
         """Load a game and show it, unless it is loaded. Keeps trying if the database fails."""
         async with self._hold(game_id) as session:
             try:
@@ -132,6 +132,7 @@ class Sessions:
                 pass
             except StorageError as error:
                 log.warning("Game %d cannot be loaded yet: %s", game_id, error)
+            return session.update
 
     async def close(self) -> None:
         await self._background.close(CLOSING_SECONDS)

@@ -1,6 +1,6 @@
 """Finding games."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -37,11 +37,12 @@ class Directory:
             in_all, opened = (await connection.execute(_COUNTS, {"guild": guild_id, "user": user_id})).one()
         return None if guild_id == NO_SERVER else in_all, opened
 
-    async def live_in_threads_of(self, channel_id: int) -> dict[int, Person]:
-        """Who opened each, by game. Someone who was forgotten has the id 0."""
+    async def live_in_threads_of(self, channel_id: int, thread_ids: Collection[int] = ()) -> dict[int, Person]:
+        """Who opened each, by game; the id is 0 once they are forgotten. Only the bot's own threads need no listing."""
+        in_a_thread = (games.c.parent_id == channel_id) | games.c.channel_id.in_(thread_ids)
         query = sa.select(games.c.id, players.c.user_id, players.c.name).select_from(_WITH_OPENERS)
         async with self._database.read() as connection:
-            rows = await connection.execute(query.where(games.c.parent_id == channel_id, LIVE).order_by(games.c.id))
+            rows = await connection.execute(query.where(in_a_thread, LIVE).order_by(games.c.id))
             return {row.id: Person(row.user_id or 0, row.name) for row in rows}
 
     async def threads_named_after(self, user_id: int) -> list[int]:

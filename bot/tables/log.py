@@ -58,7 +58,7 @@ def apply(table: Table, entry: Entry) -> Table:
         raise IllegalMove(f"there is no player {entry.player}")
     taps = table.taps
     if entry.cause is Cause.PLAYER:
-        taps = (*taps[1 - RECENT_TAPS :], Tap(entry.player, table.version, entry.at))
+        taps = (*taps[1 - RECENT_TAPS :], Tap(entry.player, table.version if table.state else None, entry.at))
     table = table._replace(length=table.length + 1, taps=taps)
     if entry.action == Op.FORGET:
         return _forgetting(table, entry)

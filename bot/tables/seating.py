@@ -206,6 +206,8 @@ class UnseatForgotten:
 
 def require_free_seat(table: Table) -> None:
     if len(table.seats) + len(table.awaited) >= MAX_SEATS:
+        if table.direct:
+            raise Refusal(Message("All {seats} seats are taken. Join the next game!", seats=MAX_SEATS))
         raise Refusal(
             Message(
                 "All {seats} seats are taken. Open a second table in another channel or thread, "
@@ -219,6 +221,8 @@ def require_seat(table: Table, user_id: int) -> int:
     seat = table.seat_of(user_id)
     if seat is not None:
         return seat
+    if table.phase is Phase.LOBBY and table.invitation is Invitation.CHALLENGE:
+        raise NotSeated(Message("Only the challenger can do that."))
     if table.phase is Phase.LOBBY:
         raise NotSeated(Message("You have no seat at this table. Press Join to take one."))
     was_in = any(player.user_id == user_id for player in table.seated)

@@ -49,7 +49,7 @@ class Tap(NamedTuple):
     """A click or a command that changed the table."""
 
     player: int | None
-    version: int  # that it was made on
+    version: int | None  # of the decision that it was made on; None in the lobby
     at: float
 
 
@@ -275,7 +275,12 @@ class Table(NamedTuple):
         return next((number for number, player in enumerate(self.players) if player.user_id == user_id), None)
 
     def tapped_twice(self, user_id: int, version: int | None, now: float) -> bool:
-        """Whether a click only repeats the person's own: it is on a screen that they have answered, or hard on it."""
+        """Whether a click only repeats the person's own: it is on a screen that they have answered, or hard on it.
+
+        A click with a `version` is a move, and no move repeats a click in the lobby.
+        """
         number = self.number_of(user_id)
         own = (tap for tap in self.taps if number is not None and tap.player == number)
-        return any(tap.version == version or now - tap.at < DOUBLE_TAP_SECONDS for tap in own)
+        if version is None:
+            return any(now - tap.at < DOUBLE_TAP_SECONDS for tap in own)
+        return any(tap.version == version or now - tap.at < DOUBLE_TAP_SECONDS for tap in own if tap.version)

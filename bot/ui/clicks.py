@@ -8,7 +8,7 @@ from bot.tables.requests import Refusal
 from bot.ui.feature import Route
 from bot.ui.features import all_features
 from bot.ui.kit.ids import Control, split_id
-from bot.ui.kit.reply import Reply
+from bot.ui.kit.reply import UNKNOWN_BUTTON, Reply
 from bot.ui.kit.screen import Screen
 from bot.ui.services import Services
 from bot.words import _
@@ -33,7 +33,7 @@ async def route_click(services: Services, interaction: discord.Interaction) -> N
                 parse(word) for parse, word in zip(route.parsers, [*words, *data.get("values", ())], strict=True)
             ]
         except (ValueError, LookupError, TypeError):
-            raise Refusal(_("I don't recognise that button. `/help` shows what I can do.")) from None
+            raise Refusal(UNKNOWN_BUTTON) from None
         if not route.anywhere:
             reply.require_server()
         if route.throttled:

@@ -12,6 +12,7 @@ from bot.sessions.outages import Outages, Part
 from bot.storage.engines.database import StorageError
 from bot.storage.shards import Shards
 from bot.tables.table import NO_SERVER
+from bot.ui import gateway
 from bot.ui.clicks import route_click
 from bot.ui.commands import Tree
 from bot.ui.kit import discord_errors
@@ -36,11 +37,14 @@ class Client(discord.AutoShardedClient):
         )
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
         self._outages = outages
-        self._reach = Reach(self, outages)
         self._chores = Background()
         self._resumed: set[int] = set()
         self.services = wire(self)
         self.tree = Tree(self, self.services)
+        self._reach = Reach(self, outages, self.services.publisher)
+        outages.probe = self._reach.probe
+        gateway.notice_lost_servers(self)
+        gateway.skim_messages(self, self.services.publisher.saw_message)
 
     def shard_of(self, guild_id: int) -> int:
         return (guild_id >> 22) % (self.shard_count or 1)
@@ -58,6 +62,7 @@ class Client(discord.AutoShardedClient):
             await route_click(self.services, interaction)
 
     async def on_message(self, message: discord.Message) -> None:
+        """For programs that pass messages in. The gateway's own take the short way of `skim_messages`."""
         if not message.flags.ephemeral:
             self.services.publisher.saw_message(message.channel.id, message.id)
 
@@ -76,8 +81,7 @@ class Client(discord.AutoShardedClient):
         )
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        if self.services.publisher.has_table_in(event.thread_id):
-            self._reach.thread_changed(event.thread_id, locked=event.data["thread_metadata"].get("locked", False))
+        self._reach.thread_changed(event.thread_id, locked=event.data["thread_metadata"].get("locked", False))
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
         self._reach.server_changed(guild)
@@ -96,7 +100,7 @@ class Client(discord.AutoShardedClient):
         self._chore(f"update server {guild.id}", partial(self.services.store.servers.set_removed, [guild.id], None))
 
     async def on_shard_connect(self, shard_id: int) -> None:
-        self._reach.connected(shard_id)
+        self._reach.session_began(shard_id)
         if shard_id not in self._resumed:
             self._resumed.add(shard_id)
             shards = Shards([shard_id], self.shard_count or 1)
@@ -105,8 +109,11 @@ class Client(discord.AutoShardedClient):
             if shard_id == self.shard_of(NO_SERVER):
                 self._chore("sweep the direct games", self._sweep_direct_games, every=ROUTINE_SECONDS)
 
+    async def on_shard_ready(self, shard_id: int) -> None:
+        self._reach.servers_arrived(shard_id)
+
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self._reach.connected(shard_id)
+        self._reach.resumed(shard_id)
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         self._reach.disconnected(shard_id)
@@ -119,7 +126,8 @@ class Client(discord.AutoShardedClient):
         log.info("Resuming %d games", len(game_ids))
         for game_id in game_ids:
             await services.publisher.spare_capacity()
-            await services.sessions.wake(game_id)
+            if update := await services.sessions.wake(game_id):
+                self._reach.look_at(update.table)
         for game_id in await services.store.directory.to_review(shards):
             services.reviews.queue(game_id)
 

@@ -10,7 +10,7 @@ from bot.games.versions import for_rules
 from bot.storage.engines.database import Conflict
 from bot.tables.levels import NAMES, Level
 from bot.tables.preferences import Preferences
-from bot.tables.requests import Join, Refusal, Request
+from bot.tables.requests import Join, Leave, Refusal, Request
 from bot.tables.table import Options, Phase, Setup, Table
 from bot.tables.update import Update
 from bot.ui.game_kind import GameKind
@@ -40,7 +40,7 @@ async def open_table(
     parent = channel if preferences.threads and isinstance(channel, discord.TextChannel) else None
     if reply.guild_id:
         permissions.require_reach(reply.interaction, opening_a_thread=parent is not None)
-    if not parent and await _show_or_refuse_the_game_here(services, reply, game):
+    if not parent and await _show_or_refuse_the_game_here(services, reply, game, plain=not requests):
         return
     parent_id = parent.id if parent else None
     if preferences.threads and isinstance(channel, discord.Thread):  # such as a rematch in a game's thread
@@ -55,7 +55,7 @@ async def open_table(
             try:
                 update = await services.sessions.open(setup, Join(reply.person), *requests)
             except Conflict:
-                if await _show_or_refuse_the_game_here(services, reply, game):
+                if await _show_or_refuse_the_game_here(services, reply, game, plain=not requests):
                     return
                 raise Refusal(_("Someone was opening a table here at the same moment. Please try again.")) from None
         if pings and update.table.awaited:
@@ -66,16 +66,20 @@ async def open_table(
         await _offer_a_computer(services, reply, update, game)
 
 
-async def _show_or_refuse_the_game_here(services: Services, reply: Reply, game: GameKind) -> bool:
-    """False if the channel is free."""
+async def _show_or_refuse_the_game_here(services: Services, reply: Reply, game: GameKind, *, plain: bool) -> bool:
+    """False if the channel is free. A `plain` start asks for nothing that any lobby of its game does not give."""
     update = await live_game(services, reply.channel_id)
     if update is None:
         return False
     table = update.table
     if table.id == reply.interaction.id:  # an overlapping process was quicker with this very request
         raise Refusal(_("Your table is open."))
-    link = await services.publisher.settled_link(table.id)
-    if (table.phase is Phase.LOBBY and table.rules.key == game.key) or link is None:
+    link, waiting = await services.publisher.settled_link(table.id), table.phase is Phase.LOBBY
+    if waiting and not plain and not table.awaited and [person.user_id for person in table.people] == [reply.user_id]:
+        await services.sessions.submit(table.id, Leave(reply.user_id))  # nobody has come, and they have a new idea
+        return False
+    # A friend at a direct table may have no `status` to be pointed to.
+    if (waiting and plain and table.rules.key == game.key) or link is None or table.direct:
         await services.publisher.answer_command(update, reply, new=False)
         return True
     raise Refusal(_taken(table, for_rules(services.games, table.rules), link))

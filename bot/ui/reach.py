@@ -10,6 +10,7 @@ from discord.gateway import DiscordWebSocket, KeepAliveHandler
 from bot.sessions.outages import Outages, Part
 from bot.tables.table import Table
 from bot.ui.kit import discord_errors
+from bot.ui.publishing.scheduling import Publisher
 
 FRESH_SECONDS = 1  # a line that spoke so lately is alive
 ANSWER_SECONDS, GLANCE_SECONDS = 5, 0.05  # to wait for the answer to a heartbeat, and between looks for it
@@ -19,40 +20,56 @@ RESUMABLE = 4000  # the close code after which discord.py resumes the session
 class Reach:
     """Reports outages as the gateway tells of them, and looks for those that it cannot tell of."""
 
-    def __init__(self, client: discord.AutoShardedClient, outages: Outages) -> None:
+    def __init__(self, client: discord.AutoShardedClient, outages: Outages, publisher: Publisher) -> None:
         self._client = client
         self._outages = outages
+        self._publisher = publisher
         self._checks: dict[int, asyncio.Task[None]] = {}  # by shard
-        outages.probe = self.probe
+        self._began: dict[int, float] = {}  # by shard, while Discord is still sending its servers
 
-    def connected(self, shard_id: int) -> None:
+    def session_began(self, shard_id: int) -> None:
         self._outages.shard_count = self._client.shard_count or 1
+        self._began[shard_id] = time.perf_counter()
+        self.resumed(shard_id)
+
+    def servers_arrived(self, shard_id: int) -> None:
+        """No event tells of what changed before a session began."""
+        seconds = time.perf_counter() - self._began.pop(shard_id, time.perf_counter())
+        for table in self._publisher.live_tables():
+            if self._outages.shard_of(table) == shard_id:
+                self.look_at(table, seconds)
+
+    def resumed(self, shard_id: int) -> None:
         self._outages.restore(Part.SHARD, shard_id)
 
     def disconnected(self, shard_id: int) -> None:
-        """A line that missed a heartbeat has been dead since it last spoke."""
+        """The line may have been dead since it last spoke."""
         pulse = self._pulse(shard_id)
-        silence = _silence(pulse) if pulse else 0
-        self._outages.cut_off(Part.SHARD, shard_id, silence if pulse and silence > (pulse.interval or 0) else 0)
+        self._outages.cut_off(Part.SHARD, shard_id, _silence(pulse) if pulse else 0)
 
     def server_changed(self, guild: discord.Guild) -> None:
+        for thread in guild.threads:
+            self.thread_changed(thread.id, locked=thread.locked)
         (self._outages.cut_off if guild.unavailable else self._outages.restore)(Part.SERVER, guild.id)
-        for thread in guild.threads:  # it may have been unlocked unheard
-            if not thread.locked:
-                self._outages.restore(Part.CHANNEL, thread.id)
 
     def thread_changed(self, thread_id: int, *, locked: bool) -> None:
-        (self._outages.cut_off if locked else self._outages.restore)(Part.CHANNEL, thread_id)
+        if self._publisher.table_in(thread_id):
+            (self._outages.cut_off if locked else self._outages.restore)(Part.CHANNEL, thread_id)
 
-    async def probe(self, table: Table, seconds: float) -> None:
-        """What is found may have been so for all the `seconds` that the clock has run."""
-        shard_id, setup = self._outages.shard_of(table), table.setup
-        await self._check_line(shard_id)
+    def look_at(self, table: Table, seconds: float = 0) -> None:
+        """What is found may have been so for so many `seconds`."""
+        setup = table.setup
+        if table.direct or self._outages.shard_of(table) in self._began:
+            return
         guild = self._client.get_guild(setup.guild_id)
         if guild is None or guild.unavailable:
             self._outages.cut_off(Part.SERVER, setup.guild_id, seconds)
         elif (thread := guild.get_thread(setup.channel_id)) and thread.locked:
             self._outages.cut_off(Part.CHANNEL, thread.id, seconds)
+
+    async def probe(self, table: Table, seconds: float) -> None:
+        await self._check_line(self._outages.shard_of(table))
+        self.look_at(table, seconds)
 
     async def _check_line(self, shard_id: int) -> None:
         """Clocks that run out together share one heartbeat."""

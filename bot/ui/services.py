@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Concatenate, ParamSpec
 
 import discord
@@ -27,7 +28,7 @@ P = ParamSpec("P")
 NAME_SECONDS = 0.25  # that a command waits for the asker's new name to be stored, so that its answer has it
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Services:
     games: Versioned[GameKind]
     store: Store
@@ -38,12 +39,14 @@ class Services:
     gallery: Gallery
     throttle: Throttle
     now: Callable[[], float]
-    names: Names = field(init=False)
-    puzzles: Puzzles = field(init=False)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "names", Names(self.store.servers))
-        object.__setattr__(self, "puzzles", Puzzles(self.store, self.games.map(lambda game: game.strategy)))
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.store.servers)
+
+    @cached_property
+    def puzzles(self) -> Puzzles:
+        return Puzzles(self.store, self.games.map(lambda game: game.strategy))
 
     async def serve(
         self,

@@ -2,7 +2,8 @@
 
 from bot.sessions.manager import Gone
 from bot.storage.engines.database import StorageError, Unanswered
-from bot.tables.requests import AddComputer, AlreadySeated, OutOfTurn, Refusal, Request, Stale
+from bot.tables.requests import AddComputer, AlreadySeated, NotSeated, OutOfTurn, Refusal, Request, Stale
+from bot.tables.table import DOUBLE_TAP_SECONDS, Table
 from bot.tables.update import Update
 from bot.ui.kit.reply import Reply
 from bot.ui.services import Services
@@ -30,10 +31,17 @@ async def submit_click(
             update = await services.sessions.look(game_id, reply.channel_id)
             if services.publisher.may_lag(game_id, stale_click=isinstance(refusal, Stale)):
                 await services.publisher.answer_click(update, reply)
-            # A second computer may well be meant, so that one is worth a word.
-            too_late = isinstance(refusal, Stale | OutOfTurn | AlreadySeated) and not isinstance(request, AddComputer)
-            if not (too_late and update.table.tapped_twice(reply.user_id, version, services.now())):
+            if not _is_double_tap(update.table, request, refusal, reply.user_id, version, services.now()):
                 raise
         else:
             await services.publisher.answer_click(update, reply)
         return update
+
+
+def _is_double_tap(
+    table: Table, request: Request, refusal: Refusal, user_id: int, version: int | None, now: float
+) -> bool:
+    if isinstance(request, AddComputer):  # the log names the computer, and not who asked for it
+        return isinstance(refusal, Stale) and now - table.taps[-1].at < DOUBLE_TAP_SECONDS
+    too_late = isinstance(refusal, Stale | OutOfTurn | AlreadySeated | NotSeated)
+    return too_late and table.tapped_twice(user_id, version, now)

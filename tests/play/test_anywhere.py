@@ -121,6 +121,22 @@ async def test_an_ending_that_could_not_be_drawn_shows_at_the_next_click(night, 
     assert night.pad().offers(Control.REMATCH)
 
 
+async def test_a_late_rematch_shows_the_game_that_it_begins(night, place):
+    await challenge(night, target=50)
+    night.throws("jowler+jowler")
+    final = await night.finish()
+    await night.press(night.ann, Control.REMATCH, final)
+    await night.wait(3600)
+    assert (await night.press(night.bob, Control.REMATCH, final)).moves == {Control.ROLL}
+
+
+async def test_a_status_that_discord_keeps_private_leaves_the_others_their_scorepad(night, place, monkeypatch):
+    pad = await challenge(night)
+    monkeypatch.setattr(discord.InteractionCallbackResponse, "is_ephemeral", lambda _response: True)
+    await night.command(night.bob, "pigs status")
+    assert pad.id in [live.id for live in night.live_pads()]
+
+
 async def test_a_conversation_sees_only_its_own_games(night, place):
     await challenge(night, target=50)
     night.throws("jowler+jowler")

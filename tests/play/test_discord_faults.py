@@ -248,8 +248,9 @@ async def test_errors_without_end_do_not_loop(night):
 
 async def test_a_lobby_whose_answer_failed_is_posted_all_the_same(night):
     night.env.inject_error("POST", "/interactions/*")
-    await night.ann.slash(night.channel, "pigs start")
+    start = await night.ann.slash(night.channel, "pigs start")
     await night.wait(2)
+    assert night.answer(start).refused  # rather than left thinking
     assert night.pad().offers(Control.JOIN)
 
 

@@ -1,5 +1,5 @@
 from bot.tables.requests import Leave, Stop
-from bot.tables.table import Phase
+from bot.tables.table import DOUBLE_TAP_SECONDS, Phase
 from bot.ui.kit.ids import Control
 from tests.support.night import refusal_of
 
@@ -117,5 +117,14 @@ async def test_an_old_confirm_does_not_touch_the_next_game(night):
     await night.confirm(night.ann, questions[0])
     over = refusal_of(await night.last_table(), Stop(night.ann.id, moderator=True, confirmed=True))
     await night.begin()
+    await night.wait(DOUBLE_TAP_SECONDS)
     assert (await night.confirm(night.ann, questions[1])).text == over
     assert night.pad().offers(Control.ROLL)
+
+
+async def test_a_double_tap_on_confirm_says_nothing_more(night):
+    await night.begin(guests=[night.bob, night.cleo])
+    question = await night.command(night.bob, "pigs leave")
+    clicks = [await night.click(night.bob, Control.CONFIRM_LEAVE, question) for _ in range(2)]
+    assert [click.deferred for click in clicks] == [False, True]
+    assert not clicks[1].followups

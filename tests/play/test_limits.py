@@ -2,7 +2,7 @@
 
 from bot.ui.kit.ids import Control
 from bot.ui.kit.limits import COMMANDS, TABLES_PER_PERSON, WINDOW_SECONDS
-from tests.support.simulator import at_once
+from tests.support.simulator import at_once, new_thread
 
 
 async def test_too_many_commands_are_refused_but_moves_and_other_people_are_not(night):
@@ -44,3 +44,11 @@ async def test_one_person_opens_only_so_many_tables_and_a_moderator_stops_them_f
     live = await night.services.store.directory.live_in_threads_of(night.channel.id)
     assert [opener.name for opener in live.values()] == ["Cleo"]
     assert not (await night.command(night.bob, "pigs start")).private
+
+
+async def test_a_moderator_also_stops_a_table_in_a_thread_that_a_member_made(night):
+    thread = await new_thread(night.env, night.channel, night.bob)
+    await night.command(night.bob, "pigs start", thread)
+    menu = await night.command(night.ann, "pigs stop")
+    await night.confirm(night.ann, await night.choose(night.ann, Control.STOP_THREADS, str(night.bob.id), menu))
+    assert await night.table(thread) is None

@@ -104,11 +104,12 @@ async def test_only_the_host_changes_the_target_and_each_has_its_length(night):
     assert (await night.table()).current.target == 3000
 
 
-async def test_a_double_tap_on_join_or_start_says_nothing(night, lobby):
-    for control in (Control.JOIN, Control.START):
+async def test_a_double_tap_in_the_lobby_says_nothing(night, lobby):
+    for control in (Control.JOIN, Control.LEAVE, Control.JOIN, Control.ADD, Control.START):
         async with at_once(night.env):
             clicks = [await night.click(night.bob, control, lobby) for _ in range(2)]
         assert not any(answer and answer.private for answer in map(night.answer, clicks))
+    assert (await night.press(night.bob, Control.ROLL)).refused  # out of turn, and no repeat of Start
     await night.wait(3)
     assert (await night.press(night.bob, Control.START, lobby)).refused
 
@@ -149,6 +150,12 @@ async def test_a_second_start_shows_the_open_lobby(night, lobby):
     again = await night.command(night.bob, "pigs start")
     assert [seen.id for seen in night.messages()] == [again.id]
     assert again.text == lobby.text
+
+
+async def test_a_challenge_replaces_ones_own_empty_lobby_but_nobody_elses(night, lobby):
+    assert (await night.command(night.bob, "pigs start", computer="steady")).refused
+    assert (await night.command(night.ann, "pigs start", opponent=night.bob)).offers(Control.ACCEPT)
+    assert len(night.live_pads()) == 1
 
 
 @pytest.mark.parametrize("game", ["pigs", "chickens"])

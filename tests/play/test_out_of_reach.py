@@ -64,6 +64,24 @@ async def test_a_thread_that_was_locked_unheard_is_found_before_anyone_times_out
     assert not (await night.table(thread)).warned
 
 
+async def test_a_thread_that_is_locked_at_start_up_gets_its_whole_time_back(night, thread):
+    await set_locked(night.env, thread, True)
+    await night.restart()
+    await night.wait(85)
+    await set_locked(night.env, thread, False)
+    await night.wait(85)
+    assert not (await night.table(thread)).warned
+
+
+async def test_a_server_that_removed_the_bot_between_two_sessions_gets_no_result(night):
+    await night.begin()
+    night.env.backend.guilds.pop(night.guild.id)
+    night.env.backend.emit("READY", {"shard": [0, 1], "guilds": [], "user": night.env.bot.user._to_minimal_user_json()})
+    await night.wait(1000)
+    table = await night.last_table()
+    assert (table.stop.reason, table.warned) == (StopReason.UNREACHABLE, set())
+
+
 async def test_games_outlast_the_bots_own_lost_connection(night):
     await night.begin()
     await gateway_event(night.env, "shard_disconnect", 0)
@@ -111,6 +129,15 @@ async def test_on_a_silent_gateway_nobody_times_out_and_the_bot_reconnects(night
     line.close.assert_awaited_once_with(reach.RESUMABLE)
     await gateway_event(night.env, "shard_resumed", 0)
     await night.wait(14)
+    assert not (await night.table()).warned
+
+
+async def test_the_silence_before_a_line_closes_is_given_back(night, line):
+    await night.begin(timer=30)
+    await night.wait(26)
+    for event in ("shard_disconnect", "shard_resumed"):
+        await gateway_event(night.env, event, 0)
+    await night.wait(23)
     assert not (await night.table()).warned
 
 

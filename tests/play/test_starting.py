@@ -101,6 +101,12 @@ async def test_friends_who_press_rematch_together_and_twice_are_all_seated_witho
     assert night.pad().moves == {Control.ROLL}
 
 
+async def test_a_spectators_rematch_calls_nobody(night):
+    lobby = await night.press(night.cleo, Control.REMATCH, await won(night, [night.bob], computers=1))
+    assert lobby.offers(Control.START)
+    assert (pinged(night), await night.seated()) == ([], ["Cleo", NAMES[Level.STEADY]])
+
+
 async def test_a_rematch_keeps_its_seats_and_can_begin_without_everyone(night):
     guests = [night.bob, *(night.member(f"Guest {number}") for number in range(MAX_SEATS - 2))]
     await night.press(night.ann, Control.REMATCH, await won(night, guests))

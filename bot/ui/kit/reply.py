@@ -23,7 +23,8 @@ PATIENCE = 1.8  # seconds before deferring; Discord allows 3, and the network ne
 DATABASE_DOWN = Message(
     "That didn't go through: my database is not answering. Nothing is lost, so try again in a moment."
 )
-ON_ITS_WAY = Message("Sorry for the wait. The scorepad is on its way.")
+ON_ITS_WAY = Message("Discord has not taken the scorepad yet. If it does not appear, use that command again.")
+UNKNOWN_BUTTON = Message("I don't recognise that button. `/help` shows what I can do.")
 BROKEN = Message("Something went wrong on my side. Your game is safe, so please try again.")
 
 
@@ -55,10 +56,10 @@ class Reply:
         try:
             if isinstance(error, Exception):
                 await self.tell(self._explain(error))
-            elif error is None and not self.interaction.response.is_done():
+            elif error is None:
                 await self.defer()
-            elif error is None and self._thinking:
-                await self.tell(ON_ITS_WAY)
+                if self._thinking:
+                    await self.tell(ON_ITS_WAY)
         except discord_errors.FAILURES as failure:
             log.warning("Could not answer in channel %d: %s", self.channel_id, discord_errors.describe(failure))
         finally:

@@ -82,9 +82,9 @@ class ChickensPresenter:
 
     def tell_bust(self, event: Event, who: str) -> str:
         if event.points:
-            return _("{who} bust and lost {points}", who=who, points=event.points)
+            return _("{who} went bust, losing {points}", who=who, points=event.points)
         # Translators: nothing in their roll scored.
-        return _("{who} bust", who=who)
+        return _("{who} went bust", who=who)
 
     def rare_throw(self, outcome: str, odds: str) -> str:
         if keep := _best_keep(outcome):
@@ -105,7 +105,7 @@ class ChickensPresenter:
                 "Continue {points} · {count} die", "Continue {points} · {count} dice", dice, points=state.pot
             )
         # Translators: a button that rolls so many dice. Add no word that changes with the number, or it would jump.
-        return _("Roll {dice}", dice=dice)
+        return _("Roll {dice}", dice=dice or "–")
 
     def keep_label(self, state: ChickensState, keep: str) -> str:
         return _keep_label(keep, dice_left(state, keep))
@@ -113,7 +113,7 @@ class ChickensPresenter:
     def smaller_keep(self, state: ChickensState) -> SmallerKeep:
         if keep := smaller_keep(state):
             # Translators: a button. {faces} is a row of digits, and {dice} is how many dice are then rolled.
-            return SmallerKeep(keep, _("Keep {faces}, roll {dice}", faces=_faces(keep), dice=dice_left(state, keep)))
+            return SmallerKeep(keep, _("Keep [{faces}], roll {dice}", faces=_faces(keep), dice=dice_left(state, keep)))
         # Translators: the same button, greyed out while there is no way to keep fewer dice.
         return SmallerKeep("", _("Keep fewer"))
 
@@ -134,8 +134,8 @@ class ChickensPresenter:
             return _("Kept {faces} and stayed on {points} at {scores}", faces=faces, points=total, scores=scores)
         dice = dice_thrown(state, action)
         return ngettext(
-            "Kept {faces} and rolled {count} die on {points} at {scores}",
-            "Kept {faces} and rolled {count} dice on {points} at {scores}",
+            "Kept {faces} and rolled {count} die, risking {points}, at {scores}",
+            "Kept {faces} and rolled {count} dice, risking {points}, at {scores}",
             dice,
             faces=faces,
             points=total,
@@ -157,7 +157,7 @@ class ChickensPresenter:
             "A roll with nothing to keep loses the turn total. Dice from different rolls never combine."
         )
         fewer = _(
-            "You may keep fewer dice than score, to have more to roll. "
+            "You need not keep every die that scores, and then have more to roll. "
             "The **Keep** button does that in one tap, and the menu lists every way."
         )
         taking_over = _(
@@ -170,7 +170,7 @@ class ChickensPresenter:
         )
         return (
             Section(_("Your turn"), turn),
-            Section(_("Scores"), scores),
+            Section(pgettext("heading in the rules", "What scores"), scores),
             Section(_("Keeping fewer"), fewer),
             Section(pgettext("heading in the rules", "Continuing"), taking_over),
             Section(_("Chance to bust"), stacked(*busts)),

@@ -133,7 +133,7 @@ class PigsPresenter:
     def tell_played(self, state: State, action: Action, scores: str) -> str:
         if action.throws:
             # Translators: in a review. {points} is the turn total, and {scores} is such as "40–55".
-            return _("Rolled on {points} at {scores}", points=state.total, scores=scores)
+            return _("Rolled, risking {points}, at {scores}", points=state.total, scores=scores)
         return _("Stayed on {points} at {scores}", points=state.total, scores=scores)
 
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:

@@ -10,6 +10,7 @@ from functools import partial
 from bot.sessions.background import Background, backoff
 from bot.sessions.outages import Outages, Part
 from bot.storage.engines.database import StorageError
+from bot.tables.table import Table
 from bot.tables.update import Update
 from bot.ui.kit import discord_errors
 from bot.ui.kit.reply import Reply
@@ -61,8 +62,15 @@ class Publisher:
         table = update.table
         self._note(update).nudge(table.version, tuple(table.players[n].user_id or 0 for n in table.awaited))
 
-    def has_table_in(self, channel_id: int) -> bool:
-        return channel_id in self._by_channel
+    def table_in(self, channel_id: int) -> Table | None:
+        return writer.table if (writer := self._by_channel.get(channel_id)) else None
+
+    def live_tables(self) -> list[Table]:
+        return [writer.table for writer in self._writers.values() if writer.table.live]
+
+    def can_draw(self, game_id: int) -> bool:
+        """A direct table cannot be drawn once its last click's token has died."""
+        return game_id in self._writers and not self._writers[game_id].tokenless
 
     def outage_ended(self, part: Part, part_id: int, began: float) -> None:
         """What failed during it may work now."""

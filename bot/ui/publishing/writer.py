@@ -69,6 +69,10 @@ class Writer:
         return (self._plan.step is Step.NOTHING or self._stranded) and self._stored == self._to_store
 
     @property
+    def tokenless(self) -> bool:
+        return self.table.direct and not self._live_interaction()
+
+    @property
     def requests_due(self) -> int:
         """How many requests `catch_up` will make with the bot token."""
         step = Step.NOTHING if self.table.direct else self._plan.step
@@ -131,11 +135,14 @@ class Writer:
         if new:
             self._stored = self._stored or _Stored(None, final=False)
         await self.locate()
-        with suppress(*discord_errors.FAILURES):
-            await self._take_buttons_off()
-        self._plan = self._plan._replace(moving=True)  # what is left to do if the answer fails
-        await self._post(self._through(reply))
-        self._interaction = self._through(reply)
+        if self.table.direct:
+            await self._post_directly(reply)
+        else:
+            with suppress(*discord_errors.FAILURES):
+                await self._take_buttons_off()
+            self._plan = self._plan._replace(moving=True)  # what is left to do if the answer fails
+            await self._post(self._through(reply))
+            self._interaction = self._through(reply)
         await self._store()
 
     async def catch_up(self) -> None:
@@ -185,6 +192,17 @@ class Writer:
                 return
         if not self.table.direct:
             await self.bot_token.edit(message_id, screen)
+
+    async def _post_directly(self, reply: Reply) -> None:
+        """The old message keeps the game if Discord shows the new one to the asker alone."""
+        update = self._plan.wanted
+        message_id = await reply.post(self._draw(update), self._plan.pings)
+        if reply.forced_private and self._plan.message_id:
+            return
+        with suppress(*discord_errors.FAILURES):
+            await self._take_buttons_off()
+        self._adopt(self._plan.posted(message_id, update))
+        self._interaction, self.drawn_at = self._through(reply), self._tools.now()
 
     async def _vacate(self) -> None:
         await self._tools.placements.mark_pad_moving(self.table.id)
@@ -276,7 +294,7 @@ class Writer:
     @property
     def _stranded(self) -> bool:
         """Whether nothing can be done before the next click."""
-        return self.table.direct and not (self._plan.step is Step.EDIT and self._live_interaction())
+        return self.tokenless or (self.table.direct and self._plan.step is not Step.EDIT)
 
     @property
     def _to_store(self) -> _Stored:

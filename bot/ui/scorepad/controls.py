@@ -7,9 +7,9 @@ from bot.tables.table import Table
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, button, select
-from bot.words import _
+from bot.words import _, pgettext
 
-_MENU_ROW, _MOVES_ROW, _EXTRAS_ROW = range(3)
+_MENU_ROW, _MOVES_ROW, _EXTRAS_ROW, _LAST_ROW = range(4)
 
 
 def controls(table: Table, game: GameKind) -> list[Item]:
@@ -35,7 +35,16 @@ def controls(table: Table, game: GameKind) -> list[Item]:
         items.append(button(_("Hint"), Control.HINT, table.id, table.version, enabled=person, row=row))
     if table.direct:
         items.append(button(_("Give up"), Control.GIVE_UP, table.id, row=_EXTRAS_ROW))
+    if not table.timed:  # it may have had no lobby, and a friend in a DM no `rules`
+        items.append(button(pgettext("button", "Rules"), Control.RULES, table.id, row=_rules_row(table, game)))
     return [_keeps(table, game, enabled=person), *items] if keeps_dice else items
+
+
+def _rules_row(table: Table, game: GameKind) -> int:
+    """The first that has room for it on a phone, whatever the other buttons say."""
+    if game.presenter.keeps_dice:
+        return _LAST_ROW if table.direct or table.options.coach else _EXTRAS_ROW
+    return _EXTRAS_ROW if table.direct or table.options.coach else _MOVES_ROW
 
 
 def _keep_fewer(table: Table, game: GameKind, *, enabled: bool) -> Item:

@@ -117,4 +117,4 @@ def _score(table: Table, seat: int) -> str:
 
 
 def _rating(change: RatingChange | None) -> str:
-    return f" · {rating(change.after)} ({signed(round(change.after) - round(change.before))})" if change else ""
+    return f" · ⭐\u00a0{rating(change.after)} ({signed(round(change.after) - round(change.before))})" if change else ""

@@ -18,14 +18,13 @@ from bot.ui.kit.text import (
     bold_name,
     distinct_players,
     duration,
-    fixed_time,
     name_of,
     plain_name,
     side_by_side,
     small,
     stacked,
 )
-from bot.ui.scorepad.options import footer, title
+from bot.ui.scorepad.options import deadline_time, footer, title
 from bot.words import Message, _, listed, pgettext
 
 # What to call each level, and its character.
@@ -35,7 +34,6 @@ LEVELS = {
     Level.STEADY: (Message("steady"), Message("An old farmhand with a sound rule of thumb")),
     Level.PERFECT: (Message("perfect"), Message("Has solved the game, and lets you know it")),
 }
-_DATED_FROM = 6 * 3600  # seconds of timer
 _TARGET_SHARES = (0.1, 0.3, 0.5, 1, 2)  # of the usual target
 
 
@@ -63,7 +61,9 @@ def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
 
 def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table, text = update.table, _("This lobby has closed.")
-    if (stop := table.stop) and stop.by is not None:
+    if table.invitation is Invitation.CHALLENGE and not table.people:
+        text = _("The challenge was withdrawn.")
+    elif (stop := table.stop) and stop.by is not None:
         who = bold_name(table.players[stop.by])
         declined = stop.reason is StopReason.DECLINED
         text = _("{who} declined the challenge.", who=who) if declined else _("{who} closed this lobby.", who=who)
@@ -101,9 +101,8 @@ def _small_print(update: Update) -> str:
     table = update.table
     # Translators: how many of the table's seats are taken.
     seats = _("{seated} of {seats} seats", seated=len(table.seats), seats=MAX_SEATS)
-    dated = table.options.timer >= _DATED_FROM
     # Translators: when a lobby closes, if nothing happens before then. {time} is a time of day.
-    closing = _("Open until {time}", time=fixed_time(update.deadline, with_date=dated)) if update.deadline else ""
+    closing = _("Open until {time}", time=deadline_time(table, update.deadline)) if update.deadline else ""
     return small(side_by_side("" if table.invitation is Invitation.CHALLENGE else seats, closing))
 
 

@@ -6,15 +6,20 @@ from bot.games.dice import fingerprint
 from bot.games.rules import Rules
 from bot.tables.table import Options, Table
 from bot.ui.game_kind import GameKind
-from bot.ui.kit.text import remembered, side_by_side
+from bot.ui.kit.text import fixed_time, remembered, side_by_side
 from bot.words import _
 
 SHORT_FINGERPRINT = 16
+_DATED_FROM = 6 * 3600  # seconds; a time of day alone is unclear for a deadline further off
 
 
 def title(table: Table, game: GameKind) -> str:
     # Translators: the game's name, and the score that wins it.
     return _("{game} to {target}", game=game.heading, target=table.options.target)
+
+
+def deadline_time(table: Table, deadline: float) -> str:
+    return fixed_time(deadline, with_date=table.options.timer >= _DATED_FROM)
 
 
 def switch(name: str, *, on: bool) -> str:

@@ -2,19 +2,18 @@
 
 import discord
 
-from bot.tables.table import Table
+from bot.tables.table import LOBBY_SECONDS, Table
 from bot.tables.update import Update
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
-from bot.ui.kit.text import bold_name, distinct_players, duration, fixed_time, name_of, remembered, small, stacked
+from bot.ui.kit.text import bold_name, distinct_players, duration, name_of, remembered, small, stacked
 from bot.ui.scorepad.controls import controls
-from bot.ui.scorepad.options import footer, title
+from bot.ui.scorepad.options import deadline_time, footer, title
 from bot.ui.scorepad.position import score_lines
 from bot.ui.scorepad.story import asides, headline
 from bot.words import _
 
-_DATED_FROM = 6 * 3600  # seconds; a time of day alone is unclear for a deadline further off
 _duration = remembered(duration)
 
 
@@ -50,8 +49,8 @@ def _clock(table: Table, deadline: float | None) -> str:
     if table.in_turn.level:
         return _("💭 Thinking…")
     if deadline is None:
-        return _("Take your time")
-    time = fixed_time(deadline, with_date=table.options.timer >= _DATED_FROM)
+        return _("No clock · ends after {time} idle", time=_duration(LOBBY_SECONDS))
+    time = deadline_time(table, deadline)
     if table.current.seat in table.warned:
         # Translators: {time} is such as "20:41:30". A second timeout in a row puts a player out of the game.
         return _("⚠️ Play by {time}, or you're out", time=time)

@@ -1,13 +1,15 @@
-"""`/help`, each game's `rules`, and a lobby's Rules button."""
+"""`/help`, each game's `rules`, and a table's Rules button."""
 
 from bot.games.versions import for_rules
 from bot.tables.table import Table
 from bot.ui.features.help.overview import help_screen
 from bot.ui.features.help.rules_card import rules_card
 from bot.ui.game_kind import GameKind
+from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import Reply
-from bot.ui.kit.screen import Screen
+from bot.ui.kit.screen import Screen, button
 from bot.ui.services import Services, live_game
+from bot.words import _
 
 
 async def show_help(services: Services, reply: Reply) -> None:
@@ -28,4 +30,6 @@ async def table_rules(services: Services, reply: Reply, game_id: int) -> None:
 
 
 def _card_of(services: Services, table: Table) -> Screen:
-    return rules_card(for_rules(services.games, table.rules), table.options, services.gallery, timed=table.timed)
+    timed = table.timed or not (table.direct or table.state)  # whoever joins brings the clock
+    card = rules_card(for_rules(services.games, table.rules), table.options, services.gallery, timed=timed)
+    return card._replace(controls=[button(_("Fair dice"), Control.DICE, table.id)])

@@ -22,6 +22,7 @@ class _Entry(NamedTuple):
 _ENTRIES = (
     # Translators: this and the next few follow a command in /help. Be brief, so that each fits one line of a phone.
     _Entry(("{game} start",), Message("play with friends")),
+    _Entry(("{game} start opponent:",), Message("challenge one")),
     _Entry(("{game} party",), Message("everyone plays at once"), anywhere=False),
     _Entry(("daily",), Message("today's five puzzles")),
     _Entry(("puzzle",), Message("as many more as you like")),
@@ -38,11 +39,11 @@ def help_screen(games: GameKinds, *, direct: bool = False) -> Screen:
     """In a `direct` place, such as a DM, it lists only what works there."""
     embed = discord.Embed(colour=PINK)
     for game in games.values():
-        embed.add_field(name=game.heading, value=game.presenter.pitch, inline=False)
+        embed.add_field(name=f"{game.heading} · /{game.key}", value=game.presenter.pitch, inline=False)
     example = next(iter(games))
     lines = (_line(entry, example) for entry in _ENTRIES if entry.anywhere or not direct)
     embed.add_field(name=_("Commands"), value=stacked(*lines), inline=False)
-    embed.set_footer(text=_("Fair dice: a game's Record lets you check them."))
+    embed.set_footer(text=_("The dice are fair, and anyone can check them."))
     return Screen(embeds=[embed], controls=list(_ways_in(games)))
 
 

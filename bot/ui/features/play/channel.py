@@ -2,7 +2,7 @@
 
 from bot.games.versions import for_rules
 from bot.storage.standings.periods import DAY_SECONDS
-from bot.tables.requests import Leave, Refusal, Stop
+from bot.tables.requests import Leave, NotSeated, Refusal, Request, Stale, Stop
 from bot.tables.table import Phase, Table
 from bot.tables.update import Update
 from bot.ui.features.play import threads
@@ -49,14 +49,22 @@ async def stop(services: Services, reply: Reply, game: GameKind) -> None:
 
 
 async def confirm_leave(services: Services, reply: Reply, game_id: int) -> None:
-    await services.sessions.submit(game_id, Leave(reply.user_id, confirmed=True), channel_id=reply.channel_id)
-    await reply.edit(Screen(_("You left the game.")))
+    await _confirm(services, reply, game_id, Leave(reply.user_id, confirmed=True), _("You left the game."))
 
 
 async def confirm_stop(services: Services, reply: Reply, game_id: int) -> None:
     table = (await services.sessions.look(game_id, reply.channel_id)).table
-    await services.sessions.submit(game_id, _stop(services, reply, table, confirmed=True))
-    await reply.edit(Screen(_("You stopped the game.")))
+    await _confirm(services, reply, game_id, _stop(services, reply, table, confirmed=True), _("You stopped the game."))
+
+
+async def _confirm(services: Services, reply: Reply, game_id: int, request: Request, done: str) -> None:
+    try:
+        await services.sessions.submit(game_id, request, channel_id=reply.channel_id)
+    except (Stale, NotSeated):
+        if not (await services.sessions.look(game_id)).table.tapped_twice(reply.user_id, None, services.now()):
+            raise
+    else:
+        await reply.edit(Screen(done))
 
 
 async def _ask_before_leaving(services: Services, reply: Reply, table: Table) -> None:
@@ -67,7 +75,7 @@ async def _ask_before_leaving(services: Services, reply: Reply, table: Table) ->
     elif table.seat_of(reply.user_id) in table.threw:
         question = _("Leave this game of {game}? It counts as a loss.", game=title)
     else:
-        question = _("Leave this game of {game}? Before your first throw it does not count.", game=title)
+        question = _("Leave this game of {game}? Before your first roll it does not count.", game=title)
     await reply.tell(confirmation(question, Control.CONFIRM_LEAVE, table.id))
 
 

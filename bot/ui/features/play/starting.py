@@ -6,13 +6,12 @@ from typing import Any
 
 import discord
 
-from bot.games.rules import MAX_SEATS
 from bot.tables.levels import Level
 from bot.tables.requests import AddComputer, AlreadySeated, Invite, Join, Refusal, Request, Start
 from bot.tables.table import Invitation, Person, Phase, Table
 from bot.ui.game_kind import GameKind
 from bot.ui.game_options import checked_options
-from bot.ui.kit.reply import Reply
+from bot.ui.kit.reply import UNKNOWN_BUTTON, Reply
 from bot.ui.opening import open_table
 from bot.ui.services import Services, live_game
 from bot.words import _
@@ -30,7 +29,7 @@ async def start(services: Services, reply: Reply, game: GameKind, chosen: Mappin
 
 async def start_by_button(services: Services, reply: Reply, kind: str, level: Level | None = None) -> None:
     if kind not in services.games:
-        raise Refusal(_("I don't recognise that button. `/help` shows what I can do."))
+        raise Refusal(UNKNOWN_BUTTON)
     await start(services, reply, services.games[kind], {COMPUTER: level})
 
 
@@ -68,10 +67,12 @@ def _guests(reply: Reply, opponent: discord.abc.User | None, computer: str | Non
 
 
 def _the_same_again(table: Table, user_id: int) -> list[Request]:
-    people = [Person(p.user_id, p.name) for p in table.seated if p.user_id and p.user_id != user_id]
+    """Someone who only watched has no call on the people."""
+    played = table.number_of(user_id) in table.seats
+    people = [Person(p.user_id, p.name) for p in table.seated if played and p.user_id and p.user_id != user_id]
     guests: list[Request] = [Invite(person, Invitation.REMATCH) for person in people]
     guests += [AddComputer(user_id, player.level) for player in table.seated if player.level]
-    return [*guests, Start(user_id)][:MAX_SEATS] if guests and not people else guests[: MAX_SEATS - 1]
+    return [*guests, Start(user_id)] if played and guests and not people else guests
 
 
 async def _join_the_rematch(services: Services, reply: Reply, earlier: Table) -> bool:
@@ -85,6 +86,7 @@ async def _join_the_rematch(services: Services, reply: Reply, earlier: Table) ->
     if update.table.phase is not Phase.LOBBY:
         return False
     with suppress(AlreadySeated):
-        await services.sessions.submit(update.table.id, Join(reply.person))
-        return True
-    return False
+        update = await services.sessions.submit(update.table.id, Join(reply.person))
+    if seated or not services.publisher.can_draw(update.table.id):
+        await services.publisher.answer_command(update, reply, new=False)
+    return True

@@ -6,6 +6,7 @@ from contextlib import suppress
 import discord
 
 from bot.tables.requests import Refusal, Stop
+from bot.tables.table import Person
 from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen, confirmation, select
@@ -18,10 +19,9 @@ MENU_LINES = 25
 
 async def offer_to_stop(services: Services, reply: Reply) -> bool:
     """False if that is not what `stop` means here."""
-    directory = services.store.directory
-    if not reply.may("manage_messages") or await directory.live_in_channel(reply.channel_id):
+    if not reply.may("manage_messages") or await services.store.directory.live_in_channel(reply.channel_id):
         return False
-    openers = (await directory.live_in_threads_of(reply.channel_id)).values()
+    openers = (await _openers(services, reply)).values()
     busiest = Counter(opener.user_id for opener in openers).most_common(MENU_LINES)
     name_of = dict(openers)
     names = distinct_names(tuple(name_of[user_id] for user_id, _tables in busiest))
@@ -63,7 +63,12 @@ async def _tables_of(services: Services, reply: Reply, opener_id: int) -> dict[i
     """The opener's name, by game. Raises Refusal if there are none."""
     if not reply.may("manage_messages"):
         raise Refusal(_("Only someone with Manage Messages can stop other people's tables."))
-    live = await services.store.directory.live_in_threads_of(reply.channel_id)
+    live = await _openers(services, reply)
     if tables := {game_id: opener.name for game_id, opener in live.items() if opener.user_id == opener_id}:
         return tables
     raise Refusal(_("Those tables have already ended."))
+
+
+async def _openers(services: Services, reply: Reply) -> dict[int, Person]:
+    threads = getattr(reply.interaction.channel, "threads", ())
+    return await services.store.directory.live_in_threads_of(reply.channel_id, [thread.id for thread in threads])

@@ -16,7 +16,10 @@ def dice_screen(game: Listing) -> Screen:
 
 
 def record_screen(game: Listing, record: bytes) -> Screen:
-    text = _("Every throw of that game, and the secret behind them, for anyone who wants to check the dice.")
+    text = _(
+        "Every throw of that game, and the secret behind them. To check them, take this file to anyone who has "
+        "Trotter on a computer, such as this bot's host, and run `trotter verify` on it."
+    )
     return Screen(
         stacked(text, _proof(game)), uploads=[Upload(f"{game.kind}-{game.id}.json", record, _("The game's record"))]
     )

@@ -57,7 +57,7 @@ def _account(game: GameKind, account: PlayerReview, who: str, *, public: bool) -
     marked = account.choices >= (SETTLED_CHOICES if public else 1)
     lines = stacked(
         who,
-        side_by_side(luck, decisions if account.choices else ""),
+        side_by_side(luck, decisions if marked else ""),
         absence if round(100 * account.absence) else "",
         _accuracy(account) if marked else "",
     )

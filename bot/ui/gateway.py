@@ -1,0 +1,33 @@
+"""Where discord.py's reading of the gateway's events does not suit us. It is pinned, for these are its internals."""
+
+from collections.abc import Callable
+from typing import Any
+
+import discord
+
+_EPHEMERAL = discord.MessageFlags(ephemeral=True).value
+
+
+def notice_lost_servers(client: discord.AutoShardedClient) -> None:
+    """discord.py keeps a server that removed the bot between two sessions, and says nothing."""
+    parsers = client._connection.parsers
+    parse_ready = parsers["READY"]
+
+    def ready(data: Any) -> None:
+        shard_id, present = data["shard"][0], {int(guild["id"]) for guild in data["guilds"]}
+        for guild in list(client.guilds):
+            if guild.shard_id == shard_id and guild.id not in present:
+                parsers["GUILD_DELETE"]({"id": guild.id})
+        parse_ready(data)
+
+    parsers["READY"] = ready
+
+
+def skim_messages(client: discord.Client, saw_message: Callable[[int, int], None]) -> None:
+    """Every chat message and every redraw comes over the gateway, and of them we need only two ids."""
+
+    def created(data: Any) -> None:
+        if not (data.get("flags") or 0) & _EPHEMERAL:
+            saw_message(int(data["channel_id"]), int(data["id"]))
+
+    client._connection.parsers.update(MESSAGE_CREATE=created, MESSAGE_UPDATE=lambda _data: None)
