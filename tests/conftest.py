@@ -1,18 +1,21 @@
 import gc
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import settings
 
 from bot import catalog, config
+from bot.storage import schema
 from bot.storage.engines import sqlite
 from bot.storage.engines.address import parse_address
 from bot.storage.engines.connections import open_database
 from bot.storage.store import Store
 from tests.support.database_contents import migrate
 from tests.support.optional import require
-from tests.support.postgres import find_programs, run_to_end, running_cluster
+from tests.support.postgres import Copies, find_programs, run_to_end, running_cluster
+from tests.support.statements import share_compiled_statements
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -21,11 +24,24 @@ settings.load_profile("seeded")
 def pytest_configure():
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for children: numpy's idle threads spin, and are unsafe to fork
     gc.set_threshold(50_000)  # the default has it scan the libraries' objects over and over
+    sys.dont_write_bytecode = False  # or every opening of a database compiles the migrations, twice
 
 
 def pytest_xdist_auto_num_workers(config):
     """None leaves it at one for each core. For a few named files, workers take longer to start than they save."""
     return 0 if config.args and all(".py" in path for path in config.args) else None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_generate_tests(metafunc):
+    if "database_url" in metafunc.fixturenames and (engines := metafunc.definition.get_closest_marker("engines")):
+        metafunc.definition.add_marker(pytest.mark.parametrize("database_url", engines.args, indirect=True))
+
+
+def pytest_collection_modifyitems(items):
+    """Modules that need solutions go first, so that one worker builds those while the last has other tests to run."""
+    needy = {item.path for item in items if "solved_cache" in item.fixturenames}
+    items.sort(key=lambda item: item.path not in needy)
 
 
 def pytest_collection_finish():
@@ -69,7 +85,7 @@ def migrated_sqlite(tmp_path_factory):
 def migrated_postgres(postgres):
     url = postgres.new_database()
     run_to_end(migrate(url))
-    return url
+    return Copies(postgres, url, [table.name for table in reversed(schema.metadata.sorted_tables)])
 
 
 def _starts_migrated(request):
@@ -88,21 +104,23 @@ def sqlite_url(request, tmp_path):
 @pytest.fixture
 def postgres_url(request, postgres):
     if _starts_migrated(request):
-        url = postgres.new_database(copy_of=request.getfixturevalue("migrated_postgres"))
+        with request.getfixturevalue("migrated_postgres").lent() as url:
+            yield url
     else:
         url = postgres.new_database()
-    yield url
-    postgres.drop_database(url)
+        yield url
+        postgres.drop_database(url)
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
 def database_url(request):
-    """An empty database, once on each engine."""
+    """An empty database, once on each engine, or on those of the `engines` marker."""
     return request.getfixturevalue(f"{request.param}_url")
 
 
 @pytest.fixture
 async def store(database_url):
     database = await open_database(parse_address(database_url))
+    share_compiled_statements(database)
     yield Store(database, catalog.RULES)
     await database.close()

@@ -7,6 +7,7 @@ from bot import catalog
 from bot.config import Settings
 from bot.games.rules import default_house
 from bot.strategy.cache import SolutionCache, wait_until_ready
+from bot.ui import commands
 from tests.support.night import Night
 
 
@@ -26,8 +27,10 @@ def settings(database_url):
 
 
 @pytest.fixture
-async def night(settings, tables, caplog, request):
+async def night(settings, tables, caplog, request, monkeypatch):
     """A logged error fails the test, unless it is marked as expecting one."""
+    if not request.node.get_closest_marker("translated_commands"):
+        monkeypatch.setattr(commands, "Translator", lambda: None)
     async with Night(settings, tables).running() as night:
         yield night
     logged = [record for when in ("setup", "call", "teardown") for record in caplog.get_records(when)]

@@ -12,6 +12,8 @@ from bot.ui.client import ROUTINE_SECONDS
 from bot.ui.kit.ids import Control
 from tests.support.simulator import rewriting_interactions, send_click
 
+pytestmark = pytest.mark.engines("sqlite")
+
 DM, GROUP_DM = 1, 3
 
 

@@ -2,11 +2,15 @@
 
 import re
 
+import pytest
+
 from bot.ui.features import all_features
 from bot.ui.features.help.overview import help_screen
 from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import Reply
 from tests.support.seen import Text, arguments_of
+
+pytestmark = pytest.mark.engines("sqlite")
 
 
 async def test_help_names_the_commands_that_work_where_it_is_asked(night):

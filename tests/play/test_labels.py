@@ -1,6 +1,10 @@
 """The one test of wording: programs that drive the bot from outside find these buttons by their English labels."""
 
+import pytest
+
 from bot.ui.kit.ids import Control
+
+pytestmark = pytest.mark.engines("sqlite")
 
 LABELS = {
     Control.JOIN: "Join",

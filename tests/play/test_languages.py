@@ -7,6 +7,8 @@ from bot.ui.kit.ids import Control
 from bot.words import ENGLISH, languages, nearest_language, speaking
 from tests.support.simulator import rewriting_interactions
 
+pytestmark = pytest.mark.engines("sqlite")
+
 LOCALES = {nearest_language(locale.value): locale.value for locale in discord.Locale} | {ENGLISH: "en-GB"}
 
 
@@ -55,6 +57,7 @@ async def test_a_private_answer_follows_the_person_and_a_shared_one_the_servers_
     assert title(night, "fr") in (await night.command(night.bob, "leaderboard", game="pigs")).text
 
 
+@pytest.mark.translated_commands
 async def test_commands_are_described_in_every_language_within_discords_limits(night):
     def parts(command):
         yield command

@@ -1,5 +1,7 @@
 """Nobody can crowd out the rest."""
 
+import pytest
+
 from bot.ui.kit.ids import Control
 from bot.ui.kit.limits import COMMANDS, TABLES_PER_PERSON, WINDOW_SECONDS
 from tests.support.simulator import at_once, new_thread
@@ -26,6 +28,7 @@ async def test_a_server_at_its_limit_of_tables_is_refused_another(night, monkeyp
     assert (await night.command(night.ann, "pigs start", channels[2])).offers(Control.JOIN)
 
 
+@pytest.mark.engines("sqlite")
 async def test_one_person_opens_only_so_many_tables_and_a_moderator_stops_them_from_the_channel(night):
     await night.command(night.ann, "settings server", threads=True)
     async with at_once(night.env):

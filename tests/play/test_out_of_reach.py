@@ -22,6 +22,8 @@ from tests.support.simulator import (
     set_locked,
 )
 
+pytestmark = pytest.mark.engines("sqlite")
+
 
 @pytest.fixture
 async def thread(night):

@@ -19,10 +19,7 @@ from tests.support import simulator
 from tests.support.gathering import Gathering
 from tests.support.seen import Text
 
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
+pytestmark = pytest.mark.engines("sqlite")
 
 
 async def reviewed(night):
@@ -55,6 +52,7 @@ async def test_with_nothing_to_review_the_command_points_to_the_history(night):
 
 
 @pytest.mark.usefixtures("blunder")
+@pytest.mark.engines("sqlite", "postgres")
 async def test_the_review_has_the_game_its_chart_and_the_askers_costliest_decision(night):
     private, public = await night.press(night.ann, Control.REVIEW), await night.command(night.ann, "review")
     assert (private.private, public.private) == (True, False)
@@ -115,6 +113,7 @@ async def test_a_shared_review_is_in_the_shared_language_and_a_private_one_in_th
     assert len({simulator.attached(night.env, seen.attachments[0]) for seen in (public, private)}) == 2
 
 
+@pytest.mark.engines("sqlite", "postgres")
 async def test_a_timeout_is_not_a_decision(night):
     await night.begin(target=50)
     night.throws("dot+dot", "jowler+jowler")
@@ -137,6 +136,7 @@ async def test_a_game_given_up_after_one_roll_says_who_left_and_on_what_chance(n
 
 
 @pytest.mark.parametrize("game", ["pigs", "chickens"])
+@pytest.mark.engines("sqlite", "postgres")
 async def test_a_game_given_up_before_its_first_roll_has_a_review(night, game):
     await night.begin(game)
     await night.confirm(night.ann, await night.command(night.ann, f"{game} leave"))
@@ -151,6 +151,7 @@ async def test_two_people_of_one_name_are_told_apart(night):
     assert [second_label in embed.description for embed in review.embeds] == [False, True]
 
 
+@pytest.mark.engines("sqlite", "postgres")
 async def test_accuracy_is_kept_with_the_result(night, monkeypatch):
     await night.begin()
     await night.finish()

@@ -17,10 +17,7 @@ from bot.tables.table import NO_SERVER, Table
 from tests.support.sitting import NAMES, PEOPLE, Sitting, refused
 from tests.support.stored_games import GUILD, OTHER_GUILD
 
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
+pytestmark = pytest.mark.engines("sqlite")
 
 
 @pytest.fixture

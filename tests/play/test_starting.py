@@ -8,6 +8,8 @@ from bot.tables.table import Phase, StopReason
 from bot.ui.kit.ids import Control
 from tests.support.simulator import at_once, notified
 
+pytestmark = pytest.mark.engines("sqlite")
+
 
 def pinged(night):
     posts = [r for r in night.env.http_requests if r.method == "POST" and r.path.endswith(("/callback", "/messages"))]

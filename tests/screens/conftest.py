@@ -7,7 +7,7 @@ A test that takes `game` runs for every game, and one that takes `language` runs
 import pytest
 
 from bot import words
-from tests.play.conftest import night, tables  # noqa: F401 - fixtures
+from tests.play.conftest import night, settings, tables  # noqa: F401 - fixtures
 from tests.screens.pseudo import PSEUDO, speaking_pseudo
 from tests.screens.scenes import GAMES
 

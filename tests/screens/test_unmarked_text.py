@@ -4,7 +4,6 @@ import pytest
 from PIL import ImageDraw
 
 from bot import catalog
-from bot.config import Settings
 from bot.strategy.puzzles import dealing
 from bot.ui.clicks import ROUTES
 from bot.ui.features import all_features
@@ -32,11 +31,6 @@ def pseudo_language():
         yield
 
 
-@pytest.fixture
-def settings(sqlite_url):
-    return Settings(database_url=sqlite_url, shard_count=1)
-
-
 def sent(night):
     """The texts of every message, and the names of threads."""
     for request in night.env.http_requests:
@@ -50,6 +44,7 @@ def english_in(written):
     return "\n".join(sorted({" ".join(found): repr(text) for text in written if (found := unmarked(text))}.values()))
 
 
+@pytest.mark.engines("sqlite")
 async def test_every_command_and_control(pseudo_speakers, night, monkeypatch):
     monkeypatch.setattr(limits, "COMMANDS", 10_000)
     monkeypatch.setattr(dealing, "GAMES", 3)

@@ -25,8 +25,10 @@ from bot.ui.kit.ids import Control
 from bot.ui.scorepad.drawing import scorepad
 from tests.support import simulator
 from tests.support.seen import Seen, Text, control_of
+from tests.support.statements import share_compiled_statements
 
 ENOUGH = {"pigs": 20, "chickens": 350}  # to stay on; in any other game, anything is
+UPLOADED = [emoji_name(stem) for stem in pictures()]  # as after any start but the bot's first
 
 
 @cache
@@ -64,14 +66,13 @@ class Night:
 
     @asynccontextmanager
     async def running(self):
-        uploaded = map(emoji_name, pictures())  # as after any start but the bot's first
         secrets = map(secret, itertools.count())
         with (
             patch("bot.ui.opening.new_secret", secrets.__next__),
             patch.object(requests, "outcome_of", self._scripted(requests.outcome_of)),
         ):
             try:
-                async with simulator.simulate(await self._launch(), uploaded) as self.env:
+                async with simulator.simulate(await self._launch(), UPLOADED) as self.env:
                     self.guild = self.env.create_guild()
                     self.channel = self.guild.create_text_channel("games")
                     self.ann = self.member("Ann", administrator=True)
@@ -254,7 +255,9 @@ class Night:
         return seen
 
     async def _launch(self):
-        return await self._process.enter_async_context(open_bot(self._settings, self._tables))
+        client = await self._process.enter_async_context(open_bot(self._settings, self._tables))
+        share_compiled_statements(client.services.store.database)
+        return client
 
     def _scripted(self, outcome_of):
         return lambda table, action: (

@@ -17,6 +17,14 @@ import asyncpg
 USER, PASSWORD = "trotter", "a-test-password"
 _OWNER = "nobody" if os.geteuid() == 0 else None  # the servers refuse to run as root
 _THRIFTY = "-c fsync=off -c full_page_writes=off -c wal_level=minimal -c max_wal_senders=0 -c shared_buffers=32MB"
+_HANG_UP_ON_OTHERS = """
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
+"""
+# Any change to a schema, to who may use it or to a database's settings writes a row in one of these catalogs.
+_LAST_ALTERED = "SELECT " + ", ".join(
+    f"(SELECT (count(*), max(xmin::text::bigint))::text FROM pg_{catalog})"
+    for catalog in ("class", "attribute", "constraint", "trigger", "namespace", "db_role_setting")
+)
 
 
 def find_programs():
@@ -83,11 +91,8 @@ class Cluster:
         run_to_end(self._execute(f"DROP DATABASE {_name_in(url)} WITH (FORCE)"))
 
     async def _execute(self, statement):
-        connection = await asyncpg.connect(self._url("postgres"), ssl=False)
-        try:
+        async with _connected(self._url("postgres")) as connection:
             return await connection.fetch(statement)
-        finally:
-            await connection.close()
 
     def _url(self, name):
         return f"postgres://{USER}:{PASSWORD}@127.0.0.1:{self.port}/{name}"
@@ -96,6 +101,52 @@ class Cluster:
         command = [self._programs / program, *arguments]
         done = subprocess.run(command, cwd=self._folder, user=_OWNER, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+class Copies:
+    """Lends copies of a database that has no rows. Emptying one for the next test is far quicker than a new copy."""
+
+    def __init__(self, cluster, original, tables):
+        """`tables` are in an order in which they can be emptied."""
+        self._cluster, self._original, self._tables = cluster, original, tables
+        self._spare = None
+
+    @contextmanager
+    def lent(self):
+        url, as_copied = self._spare or self._copy()
+        self._spare = None
+        yield url
+        if run_to_end(self._emptied(url, as_copied)):
+            self._spare = url, as_copied
+        else:
+            self._cluster.drop_database(url)
+
+    def _copy(self):
+        async def last_altered():
+            async with _connected(url) as connection:
+                return await connection.fetch(_LAST_ALTERED)
+
+        url = self._cluster.new_database(copy_of=self._original)
+        return url, run_to_end(last_altered())
+
+    async def _emptied(self, url, as_copied):
+        """False if the test changed more than rows."""
+        async with _connected(url) as connection:
+            await connection.execute(_HANG_UP_ON_OTHERS)
+            if await connection.fetch(_LAST_ALTERED) != as_copied:
+                return False
+            deletions = "; ".join(f"DELETE FROM {table}" for table in self._tables)
+            await connection.execute(f"BEGIN; LOCK {', '.join(self._tables)}; {deletions}; COMMIT")
+        return True
+
+
+@asynccontextmanager
+async def _connected(url):
+    connection = await asyncpg.connect(url, ssl=False)
+    try:
+        yield connection
+    finally:
+        await connection.close()
 
 
 def _signal(processes, number):

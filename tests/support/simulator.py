@@ -5,15 +5,17 @@ import math
 import pickle
 import time
 from contextlib import asynccontextmanager, contextmanager
+from types import SimpleNamespace
 from unittest.mock import AsyncMock, patch
 
 import discord
 import simcord
-from simcord import _settlement, interactions
+from simcord import _settlement, components, gateway, interactions, results
 from simcord.actors import _component_interaction
 from simcord.backend import serializers
 from simcord.backend.models import Overwrite
 from simcord.enums import OverwriteType
+from simcord.http import router
 from simcord.results import to_discord_message
 
 PATIENCE = 120  # seconds of real time for the bot to fall idle
@@ -27,6 +29,10 @@ async def simulate(client, emojis=()):
         patch.object(_settlement, "_callback_fire_time", _never_by_itself),
         patch.object(simcord.Env, "_schedule_timer", lambda *_: None),
         patch.object(simcord.Env, "_validate_idle", lambda *_: GLANCE),
+        patch.object(components, "deepcopy", _copied),
+        patch.object(results, "deepcopy", _copied),
+        patch.object(gateway, "copy", SimpleNamespace(deepcopy=_copied)),
+        patch.object(router, "copy", SimpleNamespace(deepcopy=_copied)),
     ):
         # Not simcord.run, which has to end in the context that it began in, as a fixture does not.
         env = simcord.Env(client, settle_timeout=PATIENCE)
@@ -38,6 +44,10 @@ async def simulate(client, emojis=()):
         finally:
             await env.shutdown()
         env.raise_errors()
+
+
+def _copied(value):
+    return pickle.loads(pickle.dumps(value))  # several times as fast as deepcopy
 
 
 def _never_by_itself(state, timer):
@@ -68,7 +78,7 @@ def as_received(env, held):
 
 def snapshot(env, message):
     """The message as it stands on someone's screen, which may go stale."""
-    return pickle.loads(pickle.dumps(env.backend.get_message(message.channel.id, message.id)))  # beats deepcopy
+    return _copied(env.backend.get_message(message.channel.id, message.id))
 
 
 async def send_click(person, stored, custom_id, values=None):
