@@ -38,6 +38,7 @@ class Ledger:
     def enter(self, fixture: Fixture) -> list[Row]:
         """Add a game to the totals. Returns its rows of `results`."""
         table, (summary, marks) = table_of(fixture), self._study(fixture.script)
+        marks = rows.counted_marks(table, marks)  # a script's own table is in no server, and so is unrated
         careers = [self.careers.get(key, blank) for key, blank in _keyed(schema.careers, rows.new_careers(table))]
         new = rows.result_rows(table, summary, fixture.at, careers)
         self.careers.update(_keyed(schema.careers, new.careers))
@@ -54,7 +55,7 @@ class Ledger:
             reviewed = review(self._strategies[script.table.rules.key], played)
             assert reviewed, "the solved tables are loaded first"
             marks = [Marks(player.accuracy, player.choices, player.luck) for player in reviewed.players]
-            self._studied[secret] = summarize(script.empty, script.entries), rows.counted_marks(script.table, marks)
+            self._studied[secret] = summarize(script.empty, script.entries), marks
         return self._studied[secret]
 
 
