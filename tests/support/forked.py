@@ -69,6 +69,7 @@ async def fork(function, *arguments, **settings):
 
 def _run(job, variables, folder, in_and_out, err):
     os.setsid()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # tests run in the background of a script ignore it
     sys.stdin = os.fdopen(in_and_out.fileno(), closefd=False)
     sys.stdout = os.fdopen(os.dup2(in_and_out.fileno(), 1), "w")
     sys.stderr = os.fdopen(os.dup2(err.fileno(), 2), "w", buffering=1)

@@ -19,15 +19,18 @@ from simcord.http import router
 from simcord.results import to_discord_message
 
 PATIENCE = 120  # seconds of real time for the bot to fall idle
-GLANCE = 0.001  # seconds between looks at whether it has; simcord's own 0.05 passes whenever a task goes to sleep
+GLANCE = 0.02  # seconds between looks at whether it has, if nothing prompts one
 
 
 @asynccontextmanager
 async def simulate(client, emojis=()):
     """A timer fires only when a test moves the clock, however slow the machine is."""
+    env = simcord.Env(client, settle_timeout=PATIENCE)
+    watch = _IdleWatch(env)
     with (
         patch.object(_settlement, "_callback_fire_time", _never_by_itself),
-        patch.object(simcord.Env, "_schedule_timer", lambda *_: None),
+        patch.object(simcord.Env, "_schedule_timer", staticmethod(watch.timer_set)),
+        patch("simcord.env.asyncio", SimpleNamespace(**vars(asyncio) | {"wait": watch.wait})),
         patch.object(simcord.Env, "_validate_idle", lambda *_: GLANCE),
         patch.object(components, "deepcopy", _copied),
         patch.object(results, "deepcopy", _copied),
@@ -35,7 +38,6 @@ async def simulate(client, emojis=()):
         patch.object(router, "copy", SimpleNamespace(deepcopy=_copied)),
     ):
         # Not simcord.run, which has to end in the context that it began in, as a fixture does not.
-        env = simcord.Env(client, settle_timeout=PATIENCE)
         for name in emojis:
             env.backend.create_application_emoji(name)
         await env.start()
@@ -44,6 +46,33 @@ async def simulate(client, emojis=()):
         finally:
             await env.shutdown()
         env.raise_errors()
+
+
+class _IdleWatch:
+    """Prompts a look whenever the bot may have fallen idle. simcord notices a task end, but not go to sleep."""
+
+    def __init__(self, env):
+        self._env = env
+        self._prompts = set()
+
+    def timer_set(self, timer, callback, *_):
+        if callback is asyncio.futures._set_result_unless_cancelled or self._due(timer):
+            for prompt in self._prompts:
+                prompt.cancel()
+
+    async def wait(self, tasks, *, timeout=None, return_when=asyncio.ALL_COMPLETED):  # noqa: ASYNC109
+        if timeout != GLANCE:
+            return await asyncio.wait(tasks, timeout=timeout, return_when=return_when)
+        if any(map(self._due, self._env._work.callbacks)):
+            return await asyncio.sleep(0)
+        self._prompts.add(prompt := asyncio.Future())
+        try:
+            return await asyncio.wait([*tasks, prompt], timeout=timeout, return_when=return_when)
+        finally:
+            self._prompts.remove(prompt)
+
+    def _due(self, callback):
+        return callback.when is None or callback.when <= self._env._virtual_time
 
 
 def _copied(value):
