@@ -20,6 +20,8 @@ from bot.ui.kit.screen import Screen
 PHONE, DESKTOP = 390, 1100
 PAGE_HEIGHT = 2000
 GAP = 24
+# Without a graphics card, Chromium would imitate one, at some cost.
+CHROMIUM_FLAGS = ("--disable-gpu", "--disable-software-rasterizer")
 MEASURE = (Path(__file__).parent / "measure.js").read_text()
 
 
@@ -107,7 +109,7 @@ async def open_camera(
     settings = Settings(computer_delay=0, cache_folder=cache or cache_folder())
     with holding_still():
         async with async_playwright() as playwright, open_demo(settings, names=names) as demo:
-            browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
             yield Camera(demo, browser, scale)
             await browser.close()
 

@@ -24,6 +24,7 @@ from tests.browser.conftest import PATIENCE
 from tests.browser.sharing import in_its_own_task
 from tests.support.forked import environment
 from tests.support.simulator import slow_discord
+from tools.camera import CHROMIUM_FLAGS
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 shared = pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -36,8 +37,8 @@ CHATTER = Screen("chatter\n" * 40)  # more than fills the screen
 @shared
 async def page(chromium):
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium)
-        page = await browser.new_page(viewport={"width": 390, "height": 844})
+        browser = await playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+        page = await browser.new_page(viewport={"width": 390, "height": 844}, reduced_motion="reduce")
         page.set_default_timeout(PATIENCE * 1000)
         await page.route(re.compile("/fonts/(?!noto-sans-latin-v)"), lambda route: route.abort())  # slow to load
         yield page
@@ -85,6 +86,8 @@ async def demo(served, page):
     if game_id := await services.store.directory.live_in_channel(served.channel.id):
         with served.env._bot_scope():
             await services.sessions.submit(game_id, requests.Stop(served.people[0].id, moderator=True, confirmed=True))
+    for message_id in list(served.env.backend.messages[served.channel.id]):  # or each click would redraw them all
+        served.env.backend.delete_message(served.channel.id, message_id)
 
 
 def throws(*outcomes):
