@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import sys
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -12,6 +13,7 @@ from bot.storage.engines import sqlite
 from bot.storage.engines.address import parse_address
 from bot.storage.engines.connections import open_database
 from bot.storage.store import Store
+from bot.strategy import files
 from tests.support.database_contents import migrate
 from tests.support.optional import require
 from tests.support.postgres import Copies, find_programs, run_to_end, running_cluster
@@ -64,8 +66,21 @@ def no_real_settings(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def solved_cache(request):
-    """A folder for solutions that outlives the run, so they are built once. Workers take turns at it."""
-    return request.config.cache.mkdir("solved")
+    """A folder for solutions that outlives the run, so they are built once. Workers take turns at it.
+
+    Each worker checks a file of it once, since the checksum takes longer than most tests.
+    """
+    solved, load, loaded = request.config.cache.mkdir("solved"), files.load, {}
+
+    def load_once(recipe, folder):
+        if folder != solved:
+            return load(recipe, folder)
+        if loaded.get(recipe.label) is None:
+            loaded[recipe.label] = load(recipe, folder)
+        return loaded[recipe.label]
+
+    with patch.object(files, "load", load_once):
+        yield solved
 
 
 @pytest.fixture(scope="session")

@@ -91,7 +91,7 @@ class TestRunning:
         own, theirs = sitting.script().table, sitting.script(bust).table
         assert not (offered(own) | offered(theirs)) & extras
         assert offered(direct(own)) & extras == {Control.GIVE_UP}
-        assert offered(direct(theirs)) == extras
+        assert offered(direct(theirs)) == {*extras, Control.RULES}
         assert drawn(direct(own)).content != drawn(own).content
 
 
