@@ -75,6 +75,8 @@ def search(
         for dice in range(1, DICE + 1):
             classes = _classes(hot_dice, dice, quick)
             reach = totals - sets * MOST_STEPS[DICE] + MOST_STEPS[DICE - dice]  # no higher total comes with these dice
+            if dice == DICE and not hot_dice:
+                reach = 1  # all seven are thrown only from nothing
             best = onwards[classes.dice_left, classes.steps, :reach].take(classes.offered, axis=0).max(axis=0)
             np.einsum("c,ctg->tg", classes.chances, best, out=rolling[dice, :reach])
             if dice < DICE:

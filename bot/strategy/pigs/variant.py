@@ -1,6 +1,7 @@
 """Pass the Pigs as the model sees it, and the look ahead through a turn. A need is the points still to score."""
 
 from collections.abc import Callable, Sequence
+from operator import itemgetter, mul
 from typing import Any
 
 import numpy as np
@@ -89,13 +90,12 @@ class PigsVariant:
 
     def _rolling(self, staying: list[Any], as_before: Any, from_zero: Any, better: Callable[..., Any]) -> list[Any]:
         """The chance after a roll, by the need left - 1. Chances are floats, or arrays of them for many tables."""
-        scoring = [(-points, chance) for points, chance in self._throw.scoring]
+        points, odds = zip(*self._throw.scoring, strict=True)
+        after_each = itemgetter(*(-each for each in points))
         busting = self._throw.lose_turn * as_before + self._throw.lose_score * from_zero
-        holding, rolling = [1.0] * -scoring[-1][0], []
+        holding, rolling = [1.0] * max(points), []
         for stay in staying:
-            roll = busting
-            for back, chance in scoring:
-                roll = roll + chance * holding[back]
+            roll = sum(map(mul, odds, after_each(holding)), busting)
             rolling.append(roll)
             holding.append(better(roll, stay))
         return rolling
