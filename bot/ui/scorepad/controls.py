@@ -34,14 +34,14 @@ def controls(table: Table, game: GameKind) -> list[Item]:
         row = _EXTRAS_ROW if keeps_dice else _MOVES_ROW
         items.append(button(_("Hint"), Control.HINT, table.id, table.version, enabled=person, row=row))
     if table.direct:
-        items.append(button(_("Give up"), Control.GIVE_UP, table.id, row=_EXTRAS_ROW))
+        items.append(button(_("Give up"), Control.GIVE_UP, table.id, row=_spare_row(table, game)))
     if not table.timed:  # it may have had no lobby, and a friend in a DM no `rules`
-        items.append(button(pgettext("button", "Rules"), Control.RULES, table.id, row=_rules_row(table, game)))
+        items.append(button(pgettext("button", "Rules"), Control.RULES, table.id, row=_spare_row(table, game)))
     return [_keeps(table, game, enabled=person), *items] if keeps_dice else items
 
 
-def _rules_row(table: Table, game: GameKind) -> int:
-    """The first that has room for it on a phone, whatever the other buttons say."""
+def _spare_row(table: Table, game: GameKind) -> int:
+    """The first that has room on a phone, whatever the other buttons say."""
     if game.presenter.keeps_dice:
         return _LAST_ROW if table.direct or table.options.coach else _EXTRAS_ROW
     return _EXTRAS_ROW if table.direct or table.options.coach else _MOVES_ROW

@@ -122,9 +122,17 @@ def _alt_text(table: Table, review: Review, players: Sequence[Player]) -> str:
     def course(seat: int) -> str:
         chances = [moment[seat] for moment in review.curve[:-1]]
         start, low, high = percent(chances[0]), percent(min(chances)), percent(max(chances))
-        facts = {"who": plain_name(players[seat]), "start": start, "low": low, "high": high}
+        who = plain_name(players[seat])
         if seat == table.current.winner:
-            return _("{who} began at {start}, lowest {low}, highest {high}, and won.", **facts)
-        return _("{who} began at {start}, lowest {low}, highest {high}, and lost.", **facts)
+            return _(
+                "{who} began at {start}, lowest {low}, highest {high}, and won.",
+                who=who,
+                start=start,
+                low=low,
+                high=high,
+            )
+        return _(
+            "{who} began at {start}, lowest {low}, highest {high}, and lost.", who=who, start=start, low=low, high=high
+        )
 
     return " ".join([_("Chart of each player's win chance."), *map(course, range(len(players)))])[:ALT_TEXT_LIMIT]
