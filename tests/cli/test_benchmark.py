@@ -25,6 +25,7 @@ from bot.storage.standings.history import Bookmark, Direction
 from bot.tables.log import replay
 from bot.tables.requests import Change
 from bot.tables.table import Player, Table
+from bot.ui.features.standings.leaderboard import PERIODS
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Screen
 from tests.support.forked import environment
@@ -106,7 +107,7 @@ def test_every_command_is_measured_on_both_engines(benchmark, postgres_url):
     standings, moves, sizes = tables.values()
     assert next(iter(tables)) == "Standings with 200 games among 10 members"
     commands = [name.split("`")[1] for name in column(standings, "Command")]
-    assert commands == ["/leaderboard"] * 8 + ["/stats"] * 2 + ["/history"] * 4 + ["/odds"]
+    assert commands == ["/leaderboard"] * 2 * len(PERIODS) + ["/stats"] * 2 + ["/history"] * 4 + ["/odds"]
     assert column(moves, "Stored games") == ["0", "200", "200"] * 2
     assert column(sizes, "Engine") == ["SQLite", "PostgreSQL"]
 

@@ -7,9 +7,9 @@ from unittest.mock import patch
 import pytest
 
 from bot.storage.engines.database import translated_errors
-from bot.ui.features.play.moves import IN_DOUBT, NOT_SAVED
 from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import BROKEN, DATABASE_DOWN
+from bot.ui.submitting import IN_DOUBT, NOT_SAVED
 from tests.support.database_faults import full, locked
 
 
