@@ -25,6 +25,7 @@ _LAST_ALTERED = "SELECT " + ", ".join(
     f"(SELECT (count(*), max(xmin::text::bigint))::text FROM pg_{catalog})"
     for catalog in ("class", "attribute", "constraint", "trigger", "namespace", "db_role_setting")
 )
+_REVISION = "SELECT version_num FROM alembic_version"
 
 
 def find_programs():
@@ -116,24 +117,24 @@ class Copies:
         url, as_copied = self._spare or self._copy()
         self._spare = None
         yield url
-        if run_to_end(self._emptied(url, as_copied)):
+        if run_to_end(self._emptied(url, *as_copied)):
             self._spare = url, as_copied
         else:
             self._cluster.drop_database(url)
 
     def _copy(self):
-        async def last_altered():
+        async def as_copied():
             async with _connected(url) as connection:
-                return await connection.fetch(_LAST_ALTERED)
+                return await connection.fetch(_LAST_ALTERED), await connection.fetch(_REVISION)
 
         url = self._cluster.new_database(copy_of=self._original)
-        return url, run_to_end(last_altered())
+        return url, run_to_end(as_copied())
 
-    async def _emptied(self, url, as_copied):
-        """False if the test changed more than rows."""
+    async def _emptied(self, url, last_altered, revision):
+        """False if the test changed more than the tables' rows."""
         async with _connected(url) as connection:
             await connection.execute(_HANG_UP_ON_OTHERS)
-            if await connection.fetch(_LAST_ALTERED) != as_copied:
+            if await connection.fetch(_LAST_ALTERED) != last_altered or await connection.fetch(_REVISION) != revision:
                 return False
             deletions = "; ".join(f"DELETE FROM {table}" for table in self._tables)
             await connection.execute(f"BEGIN; LOCK {', '.join(self._tables)}; {deletions}; COMMIT")
