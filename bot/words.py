@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from babel import Locale
 from babel.lists import format_list
@@ -99,9 +99,9 @@ def percentage(share: float, digits: int = 0) -> str:
     return _percentage(round(100 * share, digits), digits, _language.get())  # rounded first, so that the cache hits
 
 
-def listed(items: Iterable[str], style: Literal["standard", "unit-short", "unit-narrow"] = "standard") -> str:
-    """In English the CLDR styles give "a, b and c", "a, b, c" and "a b c"."""
-    return format_list([str(item) for item in items], style, current_locale())
+def listed(items: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    return format_list([str(item) for item in items], locale=current_locale())
 
 
 @cache

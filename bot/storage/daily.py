@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from bot.storage.engines.database import Database
 from bot.storage.schema import daily_entrants, daily_puzzles, daily_tries
+from bot.storage.schema.totals import unlisted
 from bot.storage.standings.periods import DAY_SECONDS
 from bot.tables.table import Person
 
@@ -131,6 +132,7 @@ class Dailies:
             )
             .join_from(daily_entrants, daily_tries)
             .where(daily_entrants.c.guild_id == guild_id, daily_entrants.c.day == day)
+            .where(daily_entrants.c.user_id.not_in(sa.select(unlisted.c.user_id).filter_by(guild_id=guild_id)))
             .subquery()
         )
         shown = sa.select(ranked).where((ranked.c.line <= BOARD_ROWS) | (ranked.c.user_id == asker))

@@ -209,6 +209,8 @@ class Table(NamedTuple):
     @property
     def counted_seats(self) -> tuple[int, ...]:
         """Someone who goes out before their own first throw counts in nobody's rating or wins."""
+        if self.party and self.state:  # nor does a latecomer whose first round never came
+            return tuple(seat for seat in range(len(self.seats)) if seat in self.threw or seat == self.state.winner)
         out = self.state.out if self.state else ()
         return tuple(seat for seat in range(len(self.seats)) if seat in self.threw or seat not in out)
 

@@ -204,3 +204,32 @@ class TestOnOneEngine:
         assert (await night.command(dev, "pigs stop")).refused
         await night.confirm(night.ann, await night.command(night.ann, "pigs stop"))
         assert ((await night.last_table()).phase, await night.seated()) == (Phase.STOPPED, ["Ann", "Bob", "", "Dev"])
+
+
+async def test_a_latecomer_is_told_that_they_are_in_and_is_not_booked_a_round_that_never_came(night):
+    await begin(night, FIVE, PIG_OUT, guests=[night.bob], target=50)
+    await night.press(night.cleo, Control.JOIN)
+    assert len(private(night, night.cleo)) == 1
+    await throw(night, FIVE)
+    await night.press(night.member("Dev"), Control.JOIN)
+    for person in (night.bob, night.cleo):
+        await night.press(person, STAY)
+    await throw(night, SIXTY)
+    board = await night.command(night.bob, "leaderboard", game=PARTY)
+    assert sorted(board.text.names(night.names)) == ["Ann", "Bob", "Cleo"]
+
+    podium = next(seen for seen in night.messages() if seen.offers(Control.REMATCH))
+    for person in (night.ann, night.bob):
+        await night.press(person, Control.REMATCH, podium)
+    await night.press(night.ann, Control.START)
+    await night.press(night.cleo, Control.REMATCH, podium)
+    assert await night.seated() == ["Ann", "Bob", "Cleo"]
+
+
+async def test_a_tie_that_a_departure_ends_is_not_put_down_to_a_throw(night):
+    await begin(night, FIVE, target=50)
+    await night.press(night.cleo, STAY)
+    await throw(night, SIXTY, f"{PIG_OUT} {PIG_OUT}")
+    await night.confirm(night.ann, await night.command(night.ann, "pigs leave"))
+    assert await night.winner() == "Bob"
+    assert str(night.services.games["pigs"].presenter.name_throw(PIG_OUT)) not in night.pad().text

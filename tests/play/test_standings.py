@@ -258,3 +258,12 @@ async def test_a_party_shows_on_its_own_board_in_stats_and_in_history(night):
     assert (await night.command(night.ann, "stats", player=night.bob)).text.numbers == [1, 1, 1, 3]
     history = await night.command(night.ann, "history", player=night.cleo, game=PARTY)
     assert (history.text.names(night.names), history.text.shows(65, 5, 3)) == (["Cleo", "Bob"], True)
+
+
+async def test_nobody_is_a_champion_without_a_win(night):
+    await night.quick_win(night.bob, night.cleo)
+    await night.confirm(night.ann, await night.command(night.ann, "standings remove", player=night.bob))
+    await night.confirm(night.ann, await night.command(night.ann, "standings new-season"))
+    announcement = night.messages()[-1].text
+    assert announcement.shows(2)
+    assert not (announcement.mentions or announcement.names(night.names))

@@ -36,7 +36,7 @@ def require(granted: discord.Permissions, needed: dict[str, str]) -> None:
     """Raises a Refusal that names what is missing."""
     missing = [f"**{name}**" for flag, name in needed.items() if not (granted.administrator or getattr(granted, flag))]
     if missing:
-        names = listed(missing, "unit-short")
+        names = listed(missing)
         raise Refusal(
             _("I can't run a game here without {permissions}. Ask a server admin to allow that.", permissions=names)
         )

@@ -218,7 +218,7 @@ def duration(seconds: int) -> str:
         parts.append(_("{minutes} min", minutes=minutes))
     if rest or not parts:
         parts.append(_("{seconds} s", seconds=rest))
-    return words.listed(parts, "unit-narrow")
+    return " ".join(parts)
 
 
 def relative_time(moment: float) -> str:

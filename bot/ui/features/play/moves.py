@@ -15,6 +15,7 @@ from bot.tables.requests import (
     SetTarget,
     Start,
 )
+from bot.ui.features.play import latecomers
 from bot.ui.kit.ids import number
 from bot.ui.kit.reply import Reply
 from bot.ui.scorepad.lobby import Change
@@ -29,7 +30,8 @@ def table_change(text: str) -> tuple[Change, Level | int]:
 
 
 async def join(services: Services, reply: Reply, game_id: int) -> None:
-    await submit_click(services, reply, game_id, Join(reply.person))
+    update = await submit_click(services, reply, game_id, Join(reply.person))
+    await latecomers.welcome(services, reply, update.table)
 
 
 async def answer_challenge(services: Services, reply: Reply, game_id: int, *, accept: bool) -> None:

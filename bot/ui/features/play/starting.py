@@ -9,6 +9,7 @@ import discord
 from bot.tables.levels import Level
 from bot.tables.requests import AddComputer, AlreadySeated, Invite, Join, Refusal, Request, Start
 from bot.tables.table import Invitation, Person, Phase, Table
+from bot.ui.features.play import latecomers
 from bot.ui.game_kind import GameKind
 from bot.ui.game_options import checked_options
 from bot.ui.kit.reply import UNKNOWN_BUTTON, Reply
@@ -76,17 +77,19 @@ def _the_same_again(table: Table, user_id: int) -> list[Request]:
 
 
 async def _join_the_rematch(services: Services, reply: Reply, earlier: Table) -> bool:
-    """False if the channel has no lobby of this game. The lobby's own message shows the seat."""
+    """False if the channel has no table of this game to join. A lobby's own message shows the seat."""
     update = await live_game(services, reply.channel_id)
     if update is None or update.table.rules.key != earlier.rules.key:
         return False
     seated = update.table.seat_of(reply.user_id) is not None
     if seated and update.table.tapped_twice(reply.user_id, None, services.now()):
         return True
-    if update.table.phase is not Phase.LOBBY:
+    if update.table.phase is not Phase.LOBBY and (seated or not update.table.party):
         return False
     with suppress(AlreadySeated):
         update = await services.sessions.submit(update.table.id, Join(reply.person))
     if seated or not services.publisher.can_draw(update.table.id):
         await services.publisher.answer_command(update, reply, new=False)
+    else:
+        await latecomers.welcome(services, reply, update.table)
     return True

@@ -22,7 +22,7 @@ class Title(NamedTuple):
 
 
 def champions(season: int, games: Sequence[tuple[GameKind, Boards]]) -> discord.Embed | None:
-    """None if nobody on the boards has a rating or a win against people."""
+    """None if nobody on the boards has a title, each of which takes a win against people."""
     names = board_names(people_on(board for _game, boards in games for board in boards.values()))
     embed = discord.Embed(title=_("🏆 Champions of season {number}", number=season), colour=GOLD)
     for game, boards in games:
@@ -48,8 +48,8 @@ def announcement(ended: int, games: Sequence[tuple[GameKind, Boards]]) -> Screen
 
 def _titles(boards: Boards) -> Iterator[Title]:
     for sort, board in sorted(boards.items()):
-        leaders = [standing for standing in board.page if standing.rank == 1]
-        if leaders and (leaders[0].rating if sort is Sort.RATING else leaders[0].wins_vs_people):
+        leaders = [standing for standing in board.page if standing.rank == 1 and standing.wins_vs_people]
+        if leaders and (sort is not Sort.RATING or leaders[0].rating):
             yield Title(sort, leaders)
 
 

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import discord
 
-from bot.games.party import IDLE_ROUNDS, PartyState
+from bot.games.party import IDLE_ROUNDS, PartyState, worth
 from bot.tables.results import places
 from bot.tables.table import Table
 from bot.tables.update import Update
@@ -64,12 +64,14 @@ def every_place(table: Table, game: GameKind) -> Screen:
 
 
 def _how_it_was_won(state: PartyState, game: GameKind, gallery: Gallery) -> str:
-    if state.tie_break and not state.tied and len(state.playing) > 1:
-        throw = next(throw for seat, throw in state.tie_break if seat == state.winner)
+    throws = dict(state.tie_break)
+    if (throw := throws.pop(state.winner or 0, "")) and worth(throw) > max(map(worth, throws.values())):
         # Translators: {throw} is a throw's picture and name, such as "Snouter".
         return _("Won in the tie-break: {throw}", throw=show_throw(game, throw, gallery).heading)
     if max(state.scores) < state.target:
         return _("Nobody else is left in the game.")
+    if state.scores.count(max(state.scores)) > 1:
+        return _("The others who were tied have left.")
     return scored(game, state.round.throws[-1], gallery)
 
 

@@ -1,0 +1,14 @@
+"""Someone who joins a party that has begun."""
+
+from functools import partial
+
+from bot.tables.table import Phase, Table
+from bot.ui.kit.reply import Reply
+from bot.ui.scorepad.party.own_score import own_score
+from bot.ui.services import Services
+
+
+async def welcome(services: Services, reply: Reply, table: Table) -> None:
+    """The scorepad names only the leaders, so it is their own score that shows that they are in."""
+    if table.party and table.phase is Phase.PLAYING:
+        await services.publisher.cards.show(table, reply, partial(own_score, reply.user_id))
