@@ -194,6 +194,8 @@ async def test_the_board_has_this_servers_finishers_and_a_try_is_the_same_in_any
     await play(night, night.bob, PERFECT)
     await play(night, night.cleo, [True])
     assert (await night.press(night.ann, Puzzle.DAILY_BOARD, end)).text.names(night.names) == ["Bob", "Ann"]
+    await night.confirm(night.ann, await night.command(night.ann, "standings remove", player=night.bob))
+    assert (await night.press(night.ann, Puzzle.DAILY_BOARD, end)).text.names(night.names) == ["Ann"]
     guild = night.env.create_guild()
     channel, ann = guild.create_text_channel("elsewhere"), guild.add_member(night.ann.user, nick="Ann")
     await night.env.settle()

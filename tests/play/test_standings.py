@@ -266,4 +266,4 @@ async def test_nobody_is_a_champion_without_a_win(night):
     await night.confirm(night.ann, await night.command(night.ann, "standings new-season"))
     announcement = night.messages()[-1].text
     assert announcement.shows(2)
-    assert not (announcement.mentions or announcement.names(night.names))
+    assert (announcement.mentions, announcement.names(night.names)) == ([], [])

@@ -29,7 +29,7 @@ class _Pose(NamedTuple):
 
 
 _STANDING = {
-    # Translators: this and the next are the ways a pig can land. Use the names on the game's box in your language.
+    # Translators: this and the next are the ways a pig can land. Keep to your glossary.
     "razorback": _Pose(Message("Razorback"), Message("Razorback"), Message("Double Razorback"), Message("on its back")),
     "trotter": _Pose(Message("Trotter"), Message("Trotter"), Message("Double Trotter"), Message("on its feet")),
     "snouter": _Pose(Message("Snouter"), Message("Snouter"), Message("Double Snouter"), Message("on its snout")),

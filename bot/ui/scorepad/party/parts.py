@@ -36,7 +36,7 @@ def some_of(names: Sequence[str], most: int = FEW) -> str:
     """All of them, or the first few and how many more."""
     if len(names) <= most:
         return listed(names)
-    shown = listed(names[: most - 1], "unit-short")
+    shown = ", ".join(names[: most - 1])
     # Translators: {names} is a list such as "Ann, Bob, Cleo", and {count} is always several.
     return ngettext("{names} and {count} other", "{names} and {count} others", len(names) - most + 1, names=shown)
 
