@@ -51,9 +51,9 @@ class StandIn(AsyncWebhookAdapter):
     def forget(self, channel_id: int) -> None:
         self._messages.pop(channel_id, None)
 
-    def add_server(self, channels: int, roles: int) -> None:
+    def add_server(self, channels: int, roles: int, guild_id: int = 0) -> None:
         """Put a server in discord.py's cache, as connecting does."""
-        guild_id = self.new_id()
+        guild_id = guild_id or self.new_id()
         colours = {"primary_color": 0}
         data: Any = {
             "id": guild_id,

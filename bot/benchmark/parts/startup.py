@@ -64,6 +64,8 @@ async def _store_games(url: str, cache_folder: Path, count: int) -> list[int]:
 async def _restart(url: str, cache_folder: Path, game_ids: Sequence[int], clicks: int, _progress: Progress) -> Restart:
     first, *later = random.Random(0).sample(game_ids, 1 + clicks)
     async with open_bench(url, cache_folder) as bench:
+        for guild_id in await bench.services.store.servers.removals(EVERY_SERVER):
+            bench.discord.add_server(0, 0, guild_id)  # or the sweep would end its games
         await bench.client.on_shard_connect(0)
         await _cold_click(bench, first)
         first_answer, latencies = time.time(), []
