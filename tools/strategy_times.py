@@ -1,10 +1,12 @@
 """Times the strategies' calls through seeded games of perfect players, in the thread's own CPU time.
 
 Each state is asked for its chances once, as by a click. Decisions are timed on a strategy that has kept nothing.
+Each call's time is the least of three such runs, since a virtual machine's pauses count as CPU time too.
 """
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
 from statistics import fmean, median, quantiles
 from time import thread_time
 from typing import Any
@@ -13,10 +15,11 @@ from bot import catalog, config
 from bot.games.dice import SeededDice
 from bot.games.rules import State
 from bot.strategy.cache import SolutionCache, wait_until_ready
+from bot.strategy.protocol import Strategy
 from bot.strategy.tournament import play
 from bot.tables.levels import Level
 
-STATES = 2000
+STATES, RUNS = 2000, 3
 TABLES = (
     ("pigs", 100, ("piggyback",), 2),
     ("pigs", 100, ("piggyback",), 3),
@@ -39,16 +42,21 @@ def microseconds(call: Callable[[Any], object], states: Sequence[State]) -> list
 
 
 def measure(cache: SolutionCache, game: str, target: int, house: frozenset[str], seats: int) -> str:
-    playing, showing, deciding = (catalog.strategies(cache)[game] for _ in range(3))
+    playing = catalog.strategies(cache)[game]
     wait_until_ready(playing, target, house)
     start, dice = playing.rules.start(target, house, seats, 0), SeededDice(1)
     states: list[State] = []
     while len(states) < STATES:
         states += [step.before for step in play(playing, start, [Level.PERFECT] * seats, dice)]
-    for strategy in (showing, deciding):
-        strategy.variant(target, house)
-    chances = microseconds(showing.chances, states)
-    decisions = microseconds(lambda state: deciding.choose(state, Level.PERFECT), states)
+
+    def least(call: Callable[[Strategy[Any], State], object]) -> list[float]:
+        fresh = [catalog.strategies(cache)[game] for _ in range(RUNS)]
+        for strategy in fresh:
+            strategy.variant(target, house)
+        return list(map(min, *(microseconds(partial(call, strategy), states) for strategy in fresh)))
+
+    chances = least(lambda strategy, state: strategy.chances(state))
+    decisions = least(lambda strategy, state: strategy.choose(state, Level.PERFECT))
     return (
         f"in µs, chances: median {median(chances):.0f}, mean {fmean(chances):.0f}; decisions: mean"
         f" {fmean(decisions):.0f}, 99% within {quantiles(decisions, n=100)[-1]:.0f}, slowest {max(decisions):.0f}"

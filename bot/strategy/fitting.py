@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from bot.strategy import model as models
-from bot.strategy.model import SHAPE, Array, Model
+from bot.strategy.model import Array, Model
 from bot.strategy.self_play import Played, Variant, self_play
 from bot.workers import Progress, no_progress
 
@@ -18,7 +18,7 @@ _LONGEST_STEP = 2.0
 
 def fit(variant: Variant, *, games: int, seed: int, progress: Progress = no_progress) -> Model:
     """`games` are played in the last round at each size of table."""
-    chance, model, done = np.random.default_rng(seed), Model.unfitted(), 0.0
+    chance, model, done = np.random.default_rng(seed), Model.unfitted(sprints=variant.sprints), 0.0
     for share in _ROUNDS:
         played = []
         for seats in variant.seats:
@@ -38,7 +38,7 @@ def _openings(variant: Variant, seats: int, games: int, chance: Generator) -> Ar
 
 def _regress(variant: Variant, played: list[Played], model: Model) -> Model:
     """Minimises the cross-entropy by Newton's method. Each size of table counts the same."""
-    prior = Model.unfitted().coefficients.ravel()
+    prior = Model.unfitted(sprints=variant.sprints).coefficients.ravel()
     for _ in range(_NEWTON_STEPS):
         coefficients = model.coefficients.ravel()
         slope, curvature = _RIDGE * (coefficients - prior), _RIDGE * np.eye(len(prior))
@@ -49,7 +49,7 @@ def _regress(variant: Variant, played: list[Played], model: Model) -> Model:
             curvature += np.kron(own_curvature, np.outer(size, size))
         step = np.linalg.solve(curvature, slope)
         longest = np.abs(step).max()
-        model = Model((coefficients - step / max(1, longest / _LONGEST_STEP)).reshape(SHAPE))
+        model = Model((coefficients - step / max(1, longest / _LONGEST_STEP)).reshape(model.coefficients.shape))
         if longest < _SETTLED:
             break
     return model

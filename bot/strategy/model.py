@@ -21,8 +21,10 @@ TERMS = (
     "log weight", "mean log duel", "weight", "weight squared", "nearness", "nearness squared", "weight by place",
     "first", "second", "place",
 )  # fmt: skip
+# Further terms, where nearness is the chance to finish in one turn. A sprint is a game in which nobody ever stays.
+SPRINT_TERMS = ("log sprint", "sprint", "weight by next weight", "next weight")
 FACTORS = ("plain", "best nearness", "mean nearness", "offer")  # each term is taken times each of these
-SHAPE = (len(FACTORS), len(TERMS), 3)  # each coefficient is a quadratic in log(seats - 1)
+_POWERS = 3  # each coefficient is a quadratic in log(seats - 1)
 _DIGITS = 5
 _SUREST = 1e-7  # a stored chance can round to 0 or 1
 
@@ -33,6 +35,7 @@ class Lineup(NamedTuple):
     duels: Array  # for each of `pairs`, the log odds that the earlier seat would beat the later one alone
     nearness: Array  # of each seat to the target, from 0 to 1
     offer: Array | None = None  # what a total on offer adds to the first seat's log odds; may have one more axis
+    sprints: bool = False  # whether the sprint terms apply
 
 
 class Model:
@@ -43,9 +46,9 @@ class Model:
         }
 
     @classmethod
-    def unfitted(cls) -> Self:
+    def unfitted(cls, *, sprints: bool = False) -> Self:
         """Where fitting begins: chances in proportion to the weights, which is right for two players."""
-        coefficients = np.zeros(SHAPE)
+        coefficients = np.zeros((len(FACTORS), len(TERMS) + sprints * len(SPRINT_TERMS), _POWERS))
         coefficients[FACTORS.index("plain"), TERMS.index("log weight"), 0] = 1
         coefficients[FACTORS.index("offer"), TERMS.index("first"), 0] = 1
         return cls(coefficients)
@@ -69,13 +72,20 @@ def terms(lineup: Lineup) -> Array:
     odds = np.exp(lineup.duels)
     log_losing = -np.log(1 + odds)
     weight = 1 / (1 + earlier @ (1 / odds) + later @ odds)  # a seat's chance if all the odds against it added up
-    made = np.empty((len(TERMS), *weight.shape), np.float32)
+    made = np.empty((len(TERMS) + lineup.sprints * len(SPRINT_TERMS), *weight.shape), np.float32)
     made[0] = np.log(weight)
     made[1] = (earlier @ (log_losing + lineup.duels) + later @ log_losing) / (seats - 1)
     made[2], made[3] = weight, weight**2
     made[4], made[5] = lineup.nearness, lineup.nearness**2
     made[6] = weight * places[-1]
-    made[7:] = places
+    made[7:10] = places
+    if lineup.sprints:
+        first_home = lineup.nearness.copy()
+        first_home[1:] *= np.cumprod(1 - lineup.nearness[:-1], axis=0)
+        made[11] = first_home / first_home.sum(axis=0)
+        made[10] = np.log(made[11])
+        made[13, :-1], made[13, -1] = weight[1:], weight[0]
+        made[12] = weight * made[13]
     return made
 
 
@@ -97,7 +107,7 @@ def nearness(needs: Array, good_turn: int) -> Array:
 
 
 def size_terms(seats: int) -> Array:
-    return math.log(seats - 1) ** np.arange(SHAPE[-1])
+    return math.log(seats - 1) ** np.arange(_POWERS)
 
 
 @cache
@@ -122,7 +132,8 @@ def shipped(name: str) -> Model:
 
 def load(name: str, folder: Path) -> Model:
     fitted = json.loads(_path(name, folder).read_text("utf-8"))
-    return Model(np.array([[fitted[f"{term}, {factor}"] for term in TERMS] for factor in FACTORS]))
+    names = [term for term in TERMS + SPRINT_TERMS if f"{term}, {FACTORS[0]}" in fitted]
+    return Model(np.array([[fitted[f"{term}, {factor}"] for term in names] for factor in FACTORS]))
 
 
 def save(name: str, folder: Path, model: Model) -> Path:
@@ -130,7 +141,7 @@ def save(name: str, folder: Path, model: Model) -> Path:
     lines = (
         f' "{term}, {factor}": {numbers}'
         for factor, by_term in zip(FACTORS, model.coefficients.round(_DIGITS).tolist(), strict=True)
-        for term, numbers in zip(TERMS, by_term, strict=True)
+        for term, numbers in zip(TERMS + SPRINT_TERMS, by_term, strict=False)
     )
     path = _path(name, folder)
     path.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")

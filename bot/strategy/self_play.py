@@ -45,6 +45,10 @@ class Variant(Protocol):
     def targets(self) -> Sequence[int]:
         """To fit on, in equal shares."""
 
+    @property
+    def sprints(self) -> bool:
+        """Whether its model has the sprint terms."""
+
     def need(self, target: int, score: int) -> int: ...
 
     def lineup(self, starts: Starts) -> Lineup: ...

@@ -159,10 +159,10 @@ def test_fitting_brings_the_model_closer_to_its_own_look_ahead(solved):
         tables = np.random.default_rng(0).integers(1, 51, (30, 4)).tolist()
         return fmean(abs(variant.look_ahead(candidate, t)[0, 0] - variant.standings(candidate, t)[0]) for t in tables)
 
-    assert drift(fit(variant, games=60, seed=1)) < drift(model.Model.unfitted()) / 3
+    assert drift(fit(variant, games=60, seed=1)) < drift(model.Model.unfitted(sprints=True)) / 3
 
 
 def test_calibration_exposes_a_model_that_was_not_fitted(solved):
     variant, _ = fitted(solved, "pigs", (), 100)
-    found = buckets(variant, model.Model.unfitted(), 100, 8, games=30, seed=1)
+    found = buckets(variant, model.Model.unfitted(sprints=True), 100, 8, games=30, seed=1)
     assert max(abs(bucket.error_without_luck.value) for bucket in found if bucket.games >= 15) > 0.025

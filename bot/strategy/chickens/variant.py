@@ -20,6 +20,7 @@ _FINAL_ROUND_STEPS = 30  # with a final round to come, a duel is read as an ordi
 
 class ChickensVariant:
     targets: Sequence[int] = (1000, 2000, 3000, 5000, 10_000, 10_000, 10_000, 20_000)
+    sprints = False
 
     def __init__(self, house: frozenset[str], solution: Solution, fresh: Solution) -> None:
         self._house, self._solution = house, solution

@@ -8,15 +8,14 @@ import numpy as np
 from numpy.random import Generator
 
 from bot.strategy.files import Solution
-from bot.strategy.model import Array, Lineup, Model, log_odds, nearness, pairs
+from bot.strategy.model import Array, Lineup, Model, log_odds, pairs
 from bot.strategy.pigs.solver import Throw
 from bot.strategy.self_play import Starts, Turns, passed_on
-
-_GOOD_TURN = 25  # points
 
 
 class PigsVariant:
     seats: Sequence[int] = (3, 4, 6, 8)
+    sprints = True
 
     def __init__(self, throw: Throw, solution: Solution) -> None:
         self._throw, self._target = throw, len(solution)
@@ -24,6 +23,7 @@ class PigsVariant:
         self.targets: Sequence[int] = (self._target,)
         self._duel = np.pad(solution[::-1, ::-1].astype(float), (1, 0))  # at [need, the rival's need]
         self._log_odds = log_odds(self._duel)
+        self._nearness = _chances_in_one_turn(throw, self._target)
         self._any_need = np.arange(1, self._target + 1)[:, None]
 
     def need(self, target: int, score: int) -> int:
@@ -78,7 +78,7 @@ class PigsVariant:
     def _lineup(self, needs: Array) -> Lineup:
         earlier, later = pairs(len(needs))
         duels = self._log_odds.take((needs * len(self._log_odds))[earlier] + needs[later])
-        return Lineup(duels, nearness(needs, _GOOD_TURN))
+        return Lineup(duels, self._nearness[needs], sprints=self.sprints)
 
     def _staying(self, model: Model, needs: Array) -> Array:
         """The player's chance once the turn has ended, at [the need left - 1, table]."""
@@ -99,3 +99,11 @@ class PigsVariant:
             rolling.append(roll)
             holding.append(better(roll, stay))
         return rolling
+
+
+def _chances_in_one_turn(throw: Throw, target: int) -> Array:
+    """By need, for a player who never stays."""
+    chances = [1.0]
+    for need in range(1, target + 1):
+        chances.append(sum(odds * chances[max(need - points, 0)] for points, odds in throw.scoring))
+    return np.array(chances, np.float32)
