@@ -4,10 +4,16 @@ import asyncio
 import logging
 import os
 import signal
+import sys
 import threading
 from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
+
+if sys.platform == "win32":
+    from asyncio import run
+else:
+    from uvloop import run  # which has no Windows build
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +42,7 @@ def run_until_signalled(main: Coroutine[Any, Any, None]) -> None:
                 signal.signal(number, handler)
 
     try:
-        asyncio.run(supervise())
+        run(supervise())
     finally:
         deadline.cancel()
 

@@ -25,6 +25,9 @@ from bot.ui.token_check import MISSING_CERTIFICATES
 log = logging.getLogger(__name__)
 
 LONGEST_RETRY_SECONDS = 60
+YOUNG_OBJECTS = (
+    10_000  # between collections; at Python's 700, every click in flight is scanned and taken for long-lived
+)
 _BAD_TOKEN, _BAD_SHARDS = 4004, (4010, 4011)  # the gateway's close codes
 
 
@@ -37,6 +40,7 @@ async def serve(settings: Settings) -> None:
         try:
             async with open_bot(settings, cache) as client:
                 gc.freeze()  # what exists now lasts for ever, and scanning it would stall clicks
+                gc.set_threshold(YOUNG_OBJECTS)
                 connection = asyncio.create_task(_stay_connected(client, settings.token))
                 await asyncio.shield(connection)  # it outlives the wind-down, which still has scorepads to draw
         finally:

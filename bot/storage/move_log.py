@@ -2,9 +2,8 @@
 
 import asyncio
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
-
-import sqlalchemy as sa
 
 from bot.storage.engines.database import Conflict, Database, StorageError
 from bot.storage.schema import moves
@@ -58,9 +57,15 @@ class MoveLog:
             _settle(batch, None)
 
     def _insert(self, rows: int) -> str:
+        """Written out, since SQLAlchemy takes tens of milliseconds to compile a large batch."""
         if rows not in self._statements:
-            values = [{c.name: sa.bindparam(f"{c.name}_{row}", type_=c.type) for c in moves.c} for row in range(rows)]
-            self._statements[rows] = str(moves.insert().values(values).compile(dialect=self._database.engine.dialect))
+            dialect, numbers = self._database.engine.dialect, count(1)
+            names = ", ".join(dialect.identifier_preparer.quote(column.name) for column in moves.c)
+            places = (
+                ["?" if dialect.paramstyle == "qmark" else f"${next(numbers)}" for _ in moves.c] for _ in range(rows)
+            )
+            values = ", ".join(f"({', '.join(row)})" for row in places)
+            self._statements[rows] = f"INSERT INTO {moves.name} ({names}) VALUES {values}"
         return self._statements[rows]
 
 

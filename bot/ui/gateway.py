@@ -6,6 +6,7 @@ from typing import Any
 import discord
 
 _EPHEMERAL = discord.MessageFlags(ephemeral=True).value
+_UNREAD = frozenset({"components", "embeds", "mentions", "interaction", "interaction_metadata"})  # of a clicked message
 
 
 def notice_lost_servers(client: discord.AutoShardedClient) -> None:
@@ -24,10 +25,17 @@ def notice_lost_servers(client: discord.AutoShardedClient) -> None:
 
 
 def skim_messages(client: discord.Client, saw_message: Callable[[int, int], None]) -> None:
-    """Every chat message and every redraw comes over the gateway, and of them we need only two ids."""
+    """Every chat message, redraw and clicked scorepad comes over the gateway, and of them we need little but ids."""
 
     def created(data: Any) -> None:
         if not (data.get("flags") or 0) & _EPHEMERAL:
             saw_message(int(data["channel_id"]), int(data["id"]))
 
-    client._connection.parsers.update(MESSAGE_CREATE=created, MESSAGE_UPDATE=lambda _data: None)
+    def interaction(data: Any) -> None:
+        if message := data.get("message"):
+            data = data | {"message": {name: part for name, part in message.items() if name not in _UNREAD}}
+        parse_interaction(data)
+
+    parsers = client._connection.parsers
+    parse_interaction = parsers["INTERACTION_CREATE"]
+    parsers.update(MESSAGE_CREATE=created, MESSAGE_UPDATE=lambda _data: None, INTERACTION_CREATE=interaction)

@@ -13,6 +13,7 @@ from bot.storage.engines.database import StorageError
 from bot.tables.requests import Refusal
 from bot.tables.table import NO_SERVER, Person
 from bot.ui.kit import discord_errors
+from bot.ui.kit.click_answer import edit_clicked_message
 from bot.ui.kit.mentions import edit_mentions, post_mentions
 from bot.ui.kit.screen import Screen
 from bot.words import Message, _, nearest_language, speaking
@@ -135,7 +136,7 @@ class Reply:
             elif self.interaction.response.is_done():
                 await self.interaction.edit_original_response(**message)
             else:
-                await self.interaction.response.edit_message(**message)
+                await edit_clicked_message(self.interaction, message)
 
     def _defer_now(self) -> None:
         self._deferring = asyncio.create_task(self.defer())
