@@ -106,8 +106,15 @@ def _keep_actions(roll: str, hot_dice: bool) -> tuple[Action, ...]:
 
 @cache
 def _chance_of_at_least(dice: int, worth: int) -> float:
-    ways = sum(orderings for roll, orderings in rolls(dice).items() if _worth(roll) >= worth)
-    return ways / float(6**dice)
+    return sum(ways for each, ways in _ways_by_worth(dice).items() if each >= worth) / float(6**dice)
+
+
+@cache
+def _ways_by_worth(dice: int) -> Counter[int]:
+    ways: Counter[int] = Counter()
+    for roll, orderings in rolls(dice).items():
+        ways[_worth(roll)] += orderings
+    return ways
 
 
 def _worth(roll: str) -> int:

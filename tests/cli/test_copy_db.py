@@ -1,3 +1,5 @@
+from bot.storage.daily import Try
+from bot.storage.standings.organising import Organising
 from tests.support.database_contents import all_rows, opened
 from tests.support.postgres import PASSWORD
 from tests.support.program import trotter
@@ -10,8 +12,15 @@ async def fill(url):
         await scribe.finished(ANN, BOB, CLEO, turn=[FIVE], at=NOW + 1 / 3)
         await scribe.running(CLEO, COMPUTER, kind="chickens")
         await store.servers.set_preferences(GUILD, {"pings": False})
+        await scribe.finished(BOB, COMPUTER, turn=["jowler+jowler"], target=50)
+        organising = Organising(store.database)
+        await organising.unlist(GUILD, CLEO.user_id)
+        await organising.end_season(GUILD, 1, NOW + 1)
+        await store.daily.offer_puzzles(1, "[]")
+        await store.daily.save_answer(ANN.user_id, Try(1, (0,), (True,), 0.0), last=True)
+        await store.daily.enter(GUILD, 1, ANN)
     rows = await all_rows(url)
-    assert all(rows.values())
+    assert [table for table, held in rows.items() if not held] == []
     return rows
 
 

@@ -79,8 +79,9 @@ async def test_the_review_has_the_game_its_chart_and_the_askers_costliest_decisi
 async def test_a_handful_of_decisions_is_marked_only_in_private(night):
     ann = (await reviewed(night)).players[0]
     private, public = await night.press(night.ann, Control.REVIEW), await night.command(night.ann, "review")
-    assert Text(private.embeds[1].description).numbers[2:] == [max(points(ann.accuracy), 1), ann.choices]
-    assert Text(public.embeds[1].description).numbers == [points(ann.luck), points(ann.decisions)]
+    marks = [points(ann.decisions), max(points(ann.accuracy), 1), ann.choices]
+    assert Text(private.embeds[1].description).numbers[1:] == marks
+    assert Text(public.embeds[1].description).numbers == [points(ann.luck)]
 
 
 @pytest.mark.usefixtures("blunder")

@@ -21,6 +21,7 @@ from bot.strategy.cache import SolutionCache
 from bot.tables.requests import Join, Leave, Play, Refusal, Start
 from bot.tables.table import Options, Person, Setup
 from tests.support.night import secret
+from tests.support.stored_games import Scribe
 
 GAME, GUILD, CHANNEL = 1, 2, 3
 ANN, BOB = Person(10, "Ann"), Person(11, "Bob")
@@ -95,6 +96,7 @@ async def test_a_player_is_nudged_once(both, table, audience):
 
 
 async def test_a_result_is_counted_once(both, table, store):
+    await Scribe(store).everyone_throws(table)
     assert len(await failures(*(sessions.submit(GAME, Leave(BOB.user_id, confirmed=True)) for sessions in both))) == 1
     board = await store.standings.board(GUILD, "pigs", Period.ALL, Sort.RATING, 0, ANN.user_id, time.time())
     assert [(row.name, row.games, row.rating) for row in board.page] == [("Ann", 1, 1508), ("Bob", 1, 1492)]

@@ -7,6 +7,8 @@ from collections.abc import Awaitable, Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+import discord
+
 from bot.sessions.background import Background, backoff
 from bot.sessions.outages import Outages, Part
 from bot.storage.engines.database import StorageError
@@ -26,6 +28,7 @@ WAIT_FOR_WRITER = 0.25  # seconds, after which a click is deferred instead
 LAG_SECONDS = 3  # a stale click this long after a redraw suggests that the redraw was lost
 RETRIES, LONGEST_RETRY_SECONDS = 60, 20
 SLOW_RETRY_SECONDS = 300  # for a live table, after those or after a refusal; Discord counts refusals against the bot
+REFUSED_DELETIONS = 4  # further tries
 CLOSING_SECONDS = 3
 
 
@@ -223,7 +226,8 @@ class Publisher:
             try:
                 await messenger.delete(message_id)
             except discord_errors.FAILURES as error:
-                if discord_errors.will_pass(error) and failures < RETRIES:
+                refused = isinstance(error, discord.Forbidden)  # the message may still have its buttons
+                if failures < (REFUSED_DELETIONS if refused else RETRIES * discord_errors.will_pass(error)):
                     self._delete_later(messenger, message_id, failures + 1)
 
         wait = max(self._pacer.book(1), backoff(failures, LONGEST_RETRY_SECONDS) if failures else 0)

@@ -22,7 +22,6 @@ class _Entry(NamedTuple):
 _ENTRIES = (
     # Translators: this and the next few follow a command in /help. Be brief, so that each fits one line of a phone.
     _Entry(("{game} start",), Message("play with friends")),
-    _Entry(("{game} start opponent:",), Message("challenge one")),
     _Entry(("{game} party",), Message("everyone plays at once"), anywhere=False),
     _Entry(("daily",), Message("today's five puzzles")),
     _Entry(("puzzle",), Message("as many more as you like")),
