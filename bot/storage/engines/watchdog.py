@@ -63,7 +63,7 @@ class Watchdog:
         alarm = loop.call_later(seconds, ring)
         try:
             yield
-        except StorageError:
+        except (StorageError, AttributeError):  # the latter from a driver whose connection was hung up in mid-call
             if self._silences > silences:
                 raise Unanswered(SILENT, passing=True) from None
             raise
