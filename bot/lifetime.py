@@ -4,24 +4,20 @@ import asyncio
 import logging
 import os
 import signal
-import sys
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
-
-if sys.platform == "win32":
-    from asyncio import run
-else:
-    from uvloop import run  # which has no Windows build
 
 log = logging.getLogger(__name__)
 
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
 STOPPING_SECONDS = 9  # Docker kills after 10
 
+NewLoop = Callable[[], asyncio.AbstractEventLoop]
 
-def run_until_signalled(main: Coroutine[Any, Any, None]) -> None:
+
+def run_until_signalled(main: Coroutine[Any, Any, None], new_loop: NewLoop | None = None) -> None:
     """SIGTERM and Ctrl-C cancel `main` once, however often they come. If it then hangs, the process ends anyway."""
     deadline = threading.Timer(STOPPING_SECONDS, _leave_now)
 
@@ -42,7 +38,8 @@ def run_until_signalled(main: Coroutine[Any, Any, None]) -> None:
                 signal.signal(number, handler)
 
     try:
-        run(supervise())
+        with asyncio.Runner(loop_factory=new_loop) as runner:
+            runner.run(supervise())
     finally:
         deadline.cancel()
 

@@ -22,6 +22,13 @@ from bot.ui.client import Client
 from bot.ui.kit import discord_errors
 from bot.ui.token_check import MISSING_CERTIFICATES
 
+if sys.platform == "win32":
+    new_event_loop = asyncio.new_event_loop
+else:
+    import uvloop  # quicker, but it has no Windows build
+
+    new_event_loop = uvloop.new_event_loop
+
 log = logging.getLogger(__name__)
 
 LONGEST_RETRY_SECONDS = 60

@@ -30,8 +30,8 @@ def pytest_configure():
 
 
 def pytest_xdist_auto_num_workers(config):
-    """None leaves it at one for each core. For a few named files, workers take longer to start than they save."""
-    return 0 if config.args and all(".py" in path for path in config.args) else None
+    """One more than there are cores, since tests also wait. For a few named files, workers cost more than they save."""
+    return 0 if config.args and all(".py" in path for path in config.args) else (os.cpu_count() or 1) + 1
 
 
 @pytest.hookimpl(tryfirst=True)

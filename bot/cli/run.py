@@ -23,9 +23,9 @@ def run(args: argparse.Namespace) -> int:
         # The imports take a moment and can swallow a SystemExit. Nothing is open yet.
         signal.signal(number, lambda *_: os._exit(0))
     start_logging(settings.log_level, settings.require_token())
-    from bot.serving import serve
+    from bot.serving import new_event_loop, serve
 
-    run_until_signalled(serve(settings))
+    run_until_signalled(serve(settings), new_event_loop)
     for number in SIGNALS:
         signal.signal(number, signal.SIG_IGN)  # Python drops its handlers as it exits, and a late signal would kill it
     return 0

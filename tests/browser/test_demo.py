@@ -17,6 +17,7 @@ from bot.demo import open_demo
 from bot.demo.cures import AMENDMENTS
 from bot.demo.welcome import invitation
 from bot.tables import requests
+from bot.tables.table import DOUBLE_TAP_SECONDS
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import small
 from bot.ui.services import live_game
@@ -199,6 +200,7 @@ async def test_the_answer_to_a_command_or_a_tap_comes_into_view(page, demo):
     await expect(pad).to_be_in_viewport(ratio=0.99)
 
     await show(demo, page, CHATTER)
+    await demo.env.advance_time(DOUBLE_TAP_SECONDS)
     await press(pad, "Join")  # refused, as she has a seat
     await expect(messages(page).last).to_contain_text("Only you can see this")
     await expect(messages(page).last).to_be_in_viewport(ratio=0.99)

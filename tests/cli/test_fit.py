@@ -14,7 +14,7 @@ def cache(solved_cache, monkeypatch):
 
 def test_fitting_makes_the_numbers_that_ship(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(Pigs, "targets", (50,))  # the others take many seconds each
-    assert main(["fit", "pigs", "--into", str(tmp_path / "new")]) == 0
+    assert main(["fit", "pigs", "--games", "1000", "--into", str(tmp_path / "new")]) == 0
     assert capsys.readouterr().out.count("Wrote") == 1
     fitted = model.load("pigs-50", tmp_path / "new")
     assert fitted.coefficients == pytest.approx(model.shipped("pigs-50").coefficients, abs=0.2)

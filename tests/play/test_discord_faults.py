@@ -236,12 +236,12 @@ async def test_after_errors_the_scorepad_catches_up_by_itself(night, status, fai
 
 
 async def test_errors_without_end_do_not_loop(night):
-    await night.begin(timer=DAY)
+    await night.begin(timer=2 * 3600)
     night.env.inject_error("*", "*", times=None)
     await night.click(night.ann, Control.ROLL)
     assert await requests_in(night, 3600) <= 2 * RETRIES
     assert await requests_in(night, 3600) <= 3600 / SLOW_RETRY_SECONDS
-    await night.wait(DAY)
+    await night.wait(3600)
     assert await night.table() is None
     assert not await game_requests_in(night, DAY)
 
