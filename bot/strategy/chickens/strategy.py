@@ -106,6 +106,8 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         return {action: value(action) for action in self.rules.actions(state)}
 
     def _fresh(self, solution: Solution, state: ChickensState) -> float:
+        if state.pot >= SPAN * STEP and not _plain_duel(state):  # so that no decision takes two searches
+            return self._standings(solution, replace(state, pot=0, pot_dice=0))[state.seat]
         roll, _ = self._outlook(solution, state, 0)
         return roll(0, DICE)
 
