@@ -97,3 +97,20 @@ def test_a_deleted_scorepad_comes_back_only_so_often_for_one_decision(sitting, d
 
 def test_a_message_that_someone_else_posted_is_redrawn(drawn):
     assert (drawn.found_at(MESSAGE).step, drawn.found_at(MESSAGE + 1).step) == (Step.NOTHING, Step.EDIT)
+
+
+def test_a_message_that_has_lost_its_buttons_is_not_edited_again_before_the_post(drawn):
+    left = drawn.to_move().left(MESSAGE)
+    assert (left.step, left.playable) == (Step.POST, False)
+    assert left.staying().step is Step.EDIT
+
+
+def test_an_edit_that_lands_after_a_deletion_shows_nothing(drawn):
+    assert not drawn.deleted().edited(MESSAGE, drawn.wanted).playable
+    assert drawn.doubting().edited(MESSAGE, drawn.wanted).step is Step.NOTHING
+
+
+def test_a_drawing_after_an_outage_already_has_the_deadline_that_the_clock_then_gives(drawn, sitting):
+    delayed = drawn.delayed(30)
+    assert delayed.edited(MESSAGE, delayed.wanted).wanting(update(sitting, 120.4)).step is Step.NOTHING
+    assert drawn.delayed(1) == drawn

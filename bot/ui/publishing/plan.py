@@ -74,6 +74,23 @@ class Plan(NamedTuple):
         below = self.message_id is not None and message_id > self.message_id
         return self._replace(messages_below=self.messages_below + 1) if below else self
 
+    def doubting(self) -> Self:
+        return self._replace(shown=None)
+
+    def to_move(self) -> Self:
+        return self._replace(moving=True)
+
+    def as_stored(self, message_id: int | None, *, moving: bool) -> Self:
+        return self._replace(message_id=message_id, moving=self.moving or moving)
+
+    def edited(self, message_id: int, shown: Update) -> Self:
+        """The message may have been deleted while the edit was on its way."""
+        return self._replace(shown=shown, vacated=False) if message_id == self.message_id else self
+
+    def left(self, message_id: int) -> Self:
+        """Its buttons have been taken off."""
+        return self._replace(shown=None, vacated=True) if message_id == self.message_id else self
+
     def deleted(self) -> Self:
         return self._replace(message_id=None, shown=None, vacated=False, deletions=self.deletions + 1)
 

@@ -104,7 +104,7 @@ class Writer:
         self._plan, self._interaction = self._plan.deleted(), None
 
     def doubt_what_is_shown(self) -> None:
-        self._plan = self._plan._replace(shown=None)
+        self._plan = self._plan.doubting()
 
     def take_leftovers(self) -> Collection[int]:
         """Earlier messages to delete. None until their successor is stored, or a crash could leave no scorepad."""
@@ -124,7 +124,7 @@ class Writer:
         # If that is news, another process or a crashed one posted it. A direct table is wherever it was last clicked.
         self._adopt(self._plan.found_at(clicked))
         if direct:
-            self._plan = self._plan.staying()._replace(shown=None)  # the token is worth the edit
+            self._plan = self._plan.staying().doubting()  # the token is worth the edit
         if self._plan.behind and not self._plan.vacated:
             # Only now: a token edits whatever its interaction was first answered with.
             self._interaction = self._through(reply)
@@ -140,7 +140,7 @@ class Writer:
         else:
             with suppress(*discord_errors.FAILURES):
                 await self._take_buttons_off()
-            self._plan = self._plan._replace(moving=True)  # what is left to do if the answer fails
+            self._plan = self._plan.to_move()  # what is left to do if the answer fails
             await self._post(self._through(reply))
             self._interaction = self._through(reply)
         await self._store()
@@ -173,12 +173,11 @@ class Writer:
             if discord_errors.message_is_gone(error):
                 self.was_deleted()
             elif discord_errors.needs_a_new_message(error):
-                self._plan = self._plan._replace(moving=True)
+                self._plan = self._plan.to_move()
             else:
                 raise
         else:
-            if self._plan.message_id == message_id:  # it may have been deleted meanwhile
-                self._plan, self.drawn_at = self._plan._replace(shown=update, vacated=False), self._tools.now()
+            self._plan, self.drawn_at = self._plan.edited(message_id, update), self._tools.now()
 
     async def _send_edit(self, message_id: int, screen: Screen) -> None:
         if interaction := self._live_interaction():
@@ -235,7 +234,7 @@ class Writer:
             except discord.HTTPException as error:
                 if not discord_errors.needs_a_new_message(error):
                     raise
-            self._plan = self._plan._replace(vacated=self._plan.message_id == message_id)
+            self._plan = self._plan.left(message_id)
 
     async def _post_with_bot_token(self) -> None:
         assert self._stored
@@ -303,7 +302,7 @@ class Writer:
     async def locate(self) -> None:
         if self._stored is None:
             message_id, self._post_in_doubt = await self._tools.placements.locate_pad(self.table.id)
-            self._plan = self._plan._replace(message_id=message_id, moving=self._plan.moving or self._post_in_doubt)
+            self._plan = self._plan.as_stored(message_id, moving=self._post_in_doubt)
             self._stored = _Stored(message_id, final=False)
 
     async def _store(self, *, final: bool = False) -> None:

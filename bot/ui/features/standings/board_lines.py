@@ -80,4 +80,6 @@ def _place(standing: Standing, sort: Sort) -> str:
         Sort.BEST_TURN: standing.best_turn > 0,
         Sort.ACCURACY: standing.choices >= SETTLED_CHOICES,
     }[sort]
+    if sort is Sort.WINS and not earned:  # after one party of thirty, twenty-nine would be second
+        return f"`{_NOTHING:>2}`"
     return medal(place) if earned else f"`{place:>2}`"
