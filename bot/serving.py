@@ -1,7 +1,6 @@
 """Signing in to Discord and staying there."""
 
 import asyncio
-import gc
 import itertools
 import logging
 import os
@@ -18,23 +17,14 @@ from bot.errors import Fatal
 from bot.sessions.background import backoff
 from bot.storage.engines.address import disk_warning, parse_address
 from bot.strategy.cache import SolutionCache
+from bot.tuning import calm_the_collector
 from bot.ui.client import Client
 from bot.ui.kit import discord_errors
 from bot.ui.token_check import MISSING_CERTIFICATES
 
-if sys.platform == "win32":
-    new_event_loop = asyncio.new_event_loop
-else:
-    import uvloop  # quicker, but it has no Windows build
-
-    new_event_loop = uvloop.new_event_loop
-
 log = logging.getLogger(__name__)
 
 LONGEST_RETRY_SECONDS = 60
-YOUNG_OBJECTS = (
-    10_000  # between collections; at Python's 700, every click in flight is scanned and taken for long-lived
-)
 _BAD_TOKEN, _BAD_SHARDS = 4004, (4010, 4011)  # the gateway's close codes
 
 
@@ -46,8 +36,7 @@ async def serve(settings: Settings) -> None:
         connection = client = None
         try:
             async with open_bot(settings, cache) as client:
-                gc.freeze()  # what exists now lasts for ever, and scanning it would stall clicks
-                gc.set_threshold(YOUNG_OBJECTS)
+                calm_the_collector()
                 connection = asyncio.create_task(_stay_connected(client, settings.token))
                 await asyncio.shield(connection)  # it outlives the wind-down, which still has scorepads to draw
         finally:

@@ -22,6 +22,7 @@ from bot.storage.shards import Shards
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.tables.requests import Join, Pick
 from bot.tables.table import Options, Person, Setup, Table
+from bot.tuning import calm_the_collector
 from bot.ui.art import pictures
 from bot.ui.clicks import route_click
 from bot.ui.client import Client
@@ -125,7 +126,7 @@ async def open_bench(database_url: str, cache_folder: Path) -> AsyncIterator[Ben
     with closing(SolutionCache(cache_folder)) as cache:
         async with open_bot(Settings(database_url=database_url, computer_delay=0), cache) as client:
             bench = Bench(client)
-            gc.freeze()  # as `serve` does
+            calm_the_collector()
             try:
                 yield bench
             finally:

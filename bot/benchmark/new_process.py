@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from bot.errors import Fatal
 from bot.logs import start_logging
+from bot.tuning import new_event_loop
 from bot.workers import Progress, Worker, WorkerFailed, no_progress
 
 T = TypeVar("T")
@@ -32,6 +33,7 @@ async def in_new_process(job: Job[T], progress: Progress = no_progress) -> T:
 def _result_or_fatal(job: Job[T], progress: Progress) -> T | Fatal:
     start_logging("WARNING")
     try:
-        return asyncio.run(job(progress))
+        with asyncio.Runner(loop_factory=new_event_loop) as runner:
+            return runner.run(job(progress))
     except Fatal as error:
         return error

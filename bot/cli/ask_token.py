@@ -37,6 +37,8 @@ def ask_for_token() -> str:
 def _prompt() -> str:
     try:
         return getpass.getpass("Token: ").strip()
+    except UnicodeDecodeError:
+        return "\ufffd"  # which is no token, so they are asked again
     except EOFError:
         return ""
 

@@ -14,6 +14,7 @@ from bot.cli.console import progress_line
 from bot.errors import Fatal
 from bot.lifetime import run_until_signalled
 from bot.logs import start_logging
+from bot.tuning import new_event_loop
 
 PARTS = ("moves", "party", "history", "startup", "memory", "endurance")
 NEED_LINUX = ("memory", "endurance")
@@ -64,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
 
     start_logging("WARNING")
     plan = Plan(engines, _solve_games(house_rules="memory" in (args.parts or PARTS)), args.scale)
-    run_until_signalled(measure())
+    run_until_signalled(measure(), new_event_loop)
     return 0 if finished else INTERRUPTED
 
 

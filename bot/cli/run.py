@@ -9,6 +9,7 @@ from bot.cli.ask_token import ask_for_token, someone_is_there
 from bot.config import load_settings
 from bot.lifetime import SIGNALS, run_until_signalled
 from bot.logs import start_logging
+from bot.tuning import new_event_loop
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
         # The imports take a moment and can swallow a SystemExit. Nothing is open yet.
         signal.signal(number, lambda *_: os._exit(0))
     start_logging(settings.log_level, settings.require_token())
-    from bot.serving import new_event_loop, serve
+    from bot.serving import serve
 
     run_until_signalled(serve(settings), new_event_loop)
     for number in SIGNALS:

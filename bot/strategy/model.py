@@ -73,7 +73,7 @@ def terms(lineup: Lineup) -> Array:
     log_losing = -np.log(1 + odds)
     weight = 1 / (1 + earlier @ (1 / odds) + later @ odds)  # a seat's chance if all the odds against it added up
     made = np.empty((len(TERMS) + lineup.sprints * len(SPRINT_TERMS), *weight.shape), np.float32)
-    made[0] = np.log(weight)
+    made[0] = np.log(weight)  # the rows follow TERMS, then SPRINT_TERMS
     made[1] = (earlier @ (log_losing + lineup.duels) + later @ log_losing) / (seats - 1)
     made[2], made[3] = weight, weight**2
     made[4], made[5] = lineup.nearness, lineup.nearness**2

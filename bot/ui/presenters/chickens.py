@@ -179,7 +179,7 @@ class ChickensPresenter:
 
 @remembered
 def _keep_label(keep: str, left: int) -> str:
-    rest = ngettext("{count} die left", "{count} dice left", left) if left else _("no dice left")
+    rest = ngettext("{count} die left", "{count} dice left", left) if left else ""  # all seven fill a phone's menu
     return side_by_side(f"{_faces(keep)} → +{number(points(keep))}", rest)
 
 
