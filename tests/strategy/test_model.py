@@ -35,9 +35,10 @@ def fitted(solved, game, house, target):
 @pytest.mark.parametrize(("need", "rival_need", "lowest"), [(200, 200, 0), (60, 40, 0), (30, 60, 0), (150, 100, 32)])
 def test_given_exact_endings_the_look_ahead_finds_the_exact_solution(solved, house, need, rival_need, lowest):
     race = Race(solved("chickens", house).fetch(10_000, frozenset(house)).solution, need, rival_need)
-    totals = range(lowest, lowest + look_ahead.width(bool(house), look_ahead.SPAN))
+    sets = look_ahead.sets_to_search(bool(house))
+    totals = range(lowest, lowest + look_ahead.width(sets, look_ahead.SPAN))
     staying = np.array([[[race.stay(total, dice) if total < need else 1] for total in totals] for dice in range(8)])
-    found = look_ahead.search(bool(house), staying, np.array([race.stay(0, 0)])).chances(look_ahead.SPAN)
+    found = look_ahead.search(bool(house), staying, np.array([race.stay(0, 0)]), sets=sets).chances(look_ahead.SPAN)
     errors = np.abs(found[0, 1:] - [[race.roll(t, dice) for t in totals[: look_ahead.SPAN]] for dice in range(1, 8)])
     assert errors[:5].max() < (0.003 if house else 0.00005)  # every keep of up to five dice is searched
     assert max(errors[5, :20].max(), errors[6, : 20 if house else int(not lowest)].max(initial=0)) < 0.003

@@ -85,7 +85,8 @@ class LastTurn:
         hot_dice, banked = HOT_DICE.key in state.house, state.scores[state.seat] // STEP
         chasers = np.array([state.scores[seat] // STEP for seat in _yet_to_play(state)[1:]], int)[:, None]
         self._lowest = state.total // STEP
-        totals = self._lowest + np.arange(look_ahead.width(hot_dice, look_ahead.SPAN + state.pot // STEP))[:, None]
+        sets = look_ahead.sets_to_search(hot_dice, len(chasers))
+        totals = self._lowest + np.arange(look_ahead.width(sets, look_ahead.SPAN + state.pot // STEP))[:, None]
         goal = many_seats.best_rival_score(state) // STEP + 1 - banked  # a tie goes to whoever banked first
         if race_after_bust is not None:
             goal = steps_to(state.target, state.scores[state.seat])
@@ -98,7 +99,7 @@ class LastTurn:
         arriving = chase_chances(hot_dice)[:, DICE].take(np.maximum(goal - totals, 1), mode="clip")
         guess = after_bust + arriving * (kept[0] - after_bust)
         staying = np.where(totals >= goal, kept, after_bust * (race_after_bust is not None))
-        self._chances = look_ahead.search(hot_dice, staying, after_bust, guess).chances(len(totals))
+        self._chances = look_ahead.search(hot_dice, staying, after_bust, guess, sets=sets).chances(len(totals))
 
     def roll(self, total: int, dice: int) -> float:
         return float(self._chances[0, dice, total - self._lowest])

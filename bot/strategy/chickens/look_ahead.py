@@ -19,6 +19,7 @@ MOST_STEPS = tuple(points("1" * dice) // STEP for dice in range(DICE + 1))  # th
 # Of more dice, only the highest keep of each size is searched: a lower one pays only just before a stay.
 _EVERY_KEEP_OF = 5
 _HOT_SETS = 2  # sets of seven dice that are searched; a further one is guessed
+_FEW_CHASERS = 3
 _SET_CHANCE, _SET_GAIN, _SET_DICE = 0.96, 14, 2  # that guess: so likely to add so many steps and leave so many dice
 
 
@@ -46,13 +47,18 @@ class Outlook(NamedTuple):
         return chances
 
 
-def width(hot_dice: bool, span: int) -> int:
+def sets_to_search(hot_dice: bool, chasers: int = 0) -> int:
+    """Many chasers in a final round take up the time that a second set would."""
+    return _HOT_SETS if hot_dice and chasers <= _FEW_CHASERS else 1
+
+
+def width(sets: int, span: int) -> int:
     """How many totals a turn can end on, when it goes on from one of `span` totals."""
-    return span + MOST_STEPS[DICE] * (_HOT_SETS if hot_dice else 1)
+    return span + MOST_STEPS[DICE] * sets
 
 
 def search(
-    hot_dice: bool, staying: Array, after_bust: Array, hot_guess: Array | None = None, *, quick: bool = False
+    hot_dice: bool, staying: Array, after_bust: Array, hot_guess: Array | None = None, *, sets: int, quick: bool = False
 ) -> Outlook:
     """Good for every position that a roll can lead to from the span that `staying` is wide enough for.
 
@@ -70,11 +76,11 @@ def search(
         rolling[DICE] = hot_guess - after_bust
     elif hot_dice:
         rolling[DICE] = _SET_CHANCE * gains[_SET_DICE].take(np.arange(totals) + _SET_GAIN, axis=0, mode="clip")
-    for sets in range(1, 1 + (_HOT_SETS if hot_dice else 1)):
+    for searched in range(1, 1 + sets):
         np.maximum(gains[DICE], rolling[DICE], out=holding[DICE])
         for dice in range(1, DICE + 1):
             classes = _classes(hot_dice, dice, quick)
-            reach = totals - sets * MOST_STEPS[DICE] + MOST_STEPS[DICE - dice]  # no higher total comes with these dice
+            reach = totals - searched * MOST_STEPS[DICE] + MOST_STEPS[DICE - dice]  # no more comes with these dice
             if dice == DICE and not hot_dice:
                 reach = 1  # all seven are thrown only from nothing
             best = onwards[classes.dice_left, classes.steps, :reach].take(classes.offered, axis=0).max(axis=0)

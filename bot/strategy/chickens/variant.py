@@ -48,7 +48,8 @@ class ChickensVariant:
 
     def look_ahead(self, model: Model, needs: Array, lowest: Array, span: int, *, quick: bool = False) -> Outlook:
         """Each table's turn, going on from any of `span` totals that begin at its `lowest`."""
-        totals = lowest + np.arange(-1, look_ahead.width(self._hot_dice, span))[:, None]
+        sets = look_ahead.sets_to_search(self._hot_dice, len(needs) - 1 if self._final_round and not quick else 0)
+        totals = lowest + np.arange(-1, look_ahead.width(sets, span))[:, None]
         totals[0] = 0  # a bust is as good as banking nothing
         left = needs[0] - totals
         after = passed_on(needs, np.maximum(left, 1))
@@ -60,7 +61,7 @@ class ChickensVariant:
         elif (near := there[-1]).any():
             keeping = final_round.keeping(self._hot_dice, -left[1:, near], totals[1:, near], -needs[1:, near])
             staying[..., near] = np.where(there[:, near], keeping, staying[..., near])
-        return look_ahead.search(self._hot_dice, staying, after_bust, quick=quick)
+        return look_ahead.search(self._hot_dice, staying, after_bust, sets=sets, quick=quick)
 
     def play_turns(self, model: Model, starts: Starts, chance: Generator) -> Turns:
         needs, tables = starts.needs, np.arange(len(starts.pot))
