@@ -1,4 +1,4 @@
-"""The interpreter's settings for a busy bot. docs/performance.md has what each is worth."""
+"""The interpreter's settings for a busy bot."""
 
 import asyncio
 import gc
