@@ -254,7 +254,7 @@ async def test_a_party_shows_on_its_own_board_in_stats_and_in_history(night):
     )
     for options in ({}, {"game": PARTY}, {"game": PARTY, "sort": "accuracy"}):
         [board] = (e for e in (await night.command(night.ann, "leaderboard", **options)).embeds if e.footer)
-        assert (title in board.title, Text(board.description).numbers) == (True, [1, 1, 2, 0, 1, 2, 0, 1])
+        assert (title in board.title, Text(board.description).numbers) == (True, [1, 1, 0, 1, 0, 1])
     assert (await night.command(night.ann, "stats", player=night.bob)).text.numbers == [1, 1, 1, 3]
     history = await night.command(night.ann, "history", player=night.cleo, game=PARTY)
     assert (history.text.names(night.names), history.text.shows(65, 5, 3)) == (["Cleo", "Bob"], True)
