@@ -1,15 +1,14 @@
 """Measure how well a full table's win chances come true, or with --luck whether luck averages zero."""
 
 import argparse
-from contextlib import closing
 from typing import Any
 
-from bot import catalog, config
-from bot.cli.console import add_game_options, game_options, progress_line, whole_number
+from bot import catalog
+from bot.cli.console import add_game_options, progress_line, whole_number
+from bot.cli.solved_game import solved_game
 from bot.errors import Fatal
 from bot.games.rules import MAX_SEATS, MIN_SEATS
 from bot.strategy import model
-from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.calibration import BUCKETS, WELL_FILLED, Mean, buckets, mean_luck
 from bot.strategy.protocol import Strategy
 from bot.strategy.self_play import Variant
@@ -30,11 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    target, house = game_options(args, catalog.RULES[args.game])
-    with closing(SolutionCache(config.cache_folder())) as cache:
-        strategy = catalog.strategies(cache)[args.game]
-        with progress_line("Solving the game") as progress:
-            wait_until_ready(strategy, target, house, progress)
+    with solved_game(args) as (strategy, target, house):
         variant = strategy.variant(target, house)
         if not args.luck and min(args.seats) < min(variant.seats):
             raise Fatal("With these rules, two players' chances come from the solution. Ask for 3 seats or more.")

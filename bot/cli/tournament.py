@@ -1,13 +1,12 @@
 """Play the computer levels against each other and show their win rates."""
 
 import argparse
-from contextlib import closing
 from itertools import combinations
 
-from bot import catalog, config
-from bot.cli.console import add_game_options, game_options, progress_line, whole_number
+from bot import catalog
+from bot.cli.console import add_game_options, progress_line, whole_number
+from bot.cli.solved_game import solved_game
 from bot.games.rules import MAX_SEATS, MIN_SEATS
-from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.tournament import match
 from bot.tables.levels import Level
 
@@ -27,11 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    target, house = game_options(args, catalog.RULES[args.game])
-    with closing(SolutionCache(config.cache_folder())) as cache:
-        strategy = catalog.strategies(cache)[args.game]
-        with progress_line("Solving the game") as progress:
-            wait_until_ready(strategy, target, house, progress)
+    with solved_game(args) as (strategy, target, house):
         print(f"{args.game} to {target:,}, house rules: {', '.join(sorted(house)) or 'none'}")
         print(f"{args.seats} seats, {args.games:,} games per pairing, seed {args.seed}, 95% margins")
         for stronger, weaker in combinations(reversed(Level), 2):
