@@ -205,7 +205,7 @@ class UnseatForgotten:
 
 
 def require_free_seat(table: Table) -> None:
-    if len(table.seats) + len(table.awaited) >= MAX_SEATS:
+    if table.seats_claimed >= MAX_SEATS:
         if table.direct:
             raise Refusal(Message("All {seats} seats are taken. Join the next game!", seats=MAX_SEATS))
         raise Refusal(

@@ -220,6 +220,11 @@ class Table(NamedTuple):
         return {self.seats.index(number): rating for number, rating in self.last_ratings if number in self.seats}
 
     @property
+    def seats_claimed(self) -> int:
+        """Taken, or kept for someone who is invited."""
+        return len(self.seats) + len(self.awaited)
+
+    @property
     def host(self) -> Player | None:
         """Of the people who are still in, the one who has sat longest."""
         return next(iter(self.people), None)

@@ -43,7 +43,7 @@ def finished(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     controls = [
         button(_("Rematch"), Control.REMATCH, table.id, style=discord.ButtonStyle.primary),
         button(pgettext("button", "Review"), Control.REVIEW, table.id),
-        _record(table),
+        record_button(table),
     ]
     who = f"<@{winner.user_id}>" if winner.user_id else f"**{name}**"
     return Screen(_("Well played, {who}! 🎉", who=who), [embed], controls)
@@ -53,7 +53,7 @@ def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table = update.table
     embed = _card(table, game, stacked("### " + _("No result"), why_stopped(table)), GREY)
     embed.add_field(name=_("Scores"), value=stacked(*(_score(table, seat) for seat in range(len(table.seats)))))
-    return Screen(embeds=[embed], controls=[button(_("Rematch"), Control.REMATCH, table.id), _record(table)])
+    return Screen(embeds=[embed], controls=[button(_("Rematch"), Control.REMATCH, table.id), record_button(table)])
 
 
 def _card(table: Table, game: GameKind, text: str, colour: int) -> discord.Embed:
@@ -61,8 +61,8 @@ def _card(table: Table, game: GameKind, text: str, colour: int) -> discord.Embed
     return embed.set_author(name=title(table, game)).set_footer(text=footer(table))
 
 
-def _record(table: Table) -> Item:
-    return button(pgettext("button that gives the game's file", "Record"), Control.RECORD, table.id)
+def record_button(table: Table, row: int = 0) -> Item:
+    return button(pgettext("button that gives the game's file", "Record"), Control.RECORD, table.id, row=row)
 
 
 def _last_move(table: Table, game: GameKind, gallery: Gallery) -> str:

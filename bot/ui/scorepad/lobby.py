@@ -107,7 +107,7 @@ def _small_print(update: Update) -> str:
 
 
 def _length(table: Table, game: GameKind, target: int) -> str:
-    minutes = max(1, round(seconds_to_play(game.strategy, target, len(table.seats) + len(table.awaited)) / 60))
+    minutes = max(1, round(seconds_to_play(game.strategy, target, table.seats_claimed) / 60))
     # Translators: how long a game takes.
     return _("About {minutes} min", minutes=minutes if minutes < 20 else round(minutes / 5) * 5)
 
@@ -148,7 +148,7 @@ def _information(table: Table) -> list[Item]:
 
 
 def _has_room(table: Table) -> bool:
-    return len(table.seats) + len(table.awaited) < MAX_SEATS
+    return table.seats_claimed < MAX_SEATS
 
 
 def _menu(table: Table, game: GameKind, shown: dict[int, Player]) -> Item:

@@ -17,7 +17,6 @@ from bot.ui.submitting import submit_click
 
 
 async def open_party(services: Services, reply: Reply, pigs: GameKind, chosen: Mapping[str, int]) -> None:
-    reply.require_server()
     preferences, party = await services.store.servers.preferences(reply.guild_id), services.games[PARTY]
     target = chosen.get("target", preferences.options(pigs.rules).target)
     options = checked_options(preferences, party, {"target": target, "timer": chosen.get("pace", DEFAULT_PACE)})

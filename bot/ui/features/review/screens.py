@@ -15,8 +15,9 @@ from bot.ui.game_kind import STILL_SOLVING, GameKind
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, Screen, Upload, button, select
 from bot.ui.kit.text import bold_name, distinct_players, fixed_time, percent, plain_name, side_by_side, stacked
+from bot.ui.scorepad.final import record_button
 from bot.ui.scorepad.options import title
-from bot.words import _, ngettext, percentage, pgettext
+from bot.words import _, ngettext, percentage
 
 CHART = "review.png"
 ALT_TEXT_LIMIT = 1024
@@ -115,7 +116,7 @@ def _controls(table: Table, review: Review, players: Sequence[Player], viewing: 
     if any(review.players[seat].mistakes for seat in readers):
         # Translators: a button that sets the presser's own mistakes again, as puzzles.
         yield button(_("Retry my mistakes"), Control.RETRY, table.id, style=discord.ButtonStyle.primary, row=1)
-    yield button(pgettext("button that gives the game's file", "Record"), Control.RECORD, table.id, row=1)
+    yield record_button(table, row=1)
 
 
 def _alt_text(table: Table, review: Review, players: Sequence[Player]) -> str:

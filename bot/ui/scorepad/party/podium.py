@@ -12,12 +12,12 @@ from bot.tables.update import Update
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
-from bot.ui.kit.screen import GOLD, GREY, Item, Screen, button
+from bot.ui.kit.screen import GOLD, GREY, Screen, button
 from bot.ui.kit.text import medal, side_by_side, small, stacked
-from bot.ui.scorepad.final import why_stopped
+from bot.ui.scorepad.final import record_button, why_stopped
 from bot.ui.scorepad.party.parts import frame, names_by_seat, show_throw, some_of
 from bot.ui.scorepad.party.story import scored
-from bot.words import _, ngettext, number, pgettext
+from bot.words import _, ngettext, number
 
 ON_THE_PODIUM = 5
 _ROOM = 3_900  # of an embed's 4,096 characters, which only a hundred contrived names fill
@@ -34,7 +34,7 @@ def podium(update: Update, game: GameKind, gallery: Gallery) -> Screen:
         button(_("Rematch"), Control.REMATCH, table.id, style=discord.ButtonStyle.primary),
         # Translators: a button that lists where everyone at a party finished.
         button(_("All places"), Control.REVIEW, table.id),
-        _record(table),
+        record_button(table),
     ]
     user_id = table.player_at(state.winner).user_id
     who = f"<@{user_id}>" if user_id else f"**{names[state.winner]}**"
@@ -51,7 +51,7 @@ def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     embed = frame(table, game, stacked("### " + _("No result"), why), GREY)
     leaders = sorted(state.playing, key=lambda seat: -state.scores[seat])[:ON_THE_PODIUM]
     embed.add_field(name=_("Leaders"), value=stacked(*(_score(state, names, seat) for seat in leaders)))
-    return Screen(embeds=[embed], controls=[button(_("Rematch"), Control.REMATCH, table.id), _record(table)])
+    return Screen(embeds=[embed], controls=[button(_("Rematch"), Control.REMATCH, table.id), record_button(table)])
 
 
 def every_place(table: Table, game: GameKind) -> Screen:
@@ -100,7 +100,3 @@ def _biggest_bank(state: PartyState, names: Sequence[str]) -> str:
     who = some_of([name for name, points in zip(names, state.best_banks, strict=True) if points == best], 2)
     # Translators: the most that anyone scored in one round of a party. {who} is one name or several.
     return _("🔥 Best round: {points}, {who}", points=best, who=who)
-
-
-def _record(table: Table) -> Item:
-    return button(pgettext("button that gives the game's file", "Record"), Control.RECORD, table.id)
