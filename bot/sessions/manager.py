@@ -11,6 +11,7 @@ from typing import Any, Protocol
 from bot.games.versions import for_rules
 from bot.sessions.background import Background, backoff
 from bot.sessions.batches import Asked, batch_for, decide_each
+from bot.sessions.chances import WinChances
 from bot.sessions.clocks import Clocks, Timekeeping
 from bot.sessions.outages import Part
 from bot.storage.engines.database import Conflict, StorageError
@@ -77,6 +78,7 @@ class Sessions:
         self._now = timing.now
         self._background = Background()
         self._clocks = Clocks(self, self._background, timing)
+        self._chances = WinChances(strategies, self._background)
         self._sessions: dict[int, _Session] = {}
         timing.outages.listen(self)
 
@@ -301,18 +303,6 @@ class Sessions:
             chances: tuple[float, ...] | None = earlier.chances
             exact = earlier.exact
         else:
-            chances, exact = self._chances(table)
+            chances, exact = self._chances.at(table, new_turn=not earlier or earlier.table.turn != table.turn)
         session.update = Update(table, self._clocks.deadline(table), chances, exact, ratings)
         return session.update
-
-    def _chances(self, table: Table) -> tuple[tuple[float, ...] | None, bool]:
-        if table.party:
-            return None, False
-        strategy = for_rules(self._strategies, table.rules)
-        try:
-            # Asking in the lobby gives a missing table time to be built.
-            if table.live and strategy.ready(table.options.target, table.options.house) and table.state:
-                return strategy.chances(table.state), strategy.exact(table.state)
-        except Exception:
-            log.exception("Game %d in channel %d: no win chances", table.id, table.setup.channel_id)
-        return None, False

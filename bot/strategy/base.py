@@ -1,7 +1,7 @@
 """What the strategies of all solved games have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Generic
 
 from bot.games.rules import ROLL, Action, Rules, S
@@ -9,6 +9,7 @@ from bot.strategy import many_seats
 from bot.strategy.cache import SolutionCache
 from bot.strategy.fetch import Fetch
 from bot.strategy.files import Recipe, Solution
+from bot.strategy.foresight import Foreseeable, Foresight, Needs
 from bot.strategy.many_seats import Chances
 from bot.tables.levels import Level
 
@@ -19,9 +20,11 @@ class SolvedStrategy(ABC, Generic[S]):
     """The Strategy protocol on top of a game's two-player solution, its fitted model and its two rules of thumb."""
 
     rules: Rules[S]
+    turns_kept = 1024
 
     def __init__(self, cache: SolutionCache) -> None:
         self._cache = cache
+        self._foresight = Foresight(self.turns_kept)
 
     def fetch(self, target: int, house: frozenset[str]) -> Fetch:
         return self._cache.fetch(self._recipe(target, house))
@@ -50,6 +53,10 @@ class SolvedStrategy(ABC, Generic[S]):
             return None
         return self._values(solution, state) if state.winner is None else {}
 
+    def prepare(self, states: Iterable[S]) -> None:
+        """Look through turns that have just begun, so that no throw waits for that. Their solution must be ready."""
+        self._foresight.prepare(filter(None, map(self._turn_ahead, states)))
+
     def choose(self, state: S, level: Level) -> Action:
         actions = self.rules.actions(state)
         if not actions:
@@ -67,6 +74,10 @@ class SolvedStrategy(ABC, Generic[S]):
 
     def _at_turn_start(self, solution: Solution, state: S) -> Chances:
         return self._standings(solution, state)
+
+    def _turn_ahead(self, state: S) -> tuple[Foreseeable, Needs] | None:
+        """What `Foresight` needs to look through this turn, if that is how its values are found."""
+        return None
 
     def _standings_suffice(self, state: S) -> bool:
         return self.rules.actions(state) == (ROLL,)

@@ -157,8 +157,9 @@ def test_fitting_brings_the_model_closer_to_its_own_look_ahead(solved):
     variant, _ = fitted(solved, "pigs", (), 50)
 
     def drift(candidate):
-        tables = np.random.default_rng(0).integers(1, 51, (30, 4)).tolist()
-        return fmean(abs(variant.look_ahead(candidate, t)[0, 0] - variant.standings(candidate, t)[0]) for t in tables)
+        tables = np.random.default_rng(0).integers(1, 51, (30, 4))
+        turns = zip(variant.foresee(candidate, tables.T), tables.tolist(), strict=True)
+        return fmean(abs(turn.worth[0, 0] - variant.standings(candidate, needs)[0]) for turn, needs in turns)
 
     assert drift(fit(variant, games=60, seed=1)) < drift(model.Model.unfitted(sprints=True)) / 3
 

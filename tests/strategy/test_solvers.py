@@ -37,9 +37,8 @@ def test_a_small_game_of_pigs_agrees_with_brute_force(house):
     variant = PigsVariant(throw, pigs_solver.solve(throw, target))
     assert len(truth) > 500
     for state, values in truth.items():
-        rolling, staying = variant.look_ahead(Model.unfitted(sprints=True), [target - score for score in state.scores])[
-            :, state.total
-        ]
+        (turn,) = variant.foresee(Model.unfitted(sprints=True), target - np.array(state.scores)[:, None])
+        rolling, staying = turn.worth[:, state.total]
         assert values == pytest.approx({action: rolling if action.throws else staying for action in values}, abs=1e-7)
 
 

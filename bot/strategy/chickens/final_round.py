@@ -99,7 +99,8 @@ class LastTurn:
         arriving = chase_chances(hot_dice)[:, DICE].take(np.maximum(goal - totals, 1), mode="clip")
         guess = after_bust + arriving * (kept[0] - after_bust)
         staying = np.where(totals >= goal, kept, after_bust * (race_after_bust is not None))
-        self._chances = look_ahead.search(hot_dice, staying, after_bust, guess, sets=sets).chances(len(totals))
+        outlook = look_ahead.search(hot_dice, staying, after_bust, guess, sets=sets)
+        self._chances = outlook.chances(len(totals))[..., 0]
 
     def roll(self, total: int, dice: int) -> float:
         return float(self._chances[0, dice, total - self._lowest])

@@ -41,8 +41,8 @@ class Outlook(NamedTuple):
     after_bust: Array  # by table
 
     def chances(self, totals: int) -> Array:
-        """At the first table and small enough to keep, at [whether the player stays, dice left, turn total]."""
-        gains = np.array([self.rolling[:, :totals, 0], self.staying[:, :totals, 0]])
+        """Small enough to keep, at [whether the player stays, dice left, turn total, table]."""
+        gains = np.array([self.rolling[:, :totals], self.staying[:, :totals]])
         chances: Array = (gains + self.after_bust).clip(0, 1).astype(np.float32)
         return chances
 

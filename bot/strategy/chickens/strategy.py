@@ -4,35 +4,33 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-
 from bot.games.chickens import DICE, FINAL_ROUND, HOT_DICE, STEP, Chickens, ChickensState, dice_left, points
 from bot.games.rules import CONTINUE, Action, Rules
-from bot.strategy import many_seats, model
+from bot.strategy import many_seats
 from bot.strategy.advice import Advice, Position
 from bot.strategy.base import SolvedStrategy
 from bot.strategy.cache import SolutionCache
 from bot.strategy.chickens import final_round, habits, look_ahead, positions, solver
-from bot.strategy.chickens.look_ahead import MOST_STEPS, SPAN
+from bot.strategy.chickens.look_ahead import SPAN
 from bot.strategy.chickens.race import Race, opening_chance, steps_to
 from bot.strategy.chickens.variant import ChickensVariant
 from bot.strategy.files import Recipe, Solution
+from bot.strategy.foresight import Needs
 
-_TURNS_KEPT = 2048  # five kilobytes each
+_LAST_TURNS_KEPT = 256
 
 _Worth = Callable[[int, int], float]  # of a turn total and the dice left
 
 
 class ChickensStrategy(SolvedStrategy[ChickensState]):
     rules: Rules[ChickensState] = Chickens()
+    turns_kept = 1024  # twelve kilobytes each with three seats
 
     def __init__(self, cache: SolutionCache) -> None:
         super().__init__(cache)
         self._variants: dict[frozenset[str], ChickensVariant] = {}
-        self._start = lru_cache(_TURNS_KEPT)(_start)
-        self._turn = lru_cache(_TURNS_KEPT)(_turn)
-        self._last_start = lru_cache(_TURNS_KEPT // 8)(final_round.standings)
-        self._last_turn = lru_cache(_TURNS_KEPT // 8)(final_round.LastTurn)
+        self._last_start = lru_cache(_LAST_TURNS_KEPT)(final_round.standings)
+        self._last_turn = lru_cache(_LAST_TURNS_KEPT)(final_round.LastTurn)
         for hot_dice in (False, True):  # worked out now, so that no move has to wait for it
             final_round.chase_chances(hot_dice)
             look_ahead.prepare(hot_dice)
@@ -80,7 +78,8 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
             first = opening_chance(solution, *_needs(state))
             return many_seats.by_seat(state, (first, 1 - first))
         offer = (state.pot // STEP, state.pot_dice) if state.pot else (0, 0)
-        return many_seats.by_seat(state, self._start(self.variant(state.target, state.house), _needs(state), *offer))
+        variant = self.variant(state.target, state.house)
+        return many_seats.by_seat(state, self._foresight.standings(variant, _needs(state), *offer))
 
     def _at_turn_start(self, solution: Solution, state: ChickensState) -> many_seats.Chances:
         standings = self._standings(solution, state)
@@ -90,6 +89,11 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         # in the next player's turn, has them too high by a rival's share of that. This mean cancels the two.
         ahead = max(self._values(solution, state).values())
         return many_seats.with_chance(state, standings, ahead + (standings[state.seat] - ahead) / len(state.playing))
+
+    def _turn_ahead(self, state: ChickensState) -> tuple[ChickensVariant, Needs] | None:
+        if _plain_duel(state) or state.last_turns is not None:
+            return None
+        return self.variant(state.target, state.house), _needs(state)
 
     def _standings_suffice(self, state: ChickensState) -> bool:
         return not (state.roll or state.last_turns or (state.pot and _plain_duel(state)))
@@ -120,7 +124,7 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         if state.last_turns is not None:
             last = self._last_turn(replace(state, total=lowest * STEP, roll="", pot=0, pot_dice=0))
             return last.roll, last.stay
-        worth = self._turn(self.variant(state.target, state.house), _needs(state), lowest)
+        worth = self._foresight.turn(self.variant(state.target, state.house), _needs(state), lowest).worth
         return (
             lambda total, dice: worth.item(0, dice, total - lowest),
             lambda total, dice: worth.item(1, dice, total - lowest),
@@ -138,15 +142,5 @@ def _plain_duel(state: ChickensState) -> bool:
     return len(state.scores) - len(state.out) == 2 and FINAL_ROUND.key not in state.house
 
 
-def _needs(state: ChickensState) -> tuple[int, ...]:
-    return tuple(steps_to(state.target, state.scores[seat]) for seat in many_seats.turn_order(state))
-
-
-def _start(variant: ChickensVariant, needs: tuple[int, ...], pot: int, dice: int) -> list[float]:
-    return variant.standings(model.shipped(variant.name), needs, pot, dice)
-
-
-def _turn(variant: ChickensVariant, needs: tuple[int, ...], lowest: int) -> model.Array:
-    """At [whether the player stays, dice left, turn total - lowest]."""
-    outlook = variant.look_ahead(model.shipped(variant.name), np.array(needs)[:, None], np.array([lowest]), SPAN)
-    return outlook.chances(SPAN + MOST_STEPS[DICE])
+def _needs(state: ChickensState) -> Needs:
+    return tuple([steps_to(state.target, state.scores[seat]) for seat in many_seats.turn_order(state)])

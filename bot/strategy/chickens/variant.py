@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from bot.games.chickens import DICE, FINAL_ROUND, HOT_DICE, STEP, ChickensState
 from bot.strategy.chickens import final_round, layout, look_ahead
-from bot.strategy.chickens.look_ahead import Outlook
+from bot.strategy.chickens.look_ahead import MOST_STEPS, SPAN, Outlook
 from bot.strategy.chickens.race import steps_to
 from bot.strategy.files import Solution
 from bot.strategy.model import Array, Lineup, Model, log_odds, nearness, pairs
@@ -16,6 +17,21 @@ from bot.strategy.self_play import Starts, Turns, passed_on
 
 _GOOD_TURN = 20  # steps
 _FINAL_ROUND_STEPS = 30  # with a final round to come, a duel is read as an ordinary one that is so much longer
+
+
+class ChickensTurn(NamedTuple):
+    worth: Array  # at [whether the player stays, dice left, turn total - lowest]
+    endings: Array  # at [dice on offer, seat in the next turn's order, 1 + turn total - lowest], with a bust at 0
+    need: int
+    lowest: int
+
+    def standings_after(self, need: int, pot: int, dice: int) -> list[float] | None:
+        total = self.need - need
+        place = total - self.lowest
+        if pot not in (0, total) or (total and not 0 <= place < self.worth.shape[-1]):
+            return None
+        chances: list[float] = self.endings[dice, :, total and 1 + place].tolist()
+        return chances
 
 
 class ChickensVariant:
@@ -46,22 +62,37 @@ class ChickensVariant:
         chances: list[float] = model.chances(self.lineup(starts))[:, 0].tolist()
         return chances
 
+    def foresee(self, model: Model, needs: Array, lowest: int) -> list[ChickensTurn]:
+        outlook, endings = self._look_through(model, needs, np.full(needs.shape[1], lowest), SPAN, quick=False)
+        totals = SPAN + MOST_STEPS[DICE]
+        worth, endings = outlook.chances(totals), endings[:, :, : 1 + totals].astype(np.float32)
+        return [
+            ChickensTurn(worth[..., table].copy(), endings[..., table].copy(), need, lowest)
+            for table, need in enumerate(needs[0].tolist())
+        ]
+
     def look_ahead(self, model: Model, needs: Array, lowest: Array, span: int, *, quick: bool = False) -> Outlook:
         """Each table's turn, going on from any of `span` totals that begin at its `lowest`."""
+        return self._look_through(model, needs, lowest, span, quick=quick)[0]
+
+    def _look_through(
+        self, model: Model, needs: Array, lowest: Array, span: int, *, quick: bool
+    ) -> tuple[Outlook, Array]:
+        """Also the chances that each ending leaves, at [dice on offer, seat, ending, table]."""
         sets = look_ahead.sets_to_search(self._hot_dice, len(needs) - 1 if self._final_round and not quick else 0)
         totals = lowest + np.arange(-1, look_ahead.width(sets, span))[:, None]
         totals[0] = 0  # a bust is as good as banking nothing
         left = needs[0] - totals
         after = passed_on(needs, np.maximum(left, 1))
         lineup = self._lineup(after, self._offers(after, totals.ravel()))
-        ending = model.chances(lineup)[:, -1].reshape(DICE + 1, *totals.shape)
-        after_bust, staying, there = ending[0, 0], ending[:, 1:], left[1:] <= 0
+        endings = model.chances(lineup).reshape(DICE + 1, len(needs), *totals.shape)
+        after_bust, staying, there = endings[0, -1, 0], endings[:, -1, 1:], left[1:] <= 0
         if not self._final_round:
             staying[:, there] = 1
         elif (near := there[-1]).any():
             keeping = final_round.keeping(self._hot_dice, -left[1:, near], totals[1:, near], -needs[1:, near])
             staying[..., near] = np.where(there[:, near], keeping, staying[..., near])
-        return look_ahead.search(self._hot_dice, staying, after_bust, sets=sets, quick=quick)
+        return look_ahead.search(self._hot_dice, staying, after_bust, sets=sets, quick=quick), endings
 
     def play_turns(self, model: Model, starts: Starts, chance: Generator) -> Turns:
         needs, tables = starts.needs, np.arange(len(starts.pot))

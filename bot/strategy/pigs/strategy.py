@@ -1,36 +1,30 @@
 """Win chances and computer players for Pass the Pigs."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 
 from bot.games.pigs import PIGGYBACK_RULE, Pigs
 from bot.games.rules import ROLL, STAY, Action, Rules, State
-from bot.strategy import many_seats, model
+from bot.strategy import many_seats
 from bot.strategy.advice import Advice, ImpossiblePosition, Position, require_seats, require_unfinished
 from bot.strategy.base import SolvedStrategy
 from bot.strategy.cache import SolutionCache
 from bot.strategy.files import Recipe, Solution
+from bot.strategy.foresight import Needs
 from bot.strategy.pigs import solver
 from bot.strategy.pigs.variant import PigsVariant
 
 BEGINNER_STAYS_AT = 10
 STEADY_STAYS_AT = 23
 STEADY_RACES_WITHIN = 15  # a rival this near the target will probably win on their next turn
-_TURNS_KEPT = 8192  # about a kilobyte each
 
 
 class PigsStrategy(SolvedStrategy[State]):
     rules: Rules[State] = Pigs()
+    turns_kept = 4096  # one to four kilobytes each
 
     def __init__(self, cache: SolutionCache) -> None:
         super().__init__(cache)
         self._variants: dict[tuple[int, frozenset[str]], PigsVariant] = {}
-        self._start = lru_cache(_TURNS_KEPT)(
-            lambda variant, needs: variant.standings(model.shipped(variant.name), needs)
-        )
-        self._turn = lru_cache(_TURNS_KEPT)(
-            lambda variant, needs: variant.look_ahead(model.shipped(variant.name), needs)
-        )
 
     @property
     def shipped(self) -> Sequence[Recipe]:
@@ -64,11 +58,15 @@ class PigsStrategy(SolvedStrategy[State]):
     def _recipe(self, target: int, house: frozenset[str]) -> Recipe:
         return solver.recipe(target, PIGGYBACK_RULE.key in house)
 
+    def _turn_ahead(self, state: State) -> tuple[PigsVariant, Needs]:
+        needs = [state.target - state.scores[seat] for seat in many_seats.turn_order(state)]
+        return self.variant(state.target, state.house), tuple(needs)
+
     def _standings(self, solution: Solution, state: State) -> many_seats.Chances:
-        return many_seats.by_seat(state, self._start(self.variant(state.target, state.house), _needs(state)))
+        return many_seats.by_seat(state, self._foresight.standings(*self._turn_ahead(state)))
 
     def _values(self, solution: Solution, state: State) -> Mapping[Action, float]:
-        rolling, staying = self._turn(self.variant(state.target, state.house), _needs(state))[:, state.total].tolist()
+        rolling, staying = self._foresight.turn(*self._turn_ahead(state)).worth[:, state.total].tolist()
         return {action: rolling if action.throws else staying for action in self.rules.actions(state)}
 
     def _beginner(self, state: State) -> Action:
@@ -77,7 +75,3 @@ class PigsStrategy(SolvedStrategy[State]):
     def _steady(self, state: State) -> Action:
         racing = state.target - many_seats.best_rival_score(state) <= STEADY_RACES_WITHIN
         return STAY if state.total >= STEADY_STAYS_AT and not racing else ROLL
-
-
-def _needs(state: State) -> tuple[int, ...]:
-    return tuple(state.target - state.scores[seat] for seat in many_seats.turn_order(state))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from operator import itemgetter, mul
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -11,6 +11,15 @@ from bot.strategy.files import Solution
 from bot.strategy.model import Array, Lineup, Model, log_odds, pairs
 from bot.strategy.pigs.solver import Throw
 from bot.strategy.self_play import Starts, Turns, passed_on
+
+
+class PigsTurn(NamedTuple):
+    worth: Array  # at [whether the player stays, turn total]
+    endings: Array  # at [seat in the next turn's order, the player's need - 1]; zero where the turn cannot end so
+
+    def standings_after(self, need: int, pot: int, dice: int) -> list[float] | None:
+        chances: list[float] = self.endings[:, need - 1].tolist()
+        return chances if any(chances) else None
 
 
 class PigsVariant:
@@ -32,27 +41,31 @@ class PigsVariant:
     def lineup(self, starts: Starts) -> Lineup:
         return self._lineup(starts.needs)
 
-    def standings(self, model: Model, needs: Sequence[int]) -> list[float]:
+    def standings(self, model: Model, needs: Sequence[int], pot: int = 0, dice: int = 0) -> list[float]:
         if len(needs) == 2:
             first = self._duel.item(*needs)
             return [first, 1 - first]
         chances: list[float] = model.chances(self._lineup(np.array(needs)[:, None]))[:, 0].tolist()
         return chances
 
-    def look_ahead(self, model: Model, needs: Sequence[int]) -> Array:
-        """The player's chance after a roll and after a stay, at [whether they stay, turn total]."""
-        need = needs[0]
+    def foresee(self, model: Model, needs: Array, lowest: int = 0) -> list[PigsTurn]:
+        """One look covers every turn total."""
         if len(needs) == 2:
-            staying = (1 - self._duel[needs[1], 1:]).tolist()
+            rivals = self._duel[needs[1], 1:].T
+            endings = np.array([rivals, 1 - rivals])
         else:
-            staying = self._staying(model, np.array(needs)[:, None])[:, 0].tolist()
-        # For one table, plain floats are quicker than arrays.
-        rolling = self._rolling(staying[:need], staying[need - 1], staying[-1], max)
-        return np.array([rolling[::-1], staying[need - 1 :: -1]], np.float32)
+            endings = self._endings(model, needs)
+        turns = []
+        for table, need in enumerate(needs[0].tolist()):
+            staying = endings[-1, :, table].tolist()  # at one table, plain floats are quicker than arrays
+            rolling = self._rolling(staying[:need], staying[need - 1], staying[-1], max)
+            worth = np.array([rolling[::-1], staying[need - 1 :: -1]], np.float32)
+            turns.append(PigsTurn(worth, endings[..., table].copy()))
+        return turns
 
     def play_turns(self, model: Model, starts: Starts, chance: Generator) -> Turns:
         throw, need, tables = self._throw, starts.needs[0], np.arange(len(starts.pot))
-        staying = self._staying(model, starts.needs)
+        staying = self._endings(model, starts.needs)[-1]
         rolling = np.array(
             self._rolling(list(staying[: need.max()]), staying[need - 1, tables], staying[-1], np.maximum)
         )
@@ -80,13 +93,13 @@ class PigsVariant:
         duels = self._log_odds.take((needs * len(self._log_odds))[earlier] + needs[later])
         return Lineup(duels, self._nearness[needs], sprints=self.sprints)
 
-    def _staying(self, model: Model, needs: Array) -> Array:
-        """The player's chance once the turn has ended, at [the need left - 1, table]."""
+    def _endings(self, model: Model, needs: Array) -> Array:
+        """The chances once the turn has ended, at [seat in the next turn's order, the player's need - 1, table]."""
         reachable = (self._any_need <= needs[0]) | (self._any_need == self._target)
         left, tables = reachable.nonzero()
-        staying = np.zeros(reachable.shape)
-        staying[reachable] = model.chances(self._lineup(passed_on(needs[:, tables], left[None] + 1)))[-1]
-        return staying
+        endings = np.zeros((len(needs), *reachable.shape))
+        endings[:, left, tables] = model.chances(self._lineup(passed_on(needs[:, tables], left[None] + 1)))
+        return endings
 
     def _rolling(self, staying: list[Any], as_before: Any, from_zero: Any, better: Callable[..., Any]) -> list[Any]:
         """The chance after a roll, by the need left - 1. Chances are floats, or arrays of them for many tables."""

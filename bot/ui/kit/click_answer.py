@@ -1,24 +1,23 @@
 """The request that every move makes, without asking Discord to send the whole message back."""
 
-from typing import Any
-
 import discord
 from discord.http import Route
-from discord.webhook.async_ import async_context, interaction_message_response_params
+from discord.webhook.async_ import async_context
+
+from bot.ui.kit.mentions import mentioned
+from bot.ui.kit.screen import Screen
 
 _EDIT = discord.InteractionResponseType.message_update
 
 
-async def edit_clicked_message(interaction: discord.Interaction, message: dict[str, Any]) -> None:
+async def edit_clicked_message(interaction: discord.Interaction, screen: Screen) -> None:
     """As `interaction.response.edit_message`, which always asks for that copy and parses it. discord.py is pinned."""
     client, path = interaction.client, "/interactions/{webhook_id}/{webhook_token}/callback"
-    body = interaction_message_response_params(
-        type=_EDIT.value, previous_allowed_mentions=client.allowed_mentions, **message
-    )
+    message = screen.as_json() | {"allowed_mentions": {"parse": [], "users": list(mentioned(screen))}}
     await async_context.get().request(
         Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token),
         interaction._session,
-        payload=body.payload,
+        payload={"type": _EDIT.value, "data": message},
         proxy=client.http.proxy,
         proxy_auth=client.http.proxy_auth,
     )

@@ -15,9 +15,13 @@ from bot.ui.kit.screen import Screen
 _MENTION = re.compile(r"<@(\d+)>")
 
 
+def mentioned(screen: Screen) -> set[int]:
+    return set(map(int, _MENTION.findall(screen.content)))
+
+
 def edit_mentions(screen: Screen) -> dict[str, Any]:
     """Arguments for an edit."""
-    return _allowing(set(map(int, _MENTION.findall(screen.content))))
+    return _allowing(mentioned(screen))
 
 
 def post_mentions(screen: Screen, pings: Collection[int]) -> dict[str, Any]:

@@ -129,14 +129,15 @@ class Reply:
 
     async def edit(self, screen: Screen) -> None:
         """Change the message that was clicked, or the one that `post` answered with."""
-        message = screen.as_edit() | edit_mentions(screen)
         async with self._turn:
+            if not self.interaction.response.is_done():
+                await edit_clicked_message(self.interaction, screen)
+                return
+            message = screen.as_edit() | edit_mentions(screen)
             if self._follow_up:
                 await self.interaction.followup.edit_message(self._follow_up, **message)
-            elif self.interaction.response.is_done():
-                await self.interaction.edit_original_response(**message)
             else:
-                await edit_clicked_message(self.interaction, message)
+                await self.interaction.edit_original_response(**message)
 
     def _defer_now(self) -> None:
         self._deferring = asyncio.create_task(self.defer())

@@ -11,6 +11,8 @@ from bot.words import _
 
 PINK, GOLD, RED, GREY = 0xF48FB1, 0xFFC83D, 0xE5484D, 0x80848E
 
+_ROW = discord.ComponentType.action_row.value
+
 Item = discord.ui.Item[discord.ui.View]
 
 
@@ -27,15 +29,30 @@ class Screen(NamedTuple):
     uploads: Sequence[Upload] = ()
 
     def as_edit(self) -> dict[str, Any]:
-        view = discord.ui.View(timeout=None)
+        return {"content": str(self.content), "embeds": list(self.embeds), "view": self._view()}
+
+    def as_json(self) -> dict[str, Any]:
+        """What discord.py would make of `as_edit`, at a third of the cost."""
+        rows: dict[Any, list[object]] = {}
         for control in self.controls:
-            view.add_item(control)
-        view.stop()  # so that discord.py stores nothing; clicks are routed by their ids
-        return {"content": str(self.content), "embeds": list(self.embeds), "view": view}
+            rows.setdefault(control.row, []).append(control.to_component_dict())
+        if None in rows:  # only a view can place them
+            components = self._view().to_components()
+        else:
+            components = [{"type": _ROW, "components": rows[row]} for row in sorted(rows)]
+        embeds = [embed.to_dict() for embed in self.embeds]
+        return {"content": str(self.content), "embeds": embeds, "components": components}
 
     def as_message(self) -> dict[str, Any]:
         files = [discord.File(BytesIO(u.data), u.name, description=str(u.description)) for u in self.uploads]
         return self.as_edit() | ({"files": files} if files else {})
+
+    def _view(self) -> discord.ui.View:
+        view = discord.ui.View(timeout=None)
+        for control in self.controls:
+            view.add_item(control)
+        view.stop()  # so that discord.py stores nothing; clicks are routed by their ids
+        return view
 
 
 def button(

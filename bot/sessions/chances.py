@@ -1,0 +1,52 @@
+"""The win chances that a scorepad shows."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from bot.games.rules import State
+from bot.games.versions import for_rules
+from bot.sessions.background import Background
+from bot.strategy.base import SolvedStrategy
+from bot.strategy.protocol import Strategy
+from bot.tables.table import Table
+
+log = logging.getLogger(__name__)
+
+PAUSE_SECONDS = 0.002  # before looking through new turns, so that the clicks which began them are answered first
+
+
+class WinChances:
+    """A turn is looked through while its player reads the scorepad, together with any that began at other tables."""
+
+    def __init__(self, strategies: Mapping[str, Strategy[Any]], background: Background) -> None:
+        self._strategies = strategies
+        self._background = background
+        self._begun: defaultdict[SolvedStrategy[Any], list[State]] = defaultdict(list)
+
+    def at(self, table: Table, *, new_turn: bool) -> tuple[tuple[float, ...] | None, bool]:
+        """By seat, and whether they are exact."""
+        if table.party or not table.live:
+            return None, False
+        strategy, state = for_rules(self._strategies, table.rules), table.state
+        try:
+            # Asking in the lobby gives a missing solution time to be built.
+            if strategy.ready(table.options.target, table.options.house) and state:
+                exact = strategy.exact(state)
+                if new_turn and not exact and isinstance(strategy, SolvedStrategy):
+                    self._look_through_soon(strategy, state)
+                return strategy.chances(state), exact
+        except Exception:
+            log.exception("Game %d in channel %d: no win chances", table.id, table.setup.channel_id)
+        return None, False
+
+    def _look_through_soon(self, strategy: SolvedStrategy[Any], state: State) -> None:
+        if not self._begun:
+            self._background.schedule("new turns", PAUSE_SECONDS, self._look_through)
+        self._begun[strategy].append(state)
+
+    async def _look_through(self) -> None:
+        begun, self._begun = self._begun, defaultdict(list)
+        for strategy, states in begun.items():
+            strategy.prepare(states)
