@@ -61,7 +61,8 @@ def _wire(settings: Settings, store: Store, games: Versioned[GameKind], outages:
     tools = WritingTools(client, store.placements, partial(scorepad, games, gallery), now, partial(_notice, games))
     publisher = Publisher(tools, Pacer(now, share), outages)
     reviews = Reviews(store, strategies)
-    sessions = Sessions(store, strategies, publisher, reviews, Timekeeping(now, settings.computer_delay, outages))
+    timing = Timekeeping(now, settings.computer_delay, outages)
+    sessions = Sessions(store, strategies, publisher, reviews, timing, publisher.rehearse)
     retention = Retention(store, sessions, publisher)
     return Services(games, store, sessions, reviews, retention, publisher, gallery, Throttle(now), now)
 

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import sys
 
-YOUNG_OBJECTS = 10_000  # between collections; at Python's 700, every click in flight is taken for long-lived
+YOUNG_OBJECTS = 50_000  # between collections; at Python's 700, every click in flight is taken for long-lived
 
 
 def new_event_loop() -> asyncio.AbstractEventLoop:

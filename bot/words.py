@@ -38,6 +38,7 @@ def languages() -> tuple[str, ...]:
     return (ENGLISH, *sorted(file.stem for file in CATALOGUES.glob("*.po")))
 
 
+@lru_cache(maxsize=256)
 def nearest_language(locale: str) -> str:
     """For one of Discord's locales, such as "pt-BR" or "es-419"."""
     return next((name for name in (locale.replace("-", "_"), locale.partition("-")[0]) if name in languages()), ENGLISH)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 from bot.games.dice import Dice
@@ -28,13 +29,14 @@ class Action(NamedTuple):
 
     @property
     def token(self) -> str:
-        return f"{self.verb}:{self.keep}" if self.keep else self.verb.value
+        return f"{self.verb}:{self.keep}" if self.keep else str(self.verb)
 
     @property
     def throws(self) -> bool:
         return self.verb is not Verb.STAY
 
     @classmethod
+    @lru_cache(maxsize=1024)
     def parse(cls, token: str) -> Self:
         verb, _, keep = token.partition(":")
         try:
@@ -89,7 +91,8 @@ class State:
 
     @property
     def playing(self) -> tuple[int, ...]:
-        return tuple(seat for seat in range(len(self.scores)) if seat not in self.out)
+        seats = range(len(self.scores))
+        return tuple(seat for seat in seats if seat not in self.out) if self.out else tuple(seats)
 
     @property
     def next_seat(self) -> int:

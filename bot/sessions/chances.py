@@ -11,10 +11,11 @@ from bot.sessions.background import Background
 from bot.strategy.base import SolvedStrategy
 from bot.strategy.protocol import Strategy
 from bot.tables.table import Table
+from bot.tables.update import Update
 
 log = logging.getLogger(__name__)
 
-PAUSE_SECONDS = 0.002  # before looking through new turns, so that the clicks which began them are answered first
+PAUSE_SECONDS = 0.03  # for new turns to gather; far less than anyone takes to press Roll
 
 
 class WinChances:
@@ -25,15 +26,18 @@ class WinChances:
         self._background = background
         self._begun: defaultdict[SolvedStrategy[Any], list[State]] = defaultdict(list)
 
-    def at(self, table: Table, *, new_turn: bool) -> tuple[tuple[float, ...] | None, bool]:
+    def at(self, table: Table, earlier: Update | None) -> tuple[tuple[float, ...] | None, bool]:
         """By seat, and whether they are exact."""
         if table.party or not table.live:
             return None, False
+        if earlier and earlier.chances and earlier.table.state is table.state:
+            return earlier.chances, earlier.exact
         strategy, state = for_rules(self._strategies, table.rules), table.state
         try:
             # Asking in the lobby gives a missing solution time to be built.
             if strategy.ready(table.options.target, table.options.house) and state:
                 exact = strategy.exact(state)
+                new_turn = not (earlier and earlier.chances and earlier.table.turn == state.turn)
                 if new_turn and not exact and isinstance(strategy, SolvedStrategy):
                     self._look_through_soon(strategy, state)
                 return strategy.chances(state), exact

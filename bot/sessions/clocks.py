@@ -62,10 +62,13 @@ class Clocks:
         if not table.live:
             self.stop(table.id)
             return None
-        clock = self._clocks.get(table.id)
-        if clock is None or moment_of(clock.table) != moment_of(table):
-            clock = self._clocks[table.id] = self._started(table)
+        clock = self._clocks[table.id] = self._running(table) or self._started(table)
         return clock.announced
+
+    def deadline_to_come(self, table: Table) -> float | None:
+        """What `deadline` would give for a live table, with no clock started."""
+        clock = self._running(table)
+        return clock.announced if clock else _announced(table, self._timing.now())
 
     def stop(self, game_id: int) -> None:
         self._clocks.pop(game_id, None)
@@ -84,17 +87,20 @@ class Clocks:
                 lost, clock.out_since = self._timing.now() - max(clock.out_since, clock.counted_until), None
                 self._extend(clock, lost)
 
+    def _running(self, table: Table) -> _Clock | None:
+        clock = self._clocks.get(table.id)
+        return clock if clock and moment_of(clock.table) == moment_of(table) else None
+
     def _started(self, table: Table) -> _Clock:
         now, name = self._timing.now(), ("clock", table.id)
-        if table.phase is Phase.PLAYING and table.in_turn.level:
+        if _computers_turn(table):
             self._background.schedule(name, self._timing.computer_delay, partial(self._alarms.move_computer, table))
             return _Clock(table)
         if table.direct:
             self._background.unschedule(name)
             return _Clock(table)
-        deadline = now + _allowance(table)
-        announced = deadline if table.phase is Phase.LOBBY or table.timed else None
-        clock = _Clock(table, deadline, announced, _nudges(table), counted_until=now)
+        announced = _announced(table, now)
+        clock = _Clock(table, announced or now + _allowance(table), announced, _nudges(table), counted_until=now)
         self._set_alarm(clock)
         return clock
 
@@ -148,6 +154,17 @@ class Clocks:
             # With its own line down the bot is as good as off, and games outlast that.
             if outages.began(Part.SHARD, outages.shard_of(clock.table)) is None:
                 outages.lose_for_good(clock.table.id)
+
+
+def _announced(table: Table, now: float) -> float | None:
+    """The deadline that players are given for a decision that begins now."""
+    if table.direct or _computers_turn(table) or not (table.phase is Phase.LOBBY or table.timed):
+        return None
+    return now + _allowance(table)
+
+
+def _computers_turn(table: Table) -> bool:
+    return table.phase is Phase.PLAYING and table.in_turn.level is not None
 
 
 def _next_due(clock: _Clock) -> float:

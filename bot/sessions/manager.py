@@ -57,6 +57,7 @@ class _Session:
     holders: int = 0  # of the lock, and those who wait for it
     waiting: list[Asked] = field(default_factory=list)  # what they have come to ask
     update: Update | None = None  # None: not loaded, or in doubt
+    foreseen: Update | None = None  # what the commit under way will make it
     failures: int = 0  # since the last commit
 
 
@@ -70,7 +71,10 @@ class Sessions:
         audience: Audience,
         reviewer: Reviewer,
         timing: Timekeeping,
+        rehearse: Callable[[Update], None] = lambda _update: None,
     ) -> None:
+        """`rehearse` hears of a move that is still being committed, so it must show nothing."""
+        self._rehearse = rehearse
         self._store = store
         self._strategies = strategies
         self._audience = audience
@@ -242,7 +246,7 @@ class Sessions:
     async def _commit(self, session: _Session, table: Table, change: Change) -> Update | None:
         """None if the table is out of date."""
         try:
-            ratings = await self._store.games.append(table, change)
+            ratings = await self._store.games.append(table, change, partial(self._foresee, session, change.table))
         except Conflict:
             return None
         except BaseException as error:
@@ -298,11 +302,13 @@ class Sessions:
         return update
 
     def _keep(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange]) -> Update:
-        earlier = session.update
-        if earlier and earlier.chances and earlier.table.state is table.state and table.live:
-            chances: tuple[float, ...] | None = earlier.chances
-            exact = earlier.exact
-        else:
-            chances, exact = self._chances.at(table, new_turn=not earlier or earlier.table.turn != table.turn)
-        session.update = Update(table, self._clocks.deadline(table), chances, exact, ratings)
+        chances, exact = self._chances.at(table, session.foreseen or session.update)
+        session.update, session.foreseen = Update(table, self._clocks.deadline(table), chances, exact, ratings), None
         return session.update
+
+    def _foresee(self, session: _Session, table: Table) -> None:
+        """The disk takes about as long as the chances and the drawing, so they are done side by side."""
+        if session.update and not table.party:
+            chances, exact = self._chances.at(table, session.update)
+            session.foreseen = Update(table, self._clocks.deadline_to_come(table), chances, exact, {})
+            self._rehearse(session.foreseen)

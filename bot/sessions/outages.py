@@ -1,13 +1,13 @@
 """Which tables cannot be reached just now. The interface says so, and the clocks listen."""
 
 from collections.abc import Awaitable, Callable
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Protocol
 
 from bot.tables.table import Table
 
 
-class Part(Enum):
+class Part(IntEnum):
     """What stands between a player and a table. Each has to work."""
 
     SHARD = auto()

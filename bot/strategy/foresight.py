@@ -2,9 +2,9 @@
 
 import threading
 from collections import OrderedDict, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from bot.strategy.model import Array, Model, shipped
 
 Needs = tuple[int, ...]  # how far each seat is from the target, in turn order
 
-_AT_ONCE = 32  # tables; with more, the arrays outgrow the processor's cache
+_AT_ONCE = 16  # tables; more would save little
 _STARTS_KEPT = 1024
 
 
@@ -25,7 +25,7 @@ class Turn(Protocol):
         """From the next seat on, once the player is left with this need. None if the turn cannot end so."""
 
 
-class Foreseeable(Protocol):
+class Foreseeable(Hashable, Protocol):
     @property
     def name(self) -> str:
         """Of its fitted model."""

@@ -204,7 +204,7 @@ class Table(NamedTuple):
     @property
     def timed(self) -> bool:
         """Whether turns run out. A lone person keeps nobody waiting."""
-        return not self.direct and (self.setup.timer_chosen or sum(not player.level for player in self.seated) > 1)
+        return not self.direct and (self.setup.timer_chosen or [player.level for player in self.seated].count(None) > 1)
 
     @property
     def counted_seats(self) -> tuple[int, ...]:
@@ -246,7 +246,7 @@ class Table(NamedTuple):
 
     @property
     def seated(self) -> tuple[Player, ...]:
-        return tuple(self.players[number] for number in self.seats)
+        return tuple(map(self.players.__getitem__, self.seats))
 
     @property
     def in_turn(self) -> Player:
@@ -268,14 +268,17 @@ class Table(NamedTuple):
     @property
     def keep(self) -> str:
         """What a Roll or Stay would keep now."""
-        return self.picked or next((action.keep for action in self.actions), "")
+        return self.picked or (actions[0].keep if (actions := self.actions) else "")
 
     def player_at(self, seat: int) -> Player:
         return self.players[self.seats[seat]]
 
     def seat_of(self, user_id: int) -> int | None:
         """The seat of a person who is still in."""
-        return next((seat for seat in self.active_seats if self.player_at(seat).user_id == user_id), None)
+        for seat in self.active_seats:
+            if self.players[self.seats[seat]].user_id == user_id:
+                return seat
+        return None
 
     def number_of(self, user_id: int) -> int | None:
         """How the log knows a person, whether or not they have a seat."""

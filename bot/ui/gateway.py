@@ -1,12 +1,21 @@
 """Where discord.py's reading of the gateway's events does not suit us. It is pinned, for these are its internals."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 
+from bot.ui.kit.ids import PREFIX
+
 _EPHEMERAL = discord.MessageFlags(ephemeral=True).value
-_UNREAD = frozenset({"components", "embeds", "mentions", "interaction", "interaction_metadata"})  # of a clicked message
+_CLICK = discord.InteractionType.component.value
+
+
+class _Clicked(NamedTuple):
+    """All that is read of a clicked message."""
+
+    id: int
+    flags: discord.MessageFlags
 
 
 def notice_lost_servers(client: discord.AutoShardedClient) -> None:
@@ -32,9 +41,13 @@ def skim_messages(client: discord.Client, saw_message: Callable[[int, int], None
             saw_message(int(data["channel_id"]), int(data["id"]))
 
     def interaction(data: Any) -> None:
-        if message := data.get("message"):
-            data = data | {"message": {name: part for name, part in message.items() if name not in _UNREAD}}
-        parse_interaction(data)
+        if data["type"] != _CLICK or not data["data"]["custom_id"].startswith(PREFIX):
+            parse_interaction(data)
+            return
+        message = (data := data.copy()).pop("message")
+        click: Any = discord.Interaction(data=data, state=client._connection)
+        click.message = _Clicked(int(message["id"]), discord.MessageFlags._from_value(message.get("flags") or 0))
+        client.dispatch("interaction", click)
 
     parsers = client._connection.parsers
     parse_interaction = parsers["INTERACTION_CREATE"]

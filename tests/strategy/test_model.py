@@ -39,7 +39,9 @@ def test_given_exact_endings_the_look_ahead_finds_the_exact_solution(solved, hou
     totals = range(lowest, lowest + look_ahead.width(sets, look_ahead.SPAN))
     staying = np.array([[[race.stay(total, dice) if total < need else 1] for total in totals] for dice in range(8)])
     found = look_ahead.search(bool(house), staying, np.array([race.stay(0, 0)]), sets=sets).chances(look_ahead.SPAN)
-    errors = np.abs(found[0, 1:] - [[race.roll(t, dice) for t in totals[: look_ahead.SPAN]] for dice in range(1, 8)])
+    errors = np.abs(
+        found[0, 1:, :, 0] - [[race.roll(t, dice) for t in totals[: look_ahead.SPAN]] for dice in range(1, 8)]
+    )
     assert errors[:5].max() < (0.003 if house else 0.00005)  # every keep of up to five dice is searched
     assert max(errors[5, :20].max(), errors[6, : 20 if house else int(not lowest)].max(initial=0)) < 0.003
 

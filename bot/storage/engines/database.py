@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 
 import asyncpg
@@ -19,6 +19,11 @@ PATIENCE = 3  # seconds to wait for a connection that is in use
 
 Upsert = postgresql.Insert | sqlite.Insert
 Transaction = AbstractAsyncContextManager[AsyncConnection]
+Meanwhile = Callable[[], None]  # work for the event loop while the disk is busy, whether or not the write succeeds
+
+
+def nothing() -> None:
+    return
 
 
 class StorageError(Exception):
@@ -90,7 +95,7 @@ class Database(ABC):
         """A transaction that can change the schema, in which no other process migrates."""
 
     @abstractmethod
-    async def execute_bare(self, sql: str, values: Sequence[object]) -> None:
+    async def execute_bare(self, sql: str, values: Sequence[object], meanwhile: Meanwhile = nothing) -> None:
         """Commit one compiled statement straight through the driver, at a third of the usual cost."""
 
     @abstractmethod

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,7 +11,16 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.storage.engines.address import SqliteAddress
-from bot.storage.engines.database import CONNECTIONS, PATIENCE, Database, StorageError, Upsert, translated_errors
+from bot.storage.engines.database import (
+    CONNECTIONS,
+    PATIENCE,
+    Database,
+    Meanwhile,
+    StorageError,
+    Upsert,
+    nothing,
+    translated_errors,
+)
 
 log = logging.getLogger(__name__)
 
@@ -66,9 +75,15 @@ class Sqlite(Database):
             await self._driver.commit()
             await self._driver.execute_fetchall("PRAGMA foreign_keys=ON")
 
-    async def execute_bare(self, sql: str, values: Sequence[object]) -> None:
+    async def execute_bare(self, sql: str, values: Sequence[object], meanwhile: Meanwhile = nothing) -> None:
+        loop = asyncio.get_running_loop()
+
+        def execute() -> None:
+            loop.call_soon_threadsafe(meanwhile)  # any sooner, and it would hold the GIL that this thread needs
+            self._driver._conn.execute(sql, values)
+
         async with self._writing():
-            await self._driver.execute_fetchall(sql, values)
+            await self._driver._execute(execute)  # aiosqlite is pinned for this
 
     def upsert(self, table: sa.Table) -> Upsert:
         return sqlite.insert(table)
@@ -92,7 +107,7 @@ class Sqlite(Database):
     @asynccontextmanager
     async def _writing(self) -> AsyncIterator[AsyncConnection]:
         try:
-            async with asyncio.timeout(PATIENCE if self._turn.locked() else None):
+            async with asyncio.timeout(PATIENCE) if self._turn.locked() else nullcontext():
                 await self._turn.acquire()
         except TimeoutError:
             raise StorageError("the writer is busy", passing=True) from None

@@ -8,17 +8,20 @@ from bot.ui.kit.mentions import mentioned
 from bot.ui.kit.screen import Screen
 
 _EDIT = discord.InteractionResponseType.message_update
+_EDITED: discord.InteractionResponse = discord.InteractionResponse(discord.utils.MISSING)
+_EDITED._response_type = _EDIT
 
 
 async def edit_clicked_message(interaction: discord.Interaction, screen: Screen) -> None:
     """As `interaction.response.edit_message`, which always asks for that copy and parses it. discord.py is pinned."""
-    client, path = interaction.client, "/interactions/{webhook_id}/{webhook_token}/callback"
+    http, path = interaction.client.http, "/interactions/{webhook_id}/{webhook_token}/callback"
     message = screen.as_json() | {"allowed_mentions": {"parse": [], "users": list(mentioned(screen))}}
     await async_context.get().request(
         Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token),
         interaction._session,
         payload={"type": _EDIT.value, "data": message},
-        proxy=client.http.proxy,
-        proxy_auth=client.http.proxy_auth,
+        proxy=http.proxy,
+        proxy_auth=http.proxy_auth,
     )
-    interaction.response._response_type = _EDIT
+    # Its own response refers back to it, and freeing a few thousand such cycles stalls every table.
+    interaction._cs_response = _EDITED  # type: ignore[attr-defined]

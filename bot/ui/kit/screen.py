@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 import discord
 
+from bot.ui.kit.components import Button, Select
 from bot.ui.kit.ids import Control, custom_id
 from bot.words import _
 
 PINK, GOLD, RED, GREY = 0xF48FB1, 0xFFC83D, 0xE5484D, 0x80848E
 
-_ROW = discord.ComponentType.action_row.value
+_ROW, _BUTTON, _SELECT = (discord.ComponentType[name].value for name in ("action_row", "button", "select"))
+_DISABLED = {"disabled": True}
 
 Item = discord.ui.Item[discord.ui.View]
 
@@ -63,8 +65,8 @@ def button(
     enabled: bool = True,
     row: int = 0,
 ) -> Item:
-    identity = custom_id(control, *arguments)
-    return discord.ui.Button(label=str(label), custom_id=identity, style=style, disabled=not enabled, row=row)
+    json = {"type": _BUTTON, "custom_id": custom_id(control, *arguments), "label": str(label), "style": style.value}
+    return Button(json if enabled else json | _DISABLED, row)
 
 
 def select(
@@ -75,10 +77,13 @@ def select(
     enabled: bool = True,
     row: int,
 ) -> Item:
-    identity = custom_id(control, *arguments)
-    return discord.ui.Select(
-        custom_id=identity, placeholder=str(placeholder), options=list(options), disabled=not enabled, row=row
-    )
+    json = {
+        "type": _SELECT,
+        "custom_id": custom_id(control, *arguments),
+        "placeholder": str(placeholder),
+        "options": [option.to_dict() for option in options],
+    }
+    return Select(json if enabled else json | _DISABLED, row)
 
 
 def confirmation(question: str, control: str, subject: int) -> Screen:

@@ -172,12 +172,12 @@ def _width(char: str) -> float:
 
 def side_by_side(*texts: str) -> str:
     """Texts that each stand alone, on one line. Empty ones are left out."""
-    return " · ".join(str(text) for text in texts if text)
+    return " · ".join(map(str, filter(None, texts)))
 
 
 def stacked(*texts: str) -> str:
     """A line for each text. Empty ones are left out."""
-    return "\n".join(str(text) for text in texts if text)
+    return "\n".join(map(str, filter(None, texts)))
 
 
 def percent(chance: float) -> str:
@@ -233,7 +233,7 @@ def fixed_time(moment: float, *, with_date: bool = False) -> str:
 
 def small(*texts: str) -> str:
     """A line of small grey text for each. Empty ones are left out."""
-    return stacked(*(f"-# {text}" for text in texts if text))
+    return "\n".join([f"-# {text}" for text in texts if text])
 
 
 def medal(place: int) -> str:

@@ -57,7 +57,7 @@ class ChickensPresenter:
 
     def show_throw(self, event: Event, keep: str, emojis: Emojis) -> ShownThrow:
         keep = keep or _best_keep(event.outcome)
-        free = "".join((Counter(event.outcome) - Counter(keep)).elements())
+        free = _left_beside(keep, event.outcome)
         dice = [emojis.get(f"kept_{face}", "") for face in keep] + [emojis.get(f"die_{face}", "") for face in free]
         heading = " ".join(dice if all(dice) else [*(f"[{face}]" for face in keep), *free])
         return ShownThrow(heading if keep else f"{heading} {emojis.get('chicken_bust', '')} {self.kinds[BUST]}", None)
@@ -200,6 +200,12 @@ def _tell_answer_to_offer(state: ChickensState, action: Action, scores: str) -> 
         points=state.pot,
         scores=scores,
     )
+
+
+def _left_beside(keep: str, roll: str) -> str:
+    for face in keep:
+        roll = roll.replace(face, "", 1)
+    return roll
 
 
 def _best_keep(roll: str) -> str:

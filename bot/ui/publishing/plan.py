@@ -38,7 +38,7 @@ class Plan(NamedTuple):
 
     @property
     def behind(self) -> bool:
-        return self.shown is None or not (self.shown is self.wanted or _look_alike(self.shown, self.wanted))
+        return self.shown is None or not (self.shown is self.wanted or look_alike(self.shown, self.wanted))
 
     @property
     def playable(self) -> bool:
@@ -108,7 +108,7 @@ class Plan(NamedTuple):
         return self._replace(moving=False, messages_below=0, vacated=False)
 
 
-def _look_alike(one: Update, other: Update) -> bool:
+def look_alike(one: Update, other: Update) -> bool:
     return (
         (one.table.length, one.chances) == (other.table.length, other.chances)
         and abs((one.deadline or 0) - (other.deadline or 0)) < NOTICEABLE_SECONDS

@@ -55,6 +55,10 @@ class Publisher:
         self.cards.follow(update.table)
         self._schedule(self._note(update))
 
+    def rehearse(self, update: Update) -> None:
+        if writer := self._writers.get(update.table.id):
+            writer.rehearse(update)
+
     def nudge(self, update: Update, *, ping: bool) -> None:
         writer, user_id = self._note(update), update.table.in_turn.user_id
         writer.nudge(update.table.version, (user_id,) if ping and user_id else ())

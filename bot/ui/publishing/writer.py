@@ -15,7 +15,7 @@ from bot.ui.kit import discord_errors
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
 from bot.ui.publishing.messengers import TOKEN_SECONDS, ByBotToken, ByInteraction, Messenger
-from bot.ui.publishing.plan import Plan, Step
+from bot.ui.publishing.plan import Plan, Step, look_alike
 from bot.words import _, speaking
 
 NONCES = 5  # for one post, since that of a message that was deleted is refused
@@ -38,8 +38,8 @@ class Writer:
     """Hold `lock` around every coroutine. Each draws the latest update, so no frame comes out of order."""
 
     __slots__ = (
-        "_deadline_set_at", "_interaction", "_leftovers", "_plan", "_post_in_doubt", "_stored", "_tools", "drawn_at",
-        "lock",
+        "_deadline_set_at", "_interaction", "_leftovers", "_plan", "_post_in_doubt", "_rehearsed", "_stored", "_tools",
+        "drawn_at", "lock",
     )  # fmt: skip
 
     def __init__(self, tools: WritingTools, update: Update) -> None:
@@ -49,6 +49,7 @@ class Writer:
         self._interaction: ByInteraction | None = None  # the latest that can edit the message
         self._post_in_doubt = False  # one may have landed unheard, and repeating it brings that one back
         self._leftovers: tuple[int, ...] = ()
+        self._rehearsed: tuple[Update, Screen] | None = None
         self._deadline_set_at = tools.now()
         self.drawn_at = 0.0
         self.lock = asyncio.Lock()
@@ -88,6 +89,10 @@ class Writer:
         earlier, self._plan = self._plan.wanted, self._plan.wanting(update)
         if self._plan.wanted.deadline != earlier.deadline:
             self._deadline_set_at = self._tools.now()
+
+    def rehearse(self, update: Update) -> None:
+        """Draw what may be wanted in a moment."""
+        self._rehearsed = update, self._draw(update)
 
     def allow_for_outage(self, began: float) -> None:
         now = self._tools.now()
@@ -268,6 +273,10 @@ class Writer:
                 await ByBotToken(parent).edit(setup.channel_id, notice)  # a thread has the id of its first message
 
     def _draw(self, update: Update) -> Screen:
+        if self._rehearsed:
+            (foreseen, screen), self._rehearsed = self._rehearsed, None
+            if foreseen.table is update.table and look_alike(foreseen, update):
+                return screen
         with speaking(update.table.setup.language):
             return self._tools.render(update)
 

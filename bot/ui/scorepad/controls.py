@@ -1,5 +1,7 @@
 """The buttons and the menu of a running game. Its rows never come or go, so Roll and Stay stay under the thumb."""
 
+from functools import lru_cache
+
 import discord
 
 from bot.games.rules import CONTINUE, Action, Verb
@@ -56,10 +58,15 @@ def _keep_fewer(table: Table, game: GameKind, *, enabled: bool) -> Item:
 def _keeps(table: Table, game: GameKind, *, enabled: bool) -> Item:
     chosen = table.keep
     options = [
-        discord.SelectOption(label=game.presenter.keep_label(table.state, keep), value=keep, default=keep == chosen)
-        for keep in dict.fromkeys(action.keep for action in table.actions if action.keep)
+        _option(game.presenter.keep_label(table.state, keep), keep, keep == chosen)
+        for keep in dict.fromkeys([action.keep for action in table.actions if action.keep])
     ]
     usable = enabled and bool(options)
     options = options or [discord.SelectOption(label=_("Nothing to keep yet"), value="none", default=True)]
     shown = next(option.label for option in options if option.default)  # for clients that ignore a new default
     return select(shown, options, Control.KEEP, table.id, table.version, enabled=usable, row=_MENU_ROW)
+
+
+@lru_cache(maxsize=4096)
+def _option(label: str, keep: str, chosen: bool) -> discord.SelectOption:
+    return discord.SelectOption(label=label, value=keep, default=chosen)

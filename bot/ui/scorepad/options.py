@@ -6,7 +6,7 @@ from bot.games.dice import fingerprint
 from bot.games.rules import Rules
 from bot.tables.table import Options, Table
 from bot.ui.game_kind import GameKind
-from bot.ui.kit.text import fixed_time, remembered, side_by_side
+from bot.ui.kit.text import fixed_time, side_by_side
 from bot.words import _
 
 SHORT_FINGERPRINT = 16
@@ -45,9 +45,5 @@ def terms(table: Table) -> str:
 
 def footer(table: Table) -> str:
     """The same from the lobby to the end."""
-    return side_by_side(terms(table), _short_fingerprint(table.setup.secret))
-
-
-@remembered
-def _short_fingerprint(secret: bytes) -> str:
-    return _("Fingerprint {fingerprint}", fingerprint=fingerprint(secret)[:SHORT_FINGERPRINT])
+    short = fingerprint(table.setup.secret)[:SHORT_FINGERPRINT]
+    return side_by_side(terms(table), _("Fingerprint {fingerprint}", fingerprint=short))

@@ -1,39 +1,55 @@
 """The scorepad of a running game. It always has the same number of short lines, so its buttons do not move."""
 
+from typing import NamedTuple
+
 import discord
 
-from bot.tables.table import LOBBY_SECONDS, Table
+from bot.tables.table import LOBBY_SECONDS, Player, Setup, Table
 from bot.tables.update import Update
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
-from bot.ui.kit.text import bold_name, distinct_players, duration, name_of, remembered, small, stacked
+from bot.ui.kit.text import distinct_players, duration, name_of, remembered, small, stacked
 from bot.ui.scorepad.controls import controls
 from bot.ui.scorepad.options import deadline_time, footer, title
 from bot.ui.scorepad.position import score_lines
-from bot.ui.scorepad.story import asides, headline
+from bot.ui.scorepad.story import asides, headline, who_at
 from bot.words import _
 
 _duration = remembered(duration)
 
 
+class _Frame(NamedTuple):
+    """What no move changes."""
+
+    title: str
+    names: tuple[str, ...]
+    footer: str
+
+
 def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table, state = update.table, update.table.current
-    news, players = headline(table, game, gallery), distinct_players(table.seated)
-    embed = discord.Embed(description=news.text, colour=news.colour).set_author(name=title(table, game))
+    news, frame = headline(table, game, gallery), _frame(game, table.setup, table.players, table.seats)
+    embed = discord.Embed(description=news.text, colour=news.colour).set_author(name=frame.title)
     if game.presenter.corner_picture:
         embed.set_thumbnail(url=gallery.urls.get(news.picture))
     at_stake = game.presenter.total(state, table.keep)
-    scores = score_lines(state, [name_of(player) for player in players], at_stake, update.chances)
+    scores = score_lines(state, frame.names, at_stake, update.chances)
     # In a field, which has a phone's whole width even beside a picture.
     embed.add_field(name=_scores_heading(update), value=stacked(scores, asides(table, game)), inline=False)
-    embed.set_footer(text=footer(table))
+    embed.set_footer(text=frame.footer)
     if user_id := table.in_turn.user_id:
         mention = f"<@{user_id}>"
         turn = _("{who}, your turn", who=mention)
     else:
-        turn = _("{who} is playing…", who=bold_name(players[state.seat]))
+        turn = _("{who} is playing…", who=who_at(table, state.seat))
     return Screen(stacked(turn, small(_clock(table, update.deadline))), [embed], controls(table, game))
+
+
+@remembered
+def _frame(game: GameKind, setup: Setup, players: tuple[Player, ...], seats: tuple[int, ...]) -> _Frame:
+    table = Table(setup, players, seats)
+    return _Frame(title(table, game), tuple(map(name_of, distinct_players(table.seated))), footer(table))
 
 
 def _scores_heading(update: Update) -> str:

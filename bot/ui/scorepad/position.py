@@ -1,6 +1,7 @@
 """The pieces of a scorepad that need only a state of play, so that any position can be drawn like one."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bot.games.rules import CONTINUE, Action, Event, Happened, State, Verb
 from bot.ui.game_kind import GameKind
@@ -55,6 +56,7 @@ def score_lines(state: State, names: Sequence[str], at_stake: int = 0, chances: 
     return "\n".join(lines)
 
 
+@lru_cache(maxsize=4096)
 def bar(score: int, at_stake: int, target: int) -> str:
     """Banked, then at stake, then still to go. Full only at the target."""
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bot.games.rules import CONTINUE, Event, Happened, Rules
-from bot.tables.table import Table
+from bot.tables.table import Player, Table
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import GOLD, RED
 from bot.ui.kit.text import bold_name, distinct_players, one_in, remembered, stacked
+from bot.ui.presenters.protocol import Presenter
 from bot.ui.scorepad.position import stakes, throw_heading
 from bot.words import Message, _
 
@@ -85,13 +86,11 @@ def asides(table: Table, game: GameKind) -> str:
         lines.append(_("🎲 {who} rolled {faces}", who=who, faces=faces))
     lines = [line for line in lines if line][:ASIDES]
     # An offer to continue takes the line that would have said who banked.
-    told = (None if CONTINUE in table.actions else event, _own_bank(table))
-    untold = [
-        earlier
-        for earlier in reversed(table.recent)
-        if earlier.kind is not Happened.BEGAN_FINAL_ROUND and all(earlier is not each for each in told)
-    ]
-    lines += [_retold(table, game, earlier) for earlier in untold[: ASIDES - len(lines)]]
+    headed, banked = None if CONTINUE in table.actions else event, _own_bank(table)
+    for earlier in reversed(table.recent):
+        untold = earlier is not headed and earlier is not banked
+        if untold and len(lines) < ASIDES and earlier.kind is not Happened.BEGAN_FINAL_ROUND:
+            lines.append(_retold(table, game, earlier))
     return stacked(*lines, *[_EMPTY_LINE] * (ASIDES - len(lines)))
 
 
@@ -105,26 +104,41 @@ def _retold(table: Table, game: GameKind, event: Event) -> str:
 
 
 def sentence(table: Table, game: GameKind, event: Event) -> str:
-    who = who_at(table, event.seat)
+    return _sentence(game.presenter, event, who_at(table, event.seat))
+
+
+@remembered
+def _sentence(presenter: Presenter[Any], event: Event, who: str) -> str:
     if event.kind is Happened.SCORED:
-        return game.presenter.tell_score(event, "", who)
+        return presenter.tell_score(event, "", who)
     if event.kind is Happened.BUSTED:
-        return game.presenter.tell_bust(event, who)
+        return presenter.tell_bust(event, who)
     return _SENTENCES[event.kind](who, event.points)
 
 
 def who_at(table: Table, seat: int) -> str:
-    return bold_name(distinct_players(table.seated)[seat])
+    return _bold_names(table.players, table.seats)[seat]
+
+
+@remembered
+def _bold_names(players: tuple[Player, ...], seats: tuple[int, ...]) -> tuple[str, ...]:
+    return tuple(map(bold_name, distinct_players(players[number] for number in seats)))
 
 
 def leading_event(table: Table) -> Event:
     """A throw, if there was one."""
-    return next((event for event in table.headline if event.kind in _THROWS), table.headline[0])
+    for event in table.headline:
+        if event.kind in _THROWS:
+            return event
+    return table.headline[0]
 
 
 def _own_bank(table: Table) -> Event | None:
     """That of a throw which ended the turn by scoring."""
-    return next((event for event in table.headline[1:] if event.kind is Happened.BANKED), None)
+    for event in table.headline[1:]:
+        if event.kind is Happened.BANKED:
+            return event
+    return None
 
 
 def _banked_itself(table: Table) -> str:
