@@ -1,9 +1,11 @@
+import asyncio
 import gc
 import os
 import shutil
 import sys
 from unittest.mock import patch
 
+import aiosqlite
 import pytest
 from hypothesis import settings
 
@@ -25,7 +27,6 @@ settings.load_profile("seeded")
 
 def pytest_configure():
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for children: numpy's idle threads spin, and are unsafe to fork
-    gc.set_threshold(50_000)  # the default has it scan the libraries' objects over and over
     sys.dont_write_bytecode = False  # or every opening of a database compiles the migrations, twice
 
 
@@ -50,9 +51,24 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    """Between tests nearly all that is young is garbage, so one pass does. During one it would be scanned thrice."""
+    gc.set_threshold(1_000_000)
+    if gc.get_count()[0] > 10_000:
+        gc.collect(0)
+
+
 @pytest.fixture(autouse=True)
 def no_waiting_for_the_disk(request, monkeypatch):
+    """Nor for aiosqlite's thread, which costs more than the statements. The tests of storage and processes use both."""
+
+    async def execute_in_place(_connection, function, *arguments, **options):
+        await asyncio.sleep(0)
+        return function(*arguments, **options)
+
     if "night" in request.fixturenames:
+        monkeypatch.setattr(aiosqlite.Connection, "_execute", execute_in_place)
         monkeypatch.setattr(sqlite, "PRAGMAS", (*sqlite.PRAGMAS, "synchronous=OFF"))
 
 

@@ -47,7 +47,8 @@ async def test_a_server_is_erased_thirty_days_after_it_removes_the_bot(night):
     await night.quick_win(night.ann, night.bob)
     await night.begin()
     night.env.backend.remove_guild(night.guild.id)
-    await night.wait((KEEP_DAYS - 1) * DAY)
+    await night.wait(DAY)
+    await night.skip((KEEP_DAYS - 2) * DAY)
     assert await night.table() is None
     assert "Bob" in await everything_stored(night)
     await night.wait(2 * DAY)
@@ -57,7 +58,8 @@ async def test_a_server_is_erased_thirty_days_after_it_removes_the_bot(night):
 async def test_a_server_that_keeps_the_bot_keeps_its_data(night):
     await night.quick_win(night.ann, night.bob)
     await night.restart()
-    await night.wait((KEEP_DAYS + 1) * DAY)
+    await night.wait(DAY)
+    await night.skip(KEEP_DAYS * DAY)
     assert (await night.command(night.ann, "leaderboard")).text.about("Ann").shows(1508, 1, 1)
 
 

@@ -94,7 +94,7 @@ async def test_the_asker_turns_the_pages_and_others_get_their_own_copy(night):
 async def test_periods_count_only_their_own_games(night):
     await night.quick_win(night.ann, night.bob)  # the simulator begins on Thursday 1 January
     for days in (32, 7, 2):
-        await night.wait(days * DAY)
+        await night.skip(days * DAY)
         await night.quick_win(night.ann, night.bob)
     for period, games in {"all": 4, "month": 3, "week": 2, "day": 1}.items():
         assert (await night.standing(night.ann, period=Period(period))).games == games

@@ -100,6 +100,11 @@ class Night:
     async def wait(self, seconds):
         await self.env.advance_time(seconds)
 
+    async def skip(self, seconds):
+        """Like `wait`, but each timer that falls due fires once at the end, rather than every routine of every day."""
+        self.env.backend.advance_clock(seconds)
+        await self.wait(0)
+
     async def restart(self, *, down_for=0, **settings):
         """The old bot is cut off without warning, as by a crash."""
         self._settings = replace(self._settings, **settings)

@@ -16,7 +16,10 @@ import asyncpg
 
 USER, PASSWORD = "trotter", "a-test-password"
 _OWNER = "nobody" if os.geteuid() == 0 else None  # the servers refuse to run as root
-_THRIFTY = "-c fsync=off -c full_page_writes=off -c wal_level=minimal -c max_wal_senders=0 -c shared_buffers=32MB"
+_THRIFTY = (
+    "-c fsync=off -c full_page_writes=off -c wal_level=minimal -c max_wal_senders=0 -c shared_buffers=32MB "
+    "-c autovacuum=off -c jit=off -c track_counts=off"
+)
 _HANG_UP_ON_OTHERS = """
 SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
 """

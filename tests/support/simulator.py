@@ -20,6 +20,7 @@ from simcord.results import to_discord_message
 
 PATIENCE = 120  # seconds of real time for the bot to fall idle
 GLANCE = 0.02  # seconds between looks at whether it has, if nothing prompts one
+BUSY_STEPS = 100  # of the event loop between looks, while it has work in hand
 
 
 @asynccontextmanager
@@ -63,8 +64,13 @@ class _IdleWatch:
     async def wait(self, tasks, *, timeout=None, return_when=asyncio.ALL_COMPLETED):  # noqa: ASYNC109
         if timeout != GLANCE:
             return await asyncio.wait(tasks, timeout=timeout, return_when=return_when)
-        if any(map(self._due, self._env._work.callbacks)):
-            return await asyncio.sleep(0)
+        ready = asyncio.get_running_loop()._ready
+        if ready or any(map(self._due, self._env._work.callbacks)):
+            for _ in range(BUSY_STEPS):
+                await asyncio.sleep(0)
+                if not ready:
+                    break
+            return None
         self._prompts.add(prompt := asyncio.Future())
         try:
             return await asyncio.wait([*tasks, prompt], timeout=timeout, return_when=return_when)

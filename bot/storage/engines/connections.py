@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -49,7 +50,7 @@ async def is_current(database: Database) -> bool:
     """Whether it needs no migration. Writes nothing. Raises Fatal if a newer version wrote it."""
     async with database.read() as connection:
         stored = await connection.run_sync(lambda bound: MigrationContext.configure(bound).get_current_heads())
-    known = [script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()]  # newest first
+    known = _revisions(MIGRATIONS)
     if not set(stored) <= set(known):
         raise Fatal(
             f"A newer version of Trotter, or another program, wrote {database.address}. It was left untouched. "
@@ -83,6 +84,12 @@ def unusable(address: Address, reason: object) -> Fatal:
     return Fatal(f"Cannot use {address}: {str(reason).rstrip('.')}. {cure}")
 
 
+@cache
+def _revisions(folder: Path) -> tuple[str, ...]:
+    """The newest first."""
+    return tuple(script.revision for script in ScriptDirectory(folder).walk_revisions())
+
+
 def _create_file(address: SqliteAddress) -> None:
     try:
         if not address.file.exists():
@@ -95,9 +102,10 @@ def _create_file(address: SqliteAddress) -> None:
 async def _prepare(database: Database, retry_seconds: Sequence[float]) -> None:
     for wait in (*retry_seconds, None):
         try:
-            await is_current(database)
+            current = await is_current(database)
             async with database.migration() as connection:
-                await connection.run_sync(_upgrade)
+                if not current:
+                    await connection.run_sync(_upgrade)
                 await try_writing(connection)
         except StorageError as error:
             if wait is None or not error.passing:
