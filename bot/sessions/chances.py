@@ -9,13 +9,14 @@ from bot.games.rules import State
 from bot.games.versions import for_rules
 from bot.sessions.background import Background
 from bot.strategy.base import SolvedStrategy
+from bot.strategy.foresight import AT_ONCE
 from bot.strategy.protocol import Strategy
 from bot.tables.table import Table
 from bot.tables.update import Update
 
 log = logging.getLogger(__name__)
 
-PAUSE_SECONDS = 0.03  # for new turns to gather; far less than anyone takes to press Roll
+PAUSE_SECONDS = 0.2  # for new turns to gather; less than anyone takes to see a scorepad and press Roll
 
 
 class WinChances:
@@ -49,6 +50,8 @@ class WinChances:
         if not self._begun:
             self._background.schedule("new turns", PAUSE_SECONDS, self._look_through)
         self._begun[strategy].append(state)
+        if len(self._begun[strategy]) == AT_ONCE:
+            self._background.schedule("new turns", 0, self._look_through)
 
     async def _look_through(self) -> None:
         begun, self._begun = self._begun, defaultdict(list)

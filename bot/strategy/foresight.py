@@ -12,7 +12,7 @@ from bot.strategy.model import Array, Model, shipped
 
 Needs = tuple[int, ...]  # how far each seat is from the target, in turn order
 
-_AT_ONCE = 16  # tables; more would save little
+AT_ONCE = 16  # tables; more would save little
 _STARTS_KEPT = 1024
 
 
@@ -58,14 +58,14 @@ class Foresight:
         return (before and before.standings_after(needs[-1], pot, dice)) or self._start(variant, needs, pot, dice)
 
     def prepare(self, turns: Iterable[tuple[Foreseeable, Needs]]) -> None:
-        """Sixteen tables together cost little more than two apart."""
+        """Many tables together cost about as much as two or three apart."""
         alike: defaultdict[tuple[Foreseeable, int], list[Needs]] = defaultdict(list)
         for variant, needs in turns:
             if (variant, needs, 0) not in self._turns:
                 alike[variant, len(needs)].append(needs)
         for (variant, _), tables in alike.items():
-            for first in range(0, len(tables), _AT_ONCE):
-                some = tables[first : first + _AT_ONCE]
+            for first in range(0, len(tables), AT_ONCE):
+                some = tables[first : first + AT_ONCE]
                 for needs, turn in zip(some, variant.foresee(shipped(variant.name), np.array(some).T, 0), strict=True):
                     self._keep(variant, needs, 0, turn)
 

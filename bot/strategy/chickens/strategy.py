@@ -34,6 +34,8 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         for hot_dice in (False, True):  # worked out now, so that no move has to wait for it
             final_round.chase_chances(hot_dice)
             look_ahead.prepare(hot_dice)
+        for dice in range(1, DICE + 1):
+            self.rules.rarity("1" * dice)
 
     @property
     def shipped(self) -> Sequence[Recipe]:
