@@ -117,6 +117,7 @@ def _ways_by_worth(dice: int) -> Counter[int]:
     return ways
 
 
+@cache
 def _worth(roll: str) -> int:
     """The points of the best keep."""
     counts = {face: roll.count(face) for face in FACES}

@@ -49,6 +49,8 @@ class SolutionCache:
 
     def fetch(self, recipe: Recipe) -> Fetch:
         """Returns at once. A solution that ships is there already; any other arrives in the background."""
+        if (fetch := self._fetches.get(recipe.name)) and fetch.failed_at is None:
+            return fetch
         with self._lock:
             fetch = self._fetches.get(recipe.name)
             if fetch is None or (fetch.failed_at is not None and time.monotonic() - fetch.failed_at >= RETRY_SECONDS):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from bot.games.party import MAX_GUESTS, Party, PartyState
@@ -204,7 +205,7 @@ class Table(NamedTuple):
     @property
     def timed(self) -> bool:
         """Whether turns run out. A lone person keeps nobody waiting."""
-        return not self.direct and (self.setup.timer_chosen or [player.level for player in self.seated].count(None) > 1)
+        return not self.direct and (self.setup.timer_chosen or _has_company(self.players, self.seats))
 
     @property
     def counted_seats(self) -> tuple[int, ...]:
@@ -294,3 +295,8 @@ class Table(NamedTuple):
         if version is None:
             return any(now - tap.at < DOUBLE_TAP_SECONDS for tap in own)
         return any(tap.version == version or now - tap.at < DOUBLE_TAP_SECONDS for tap in own if tap.version)
+
+
+@lru_cache(maxsize=4096)
+def _has_company(players: tuple[Player, ...], seats: tuple[int, ...]) -> bool:
+    return sum(not players[number].level for number in seats) > 1

@@ -42,8 +42,10 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         return [solver.fresh_recipe(hot_dice) for hot_dice in (False, True)]
 
     def exact(self, state: ChickensState) -> bool:
-        in_reach = all(steps_to(state.target, state.scores[seat]) <= solver.HORIZON for seat in state.playing)
-        return len(state.playing) <= 2 and in_reach and FINAL_ROUND.key not in state.house
+        playing = state.playing
+        if len(playing) > 2 or FINAL_ROUND.key in state.house:
+            return False
+        return all(steps_to(state.target, state.scores[seat]) <= solver.HORIZON for seat in playing)
 
     def check(self, position: Position) -> None:
         positions.check(position)

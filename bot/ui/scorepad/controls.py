@@ -57,14 +57,14 @@ def _keep_fewer(table: Table, game: GameKind, *, enabled: bool) -> Item:
 
 def _keeps(table: Table, game: GameKind, *, enabled: bool) -> Item:
     chosen = table.keep
-    options = [
-        _option(game.presenter.keep_label(table.state, keep), keep, keep == chosen)
-        for keep in dict.fromkeys([action.keep for action in table.actions if action.keep])
-    ]
-    usable = enabled and bool(options)
-    options = options or [discord.SelectOption(label=_("Nothing to keep yet"), value="none", default=True)]
-    shown = next(option.label for option in options if option.default)  # for clients that ignore a new default
-    return select(shown, options, Control.KEEP, table.id, table.version, enabled=usable, row=_MENU_ROW)
+    if chosen:
+        keeps = dict.fromkeys([action.keep for action in table.actions if action.keep])
+        labels = {keep: game.presenter.keep_label(table.state, keep) for keep in keeps}
+    else:
+        chosen, enabled, labels = "none", False, {"none": _("Nothing to keep yet")}
+    options = [_option(label, keep, keep == chosen) for keep, label in labels.items()]
+    shown = labels[chosen]  # for clients that ignore a new default
+    return select(shown, options, Control.KEEP, table.id, table.version, enabled=enabled, row=_MENU_ROW)
 
 
 @lru_cache(maxsize=4096)
