@@ -28,7 +28,9 @@ UNFILLED = re.compile(r"\{\w*([:!][^{}]*)?\}|\bNone\b|\bnan\b")
 
 
 def check(screen):
-    assert not (found := list(faults(payload(screen)))), found
+    message = payload(screen)
+    assert not (found := list(faults(message))), found
+    assert screen.as_json().items() <= message.items(), "a click would be answered with something else"
 
 
 def payload(screen):

@@ -24,7 +24,7 @@ _Worth = Callable[[int, int], float]  # of a turn total and the dice left
 
 class ChickensStrategy(SolvedStrategy[ChickensState]):
     rules: Rules[ChickensState] = Chickens()
-    turns_kept = 1024  # twelve kilobytes each with three seats
+    turns_kept = 1024  # 12 to 24 kilobytes each
 
     def __init__(self, cache: SolutionCache) -> None:
         super().__init__(cache)

@@ -20,7 +20,7 @@ STEADY_RACES_WITHIN = 15  # a rival this near the target will probably win on th
 
 class PigsStrategy(SolvedStrategy[State]):
     rules: Rules[State] = Pigs()
-    turns_kept = 4096  # one to four kilobytes each
+    turns_kept = 2048  # two to eight kilobytes each
 
     def __init__(self, cache: SolutionCache) -> None:
         super().__init__(cache)

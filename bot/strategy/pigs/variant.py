@@ -52,15 +52,16 @@ class PigsVariant:
         """One look covers every turn total."""
         if len(needs) == 2:
             rivals = self._duel[needs[1], 1:].T
-            endings = np.array([rivals, 1 - rivals])
+            kept = endings = np.array([rivals, 1 - rivals])
         else:
             endings = self._endings(model, needs)
+            kept = endings.astype(np.float32)
         turns = []
         for table, need in enumerate(needs[0].tolist()):
             staying = endings[-1, :, table].tolist()  # at one table, plain floats are quicker than arrays
             rolling = self._rolling(staying[:need], staying[need - 1], staying[-1], max)
             worth = np.array([rolling[::-1], staying[need - 1 :: -1]], np.float32)
-            turns.append(PigsTurn(worth, endings[..., table].copy()))
+            turns.append(PigsTurn(worth, kept[..., table].copy()))
         return turns
 
     def play_turns(self, model: Model, starts: Starts, chance: Generator) -> Turns:
