@@ -41,6 +41,9 @@ def _prompt() -> str:
         return "\ufffd"  # which is no token, so they are asked again
     except EOFError:
         return ""
+    except KeyboardInterrupt:
+        _say("")  # or the shell's prompt would share the line
+        raise
 
 
 def _usable(typed: str) -> str | None:

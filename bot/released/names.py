@@ -42,6 +42,7 @@ MOVED = {
     "bot.ui.errors": "bot.ui.kit.discord_errors",
     "bot.ui.game": "bot.ui.game_kind",
     "bot.ui.game:Game": "bot.released.presenters:Game",
+    "bot.ui.game_kind:GameKind._replace": "bot.released.presenters:Replacing._replace",
     "bot.ui.game:Games": "bot.ui.game_kind:GameKinds",
     "bot.ui.handlers": "bot.ui.features",
     "bot.ui.handlers.aftermath": "bot.ui.features.review.handlers",

@@ -311,4 +311,5 @@ class Sessions:
         if session.update and not table.party:
             chances, exact = self._chances.at(table, session.update)
             session.foreseen = Update(table, self._clocks.deadline_to_come(table), chances, exact, {})
-            self._rehearse(session.foreseen)
+            with suppress(Exception):  # it is drawn again once it is committed, and that reports the fault
+                self._rehearse(session.foreseen)

@@ -126,7 +126,7 @@ class Setup:
     id: int
     guild_id: int
     channel_id: int
-    rules: Rules[Any]
+    rules: Rules[Any] = field(hash=False)
     options: Options
     secret: bytes = field(repr=False)
     parent_id: int | None = None  # the channel of a thread that was opened for games

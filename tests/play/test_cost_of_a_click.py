@@ -12,6 +12,7 @@ from bot.sessions.chances import PAUSE_SECONDS
 from bot.tables.table import DEFAULT_TIMER
 from bot.ui.kit.ids import Control
 from bot.ui.scorepad import playing
+from tests.support.database_faults import full
 
 
 def counting(owner, name):
@@ -47,6 +48,19 @@ async def test_a_move_is_drawn_once_and_before_its_commit_ends(night):
     with counting(playing, "headline") as drawings, patch.object(games, "append", commit):
         assert (await night.press(night.ann, Control.ROLL)).offers(Control.STAY, 10)
     assert (drawn_by_then, drawings.call_count) == ([1], 1)
+
+
+@pytest.mark.engines("sqlite")
+async def test_a_move_that_was_drawn_but_not_committed_is_never_shown(night):
+    await night.begin()
+    async with full(night.services.store.database):
+        night.throws("snouter+dot")
+        with counting(playing, "headline") as drawings:
+            assert (await night.press(night.ann, Control.ROLL)).private
+        assert drawings.called
+    await night.wait(20)
+    night.throws("trotter+dot")
+    assert (await night.press(night.ann, Control.ROLL)).offers(Control.STAY, 5)
 
 
 async def test_the_deadline_shown_runs_from_the_end_of_a_slow_commit(night):

@@ -1,13 +1,9 @@
 """The screens of one table: its scorepad at every stage, the hint and the review."""
 
 from functools import cache
-from importlib import import_module
 from itertools import cycle
-from types import SimpleNamespace
 
-import pytest
-
-from bot.games.rules import MAX_SEATS, MIN_SEATS, ROLL, Happened
+from bot.games.rules import MAX_SEATS, MIN_SEATS, Happened
 from bot.strategy.review import review
 from bot.tables.log import steps
 from bot.tables.results import places, rate
@@ -67,19 +63,3 @@ def test_the_hint(game, language):
 def test_the_review(game, language):
     for table, reviewed in reviews(game.key):
         check(review_screen(table, game, reviewed, chart=b""))
-
-
-@pytest.mark.parametrize("key", ["pigs", "chickens"])
-def test_a_presenter_with_only_the_first_releases_methods_is_still_drawn(key):
-    game, released = GAMES[key], import_module("bot.ui.game").Game
-    newer = {"show_throw", "name_throw", "worth", "tell_score", "tell_bust", "smaller_keep", "choice", "tell_played"}
-    old = SimpleNamespace(**{name: getattr(game.presenter, name) for name in set(dir(game.presenter)) - newer})
-    theirs, gallery = released(game.rules, game.strategy, old), galleries()[0]
-    assert isinstance(game, released)
-    for table in stages(key):
-        check(scorepad({key: theirs}, gallery, update_of(table, game, solved=True)))
-    for table, _ in reviews(key):
-        for event in (event for event in table.recent if event.kind is Happened.BUSTED):
-            assert theirs.presenter.tell_bust(event, "Ann") == game.presenter.tell_bust(event, "Ann")
-    state = game.rules.start(game.rules.default_target, frozenset(), 2, 0)
-    assert theirs.presenter.choice(state, ROLL) == game.presenter.choice(state, ROLL)

@@ -8,6 +8,7 @@ from bot.ui.kit.mentions import mentioned
 from bot.ui.kit.screen import Screen
 
 _EDIT = discord.InteractionResponseType.message_update
+# Shared by every answered click. discord.py changes no response that is done.
 _EDITED: discord.InteractionResponse = discord.InteractionResponse(discord.utils.MISSING)
 _EDITED._response_type = _EDIT
 

@@ -92,7 +92,7 @@ class Writer:
 
     def rehearse(self, update: Update) -> None:
         """Draw what may be wanted in a moment."""
-        self._rehearsed = update, self._draw(update)
+        self._rehearsed = update, self._render(update)
 
     def allow_for_outage(self, began: float) -> None:
         now = self._tools.now()
@@ -277,6 +277,9 @@ class Writer:
             (foreseen, screen), self._rehearsed = self._rehearsed, None
             if foreseen.table is update.table and look_alike(foreseen, update):
                 return screen
+        return self._render(update)
+
+    def _render(self, update: Update) -> Screen:
         with speaking(update.table.setup.language):
             return self._tools.render(update)
 

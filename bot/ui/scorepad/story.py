@@ -1,15 +1,14 @@
 """What has just happened at a table, in words."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from bot.games.rules import CONTINUE, Event, Happened, Rules
+from bot.games.rules import CONTINUE, Event, Happened
 from bot.tables.table import Player, Table
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import GOLD, RED
 from bot.ui.kit.text import bold_name, distinct_players, one_in, remembered, stacked
-from bot.ui.presenters.protocol import Presenter
 from bot.ui.scorepad.position import stakes, throw_heading
 from bot.words import Message, _
 
@@ -68,7 +67,7 @@ def headline(table: Table, game: GameKind, gallery: Gallery) -> Headline:
     if event.kind is Happened.BUSTED:
         text, colour = sentence(table, game, event), RED
     else:
-        text, colour = _banked_itself(table) or at_stake, GOLD if _fuss(table) else presenter.colour
+        text, colour = _banked_itself(table) or at_stake, GOLD if _fuss(table, game) else presenter.colour
     picture = presenter.corner_picture and presenter.show_throw(event, keep, gallery.emojis).picture
     heading = throw_heading(game, event, keep, gallery)
     return Headline(stacked(f"### {heading}", text), picture or presenter.mascot, colour)
@@ -77,7 +76,7 @@ def headline(table: Table, game: GameKind, gallery: Gallery) -> Headline:
 def asides(table: Table, game: GameKind) -> str:
     """Always so many lines: what matters most of all that the headline leaves untold."""
     state, event = table.current, leading_event(table)
-    lines = [_fuss(table)]
+    lines = [_fuss(table, game)]
     if max(state.scores) >= state.target:
         lines.append(_("🏁 Last turn: beat **{score}**", score=max(state.scores[seat] for seat in state.playing)))
     if event.kind in _THROWS and game.presenter.keeps_dice:  # for whoever cannot see the pictures
@@ -104,15 +103,15 @@ def _retold(table: Table, game: GameKind, event: Event) -> str:
 
 
 def sentence(table: Table, game: GameKind, event: Event) -> str:
-    return _sentence(game.presenter, event, who_at(table, event.seat))
+    return _sentence(game, event, who_at(table, event.seat))
 
 
 @remembered
-def _sentence(presenter: Presenter[Any], event: Event, who: str) -> str:
+def _sentence(game: GameKind, event: Event, who: str) -> str:
     if event.kind is Happened.SCORED:
-        return presenter.tell_score(event, "", who)
+        return game.presenter.tell_score(event, "", who)
     if event.kind is Happened.BUSTED:
-        return presenter.tell_bust(event, who)
+        return game.presenter.tell_bust(event, who)
     return _SENTENCES[event.kind](who, event.points)
 
 
@@ -148,12 +147,12 @@ def _banked_itself(table: Table) -> str:
     return ""
 
 
-def _fuss(table: Table) -> str:
+def _fuss(table: Table, game: GameKind) -> str:
     event = leading_event(table)
-    return _fuss_about(table.rules, event.outcome) if event.kind is Happened.SCORED else ""
+    return _fuss_about(game, event.outcome) if event.kind is Happened.SCORED else ""
 
 
 @remembered
-def _fuss_about(rules: Rules[Any], outcome: str) -> str:
-    chance = rules.rarity(outcome)
+def _fuss_about(game: GameKind, outcome: str) -> str:
+    chance = game.rules.rarity(outcome)
     return _("✨ **What a throw! {odds}** ✨", odds=one_in(chance)) if chance < RARE else ""
