@@ -1,6 +1,5 @@
 """Wiring the parts together, and taking them apart in order."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -49,7 +48,7 @@ async def open_bot(settings: Settings, cache: SolutionCache) -> AsyncIterator[Cl
         try:
             yield client
         finally:
-            await _wind_down(client)
+            await client.wind_down()
     finally:
         await database.close()
 
@@ -69,12 +68,3 @@ def _wire(settings: Settings, store: Store, games: Versioned[GameKind], outages:
 
 def _notice(games: Versioned[GameKind], table: Table) -> Screen | None:
     return closing_notice(table, for_rules(games, table.rules)) if has_news(table) else None
-
-
-async def _wind_down(client: Client) -> None:
-    """Stop making moves, then finish showing those that were made."""
-    services = client.services
-    await asyncio.gather(
-        client.stop_chores(), services.names.close(), services.reviews.close(), services.sessions.close()
-    )
-    await services.publisher.close()

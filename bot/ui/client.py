@@ -1,5 +1,6 @@
 """The connection to Discord: its events, and the chores that follow from connecting."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from functools import partial
@@ -51,6 +52,18 @@ class Client(discord.AutoShardedClient):
 
     async def stop_chores(self) -> None:
         await self._chores.close()
+
+    async def wind_down(self) -> None:
+        """Stop making moves, then finish showing those that were made."""
+        services = self.services
+        await asyncio.gather(
+            self.stop_chores(), services.names.close(), services.reviews.close(), services.sessions.close()
+        )
+        await services.publisher.close()
+
+    async def close(self) -> None:
+        await self.wind_down()  # discord.py calls this when the gateway closes for good, and it ends all requests
+        await super().close()
 
     async def setup_hook(self) -> None:
         log.info("Signed in as %s. Invite link: %s", self.user, invite_link(self.application_id or 0))

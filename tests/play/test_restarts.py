@@ -109,6 +109,16 @@ async def test_redrawing_many_scorepads_keeps_to_the_rate_limit_and_delays_no_cl
     assert len(night.services.sessions) == len(channels)
 
 
+async def test_no_work_outlives_a_connection_that_has_closed_for_good(night):
+    await night.begin()
+    before = len(night.env.http_requests)
+    await night.env.bot.close()  # as discord.py does, before it tells the program why
+    await night.wait(120)
+    assert night.env.http_requests[before:] == []
+    await night.restart()
+    assert night.in_turn() is night.ann
+
+
 async def test_commands_are_registered_once_however_often_the_bot_starts(night):
     commands = night.ann.available_commands(night.channel)
     await night.restart()
