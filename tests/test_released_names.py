@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 from unittest.mock import patch
 
+from bot.released.adapters import Pad, Studio
 from bot.released.names import MOVED
 from bot.ui.kit import limits
 
@@ -44,6 +45,13 @@ def test_a_constant_set_through_its_old_path_takes_effect():
     with patch("bot.ui.limits.COMMANDS", before + 1):
         assert before + 1 == limits.COMMANDS
     assert before == limits.COMMANDS
+
+
+def test_a_released_pad_keeps_its_failures_stall_and_litter():
+    pad = Pad(Studio(client=None, directory=None, render=None, now=lambda: 0), update=None)
+    assert (pad.failures, pad.stall.seconds, pad.litter) == (0, 0, ())
+    pad.litter += (7,)
+    assert pad.litter == (7,)
 
 
 def test_our_own_code_imports_only_new_names():

@@ -76,6 +76,16 @@ class Studio(NamedTuple):
 class Pad(Writer):
     def __init__(self, studio: Studio, update: Update) -> None:
         super().__init__(WritingTools(*studio), update)
+        self.failures = 0
+        self.stall = Stall(studio.now)
+
+    @property
+    def litter(self) -> tuple[int, ...]:
+        return self._leftovers
+
+    @litter.setter
+    def litter(self, message_ids: tuple[int, ...]) -> None:
+        self._leftovers = message_ids
 
     def move_down(self, ping: int | None) -> None:
         self._plan = self._plan._replace(moving=True, pings=(ping,) if ping else ())
