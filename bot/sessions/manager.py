@@ -246,7 +246,8 @@ class Sessions:
     async def _commit(self, session: _Session, table: Table, change: Change) -> Update | None:
         """None if the table is out of date."""
         try:
-            ratings = await self._store.games.append(table, change, partial(self._foresee, session, change.table))
+            with self._store.database.meanwhile(partial(self._foresee, session, change.table)):
+                ratings = await self._store.games.append(table, change)
         except Conflict:
             return None
         except BaseException as error:
@@ -308,7 +309,7 @@ class Sessions:
 
     def _foresee(self, session: _Session, table: Table) -> None:
         """The disk takes about as long as the chances and the drawing, so they are done side by side."""
-        if session.update and not table.party:
+        if session.update and table.live and not table.party:
             chances, exact = self._chances.at(table, session.update)
             session.foreseen = Update(table, self._clocks.deadline_to_come(table), chances, exact, {})
             with suppress(Exception):  # it is drawn again once it is committed, and that reports the fault

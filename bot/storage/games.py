@@ -13,7 +13,7 @@ from bot.games.dice import SECRET_BYTES
 from bot.games.party import PARTY
 from bot.games.rules import Rules
 from bot.games.versions import find_rules
-from bot.storage.engines.database import Conflict, Database, Meanwhile, nothing
+from bot.storage.engines.database import Conflict, Database
 from bot.storage.move_log import MoveLog
 from bot.storage.schema import AWAITS_REVIEW, LIVE, games, members, moves, players, results, servers
 from bot.storage.shards import Shards
@@ -97,16 +97,14 @@ class GameStore:
             await connection.execute(games.insert(), new_game_row(setup))
             await self._add(connection, change)
 
-    async def append(
-        self, before: Table, change: Change, meanwhile: Meanwhile = nothing
-    ) -> Mapping[int, RatingChange] | None:
+    async def append(self, before: Table, change: Change) -> Mapping[int, RatingChange] | None:
         """Commit a change, and with it the result if it ends the game. Raises Conflict if `before` is out of date.
 
-        Returns the rating changes if there is a new result. Only an ordinary move calls `meanwhile`.
+        Returns the rating changes if there is a new result.
         """
         table, ends = change.table, before.live and not change.table.live
         if len(change.entries) == 1 and not (ends or change.newcomers):
-            await self._move_log.append(table.id, change.entries[0], meanwhile)
+            await self._move_log.append(table.id, change.entries[0])
             return None
         summary = None
         if ends and table.state and table.party:

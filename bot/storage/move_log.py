@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
-from bot.storage.engines.database import Conflict, Database, Meanwhile, StorageError, nothing
+from bot.storage.engines.database import Conflict, Database, StorageError
 from bot.storage.schema import moves
 from bot.tables.log import Entry
 
@@ -15,7 +15,6 @@ LARGEST_BATCH = 64
 class _Waiting(NamedTuple):
     row: tuple[object, ...]
     committed: asyncio.Future[None]
-    meanwhile: Meanwhile
 
 
 class MoveLog:
@@ -25,11 +24,11 @@ class MoveLog:
         self._writer: asyncio.Task[None] | None = None
         self._statements: dict[int, str] = {}
 
-    async def append(self, game_id: int, entry: Entry, meanwhile: Meanwhile = nothing) -> None:
+    async def append(self, game_id: int, entry: Entry) -> None:
         """Returns once the entry is committed. Raises Conflict if its place in the log is taken."""
         row = (game_id, entry.sequence, entry.player, str(entry.cause), str(entry.action), entry.outcome, entry.at)
         committed = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Waiting(row, committed, meanwhile))
+        self._waiting.append(_Waiting(row, committed))
         if self._writer is None:
             self._writer = asyncio.create_task(self._write_waiting())
         await committed
@@ -43,13 +42,9 @@ class MoveLog:
             self._writer = None
 
     async def _write(self, batch: Sequence[_Waiting]) -> None:
-        def meanwhile() -> None:
-            for waiting in batch:
-                waiting.meanwhile()
-
         values = [value for waiting in batch for value in waiting.row]
         try:
-            await self._database.execute_bare(self._insert(len(batch)), values, meanwhile)
+            await self._database.execute_bare(self._insert(len(batch)), values)
         except Exception as error:  # noqa: BLE001 - those who wait raise it
             if isinstance(error, Conflict) and len(batch) > 1:
                 for waiting in batch:
@@ -76,7 +71,7 @@ class MoveLog:
 
 
 def _settle(batch: Sequence[_Waiting], error: Exception | None) -> None:
-    for _, committed, _ in batch:
+    for _, committed in batch:
         if committed.cancelled():
             continue
         if error:

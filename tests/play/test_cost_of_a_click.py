@@ -40,8 +40,8 @@ async def test_a_move_is_drawn_once_and_before_its_commit_ends(night):
     games, drawn_by_then = night.services.store.games, []
     append = games.append
 
-    async def commit(*arguments):
-        await append(*arguments)
+    async def commit(before, change):  # as an override written against the first release
+        await append(before, change)
         drawn_by_then.append(drawings.call_count)
 
     night.throws("snouter+dot")

@@ -19,11 +19,6 @@ PATIENCE = 3  # seconds to wait for a connection that is in use
 
 Upsert = postgresql.Insert | sqlite.Insert
 Transaction = AbstractAsyncContextManager[AsyncConnection]
-Meanwhile = Callable[[], None]  # work for the event loop while the disk is busy, whether or not the write succeeds
-
-
-def nothing() -> None:
-    return
 
 
 class StorageError(Exception):
@@ -69,6 +64,7 @@ class Database(ABC):
         self.address = address
         self.engine = engine
         self._browsing = asyncio.Lock()
+        self._side_jobs: list[Callable[[], None]] = []
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
@@ -81,6 +77,20 @@ class Database(ABC):
         """Like `read`, for standings. They take turns, which leaves connections and a core for moves."""
         async with self._browsing, self.read() as connection:
             yield connection
+
+    @contextmanager
+    def meanwhile(self, job: Callable[[], None]) -> Iterator[None]:
+        """Gives the event loop `job` to do, once, if a bare statement goes to the disk during the block."""
+        self._side_jobs.append(job)
+        try:
+            yield
+        finally:
+            if job in self._side_jobs:
+                self._side_jobs.remove(job)
+
+    def _do_side_jobs(self) -> None:
+        while self._side_jobs:
+            self._side_jobs.pop(0)()
 
     @abstractmethod
     def write(self) -> Transaction:
@@ -95,7 +105,7 @@ class Database(ABC):
         """A transaction that can change the schema, in which no other process migrates."""
 
     @abstractmethod
-    async def execute_bare(self, sql: str, values: Sequence[object], meanwhile: Meanwhile = nothing) -> None:
+    async def execute_bare(self, sql: str, values: Sequence[object]) -> None:
         """Commit one compiled statement straight through the driver, at a third of the usual cost."""
 
     @abstractmethod

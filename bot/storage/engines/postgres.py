@@ -21,11 +21,9 @@ from bot.storage.engines.database import (
     CONNECTIONS,
     PATIENCE,
     Database,
-    Meanwhile,
     StorageError,
     Unanswered,
     Upsert,
-    nothing,
     translated_errors,
 )
 from bot.storage.engines.watchdog import Watchdog
@@ -84,7 +82,7 @@ class Postgres(Database):
             await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             yield connection
 
-    async def execute_bare(self, sql: str, values: Sequence[object], meanwhile: Meanwhile = nothing) -> None:
+    async def execute_bare(self, sql: str, values: Sequence[object]) -> None:
         with self._watchdog.brief_work(), translated_errors():
             if self._bare is None or self._bare.is_closed():
                 self._bare, self._bare_statements = await self._connect(), {}
@@ -94,7 +92,7 @@ class Postgres(Database):
                     await self._bare.execute(_local_lock_timeout())
                 if sql not in self._bare_statements:  # knowing its types saves a round trip
                     self._bare_statements[sql] = await self._bare.prepare(sql)
-                asyncio.get_running_loop().call_soon(meanwhile)
+                asyncio.get_running_loop().call_soon(self._do_side_jobs)
                 await self._bare_statements[sql].fetch(*values)
 
     def upsert(self, table: sa.Table) -> Upsert:

@@ -11,16 +11,7 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.storage.engines.address import SqliteAddress
-from bot.storage.engines.database import (
-    CONNECTIONS,
-    PATIENCE,
-    Database,
-    Meanwhile,
-    StorageError,
-    Upsert,
-    nothing,
-    translated_errors,
-)
+from bot.storage.engines.database import CONNECTIONS, PATIENCE, Database, StorageError, Upsert, translated_errors
 
 log = logging.getLogger(__name__)
 
@@ -75,11 +66,11 @@ class Sqlite(Database):
             await self._driver.commit()
             await self._driver.execute_fetchall("PRAGMA foreign_keys=ON")
 
-    async def execute_bare(self, sql: str, values: Sequence[object], meanwhile: Meanwhile = nothing) -> None:
+    async def execute_bare(self, sql: str, values: Sequence[object]) -> None:
         loop = asyncio.get_running_loop()
 
         def execute() -> None:
-            loop.call_soon_threadsafe(meanwhile)  # any sooner, and it would hold the GIL that this thread needs
+            loop.call_soon_threadsafe(self._do_side_jobs)  # any sooner would hold the GIL that this thread needs
             self._driver._conn.execute(sql, values)
 
         async with self._writing():
