@@ -64,8 +64,10 @@ def no_waiting_for_the_disk(request, monkeypatch):
     """Nor for aiosqlite's thread, which costs more than the statements. The tests of storage and processes use both."""
 
     async def execute_in_place(_connection, function, *arguments, **options):
-        await asyncio.sleep(0)
-        return function(*arguments, **options)
+        try:
+            return function(*arguments, **options)
+        finally:
+            await asyncio.sleep(0)
 
     if "night" in request.fixturenames:
         monkeypatch.setattr(aiosqlite.Connection, "_execute", execute_in_place)

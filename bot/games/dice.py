@@ -20,13 +20,15 @@ class KeyedDice:
     """The numbers of one throw, fixed in advance by a game's secret and the throw's counter."""
 
     def __init__(self, secret: bytes, counter: int) -> None:
-        self._secret = secret
-        self._messages = (f"{counter}:{draw}".encode() for draw in itertools.count())
+        self._keyed = hmac.new(secret, b"%d:" % counter, "sha256")  # copying it is quicker than keying afresh
+        self._draws = itertools.count()
 
     def below(self, limit: int) -> int:
         unbiased = _DIGESTS - _DIGESTS % limit
         while True:
-            number = int.from_bytes(hmac.digest(self._secret, next(self._messages), "sha256"))
+            signed = self._keyed.copy()
+            signed.update(b"%d" % next(self._draws))
+            number = int.from_bytes(signed.digest())
             if number < unbiased:
                 return number % limit
 

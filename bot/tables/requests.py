@@ -224,8 +224,9 @@ def first_seat(table: Table) -> int:
 
 
 def outcome_of(table: Table, action: Action) -> str:
-    dice = KeyedDice(table.setup.secret, table.throws + 1)
-    return table.rules.draw(table.state, action, dice) if action.throws else ""
+    if not action.throws:
+        return ""
+    return table.rules.draw(table.state, action, KeyedDice(table.setup.secret, table.throws + 1))
 
 
 def party_throws(table: Table) -> str:

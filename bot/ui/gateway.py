@@ -1,21 +1,15 @@
 """Where discord.py's reading of the gateway's events does not suit us. It is pinned, for these are its internals."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import discord
 
+from bot.ui.kit.click import Click
 from bot.ui.kit.ids import PREFIX
 
 _EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 _CLICK = discord.InteractionType.component.value
-
-
-class _Clicked(NamedTuple):
-    """All that is read of a clicked message."""
-
-    id: int
-    flags: discord.MessageFlags
 
 
 def notice_lost_servers(client: discord.AutoShardedClient) -> None:
@@ -41,13 +35,10 @@ def skim_messages(client: discord.Client, saw_message: Callable[[int, int], None
             saw_message(int(data["channel_id"]), int(data["id"]))
 
     def interaction(data: Any) -> None:
-        if data["type"] != _CLICK or not data["data"]["custom_id"].startswith(PREFIX):
+        if data["type"] == _CLICK and data["data"]["custom_id"].startswith(PREFIX):
+            client.dispatch("interaction", Click(data=data, state=client._connection))
+        else:
             parse_interaction(data)
-            return
-        message = (data := data.copy()).pop("message")
-        click: Any = discord.Interaction(data=data, state=client._connection)
-        click.message = _Clicked(int(message["id"]), discord.MessageFlags._from_value(message.get("flags") or 0))
-        client.dispatch("interaction", click)
 
     parsers = client._connection.parsers
     parse_interaction = parsers["INTERACTION_CREATE"]

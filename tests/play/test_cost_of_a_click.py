@@ -10,9 +10,11 @@ import pytest
 
 from bot.sessions.chances import PAUSE_SECONDS
 from bot.tables.table import DEFAULT_TIMER
+from bot.ui.kit.click import Click, person_of
 from bot.ui.kit.ids import Control
 from bot.ui.scorepad import playing
 from tests.support.database_faults import full
+from tests.support.simulator import rewriting_interactions
 
 
 def counting(owner, name):
@@ -33,6 +35,38 @@ async def test_no_move_at_a_table_of_three_waits_for_a_search(night, game, throw
                 await night.press(person, control)
                 assert await night.pad_tells_it_from(chances=None)
         assert (searches.call_count, starts.call_count) == (0, 0)
+
+
+@pytest.mark.engines("sqlite")
+async def test_a_move_needs_none_of_discord_pys_reading_of_its_click(night):
+    await night.begin()
+    night.throws("snouter+dot")
+    with counting(discord.Interaction, "_from_data") as readings:
+        assert (await night.press(night.ann, Control.ROLL)).offers(Control.STAY, 10)
+    assert not readings.called
+
+
+@pytest.mark.engines("sqlite")
+async def test_a_click_reads_as_discord_py_reads_it(night):
+    await night.begin()
+    payloads = []
+    with rewriting_interactions(payloads.append):
+        await night.press(night.ann, Control.ROLL)
+    [payload], state = payloads, night.env.bot._connection
+    member = payload["member"]
+    user = member["user"] | {"global_name": "Annie"}
+    in_a_dm = {key: value for key, value in payload.items() if key not in ("member", "guild", "guild_id")}
+    for data, name in [
+        (payload | {"locale": "pt-BR"}, "Ann"),
+        (payload | {"member": member | {"nick": None, "user": user}}, "Annie"),
+        (in_a_dm | {"user": user | {"global_name": None}, "channel": {"id": "5", "type": 1}}, user["username"]),
+    ]:
+        whole = discord.Interaction(data=data, state=state)
+        assert person_of(Click(data=data, state=state)) == person_of(whole) == (night.ann.id, name)
+        for part in ("id", "type", "data", "locale", "guild_id", "channel_id", "channel", "user", "permissions"):
+            click = Click(data=data, state=state)
+            assert (getattr(click, part), click.message.id) == (getattr(whole, part), whole.message.id), part
+    assert not hasattr(click, "anything_else")
 
 
 async def test_a_move_is_drawn_once_and_before_its_commit_ends(night):

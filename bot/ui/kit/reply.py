@@ -13,6 +13,7 @@ from bot.storage.engines.database import StorageError
 from bot.tables.requests import Refusal
 from bot.tables.table import NO_SERVER, Person
 from bot.ui.kit import discord_errors
+from bot.ui.kit.click import person_of
 from bot.ui.kit.click_answer import edit_clicked_message
 from bot.ui.kit.mentions import edit_mentions, post_mentions
 from bot.ui.kit.screen import Screen
@@ -34,7 +35,7 @@ class Reply:
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
-        self.user_id = interaction.user.id
+        self.user_id = self.person.user_id
         self.guild_id = NO_SERVER if _is_direct(interaction) else interaction.guild_id or NO_SERVER
         self.language = nearest_language(interaction.locale.value)
         self.channel_id = interaction.channel_id or 0
@@ -71,7 +72,7 @@ class Reply:
 
     @property
     def person(self) -> Person:
-        return Person(self.user_id, self.interaction.user.display_name)
+        return person_of(self.interaction)
 
     @property
     def clicked(self) -> int | None:
