@@ -4,13 +4,14 @@ import asyncio
 import math
 import pickle
 import time
+import weakref
 from contextlib import asynccontextmanager, contextmanager
 from types import SimpleNamespace
 from unittest.mock import AsyncMock, patch
 
 import discord
 import simcord
-from simcord import _settlement, components, gateway, interactions, results
+from simcord import _runtime, _settlement, components, gateway, interactions, results
 from simcord.actors import _component_interaction
 from simcord.backend import serializers
 from simcord.backend.models import Overwrite
@@ -30,6 +31,7 @@ async def simulate(client, emojis=()):
     watch = _IdleWatch(env)
     with (
         patch.object(_settlement, "_callback_fire_time", _never_by_itself),
+        patch.object(_runtime, "_CallbackRecord", _callback_record),
         patch.object(simcord.Env, "_schedule_timer", staticmethod(watch.timer_set)),
         patch("simcord.env.asyncio", SimpleNamespace(**vars(asyncio) | {"wait": watch.wait})),
         patch.object(simcord.Env, "_validate_idle", lambda *_: GLANCE),
@@ -79,6 +81,27 @@ class _IdleWatch:
 
     def _due(self, callback):
         return callback.when is None or callback.when <= self._env._virtual_time
+
+
+class _StepRecord:
+    """Of a callback that the event loop holds. simcord's own is in a cycle with it, and so outlives it as garbage."""
+
+    when = real_handle = _held = None
+
+    def __init__(self, label):
+        self.label = label
+
+    @property
+    def handle(self):
+        return self._held and self._held()
+
+    @handle.setter
+    def handle(self, handle):
+        self._held = weakref.ref(handle)
+
+
+def _callback_record(handle, when, label, timer_record=_runtime._CallbackRecord):
+    return _StepRecord(label) if when is None else timer_record(handle, when, label)
 
 
 def _copied(value):
