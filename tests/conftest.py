@@ -3,6 +3,7 @@ import gc
 import os
 import shutil
 import sys
+from contextlib import closing
 from unittest.mock import patch
 
 import aiosqlite
@@ -118,7 +119,8 @@ def migrated_sqlite(tmp_path_factory):
 def migrated_postgres(postgres):
     url = postgres.new_database()
     run_to_end(migrate(url))
-    return Copies(postgres, url, [table.name for table in reversed(schema.metadata.sorted_tables)])
+    with closing(Copies(postgres, url, [table.name for table in reversed(schema.metadata.sorted_tables)])) as copies:
+        yield copies
 
 
 def _starts_migrated(request):

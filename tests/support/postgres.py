@@ -47,9 +47,13 @@ def free_port():
 
 
 def run_to_end(coroutine):
-    """In a thread of its own, since the caller's may have an event loop."""
+    return _in_a_thread(asyncio.run, coroutine)
+
+
+def _in_a_thread(run, coroutine):
+    """The caller's may have an event loop."""
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, coroutine).result()
+        return thread.submit(run, coroutine).result()
 
 
 class Cluster:
@@ -113,35 +117,43 @@ class Copies:
     def __init__(self, cluster, original, tables):
         """`tables` are in an order in which they can be emptied."""
         self._cluster, self._original, self._tables = cluster, original, tables
-        self._spare = None
+        self._loop = asyncio.new_event_loop()  # for a connection that outlasts the tests' own loops
+        self._url = self._connection = self._as_copied = None
 
     @contextmanager
     def lent(self):
-        url, as_copied = self._spare or self._copy()
-        self._spare = None
+        if self._url is None:
+            self._url = self._cluster.new_database(copy_of=self._original)
+            self._connection = self._run(asyncpg.connect(self._url, ssl=False, loop=self._loop))
+            self._as_copied = self._run(self._shape())
+        url, self._url = self._url, None
         yield url
-        if run_to_end(self._emptied(url, *as_copied)):
-            self._spare = url, as_copied
+        if self._run(self._emptied()):
+            self._url = url
         else:
+            self._connection.terminate()
             self._cluster.drop_database(url)
 
-    def _copy(self):
-        async def as_copied():
-            async with _connected(url) as connection:
-                return await connection.fetch(_LAST_ALTERED), await connection.fetch(_REVISION)
+    def close(self):
+        self._connection.terminate()
+        self._run(asyncio.sleep(0))  # in which its socket is closed
+        self._loop.close()
 
-        url = self._cluster.new_database(copy_of=self._original)
-        return url, run_to_end(as_copied())
+    def _run(self, coroutine):
+        return _in_a_thread(self._loop.run_until_complete, coroutine)
 
-    async def _emptied(self, url, last_altered, revision):
-        """False if the test changed more than the tables' rows."""
-        async with _connected(url) as connection:
-            await connection.execute(_HANG_UP_ON_OTHERS)
-            if await connection.fetch(_LAST_ALTERED) != last_altered or await connection.fetch(_REVISION) != revision:
-                return False
-            deletions = "; ".join(f"DELETE FROM {table}" for table in self._tables)
-            await connection.execute(f"BEGIN; LOCK {', '.join(self._tables)}; {deletions}; COMMIT")
-        return True
+    async def _shape(self):
+        return await self._connection.fetch(_LAST_ALTERED), await self._connection.fetch(_REVISION)
+
+    async def _emptied(self):
+        """False if the test changed more than the tables' rows, or hung up on everyone."""
+        with suppress(asyncpg.PostgresError, asyncpg.InterfaceError, OSError):
+            await self._connection.execute(_HANG_UP_ON_OTHERS)
+            if await self._shape() == self._as_copied:
+                deletions = "; ".join(f"DELETE FROM {table}" for table in self._tables)
+                await self._connection.execute(f"BEGIN; LOCK {', '.join(self._tables)}; {deletions}; COMMIT")
+                return True
+        return False
 
 
 @asynccontextmanager
