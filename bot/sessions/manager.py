@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Protocol
@@ -111,14 +111,15 @@ class Sessions:
     ) -> Update:
         """Raises Refusal or StorageError. Every commit is shown: `show` is there for old callers only."""
         asked, attempts = Asked(request, channel_id), 0
-        async with self._hold(game_id, asked) as session:
-            while asked.answer is None:  # at a party, whoever had the lock before may have answered it
-                if (attempts := attempts + 1) > ATTEMPTS:
-                    self._recover(game_id, session)
-                    raise Refusal(Message("The table is busy. Please try again."))
-                table = (await self._current(game_id, session, channel_id)).table
-                if not await self._answer(session, table, batch_for(table, asked, session.waiting)):
-                    await self._load(game_id, session, show=True)
+        with self._queue_for(game_id, asked) as session:
+            async with session.lock:
+                while asked.answer is None:  # at a party, whoever had the lock before may have answered it
+                    if (attempts := attempts + 1) > ATTEMPTS:
+                        self._recover(game_id, session)
+                        raise Refusal(Message("The table is busy. Please try again."))
+                    table = (await self._current(game_id, session, channel_id)).table
+                    if not await self._answer(session, table, batch_for(table, asked, session.waiting)):
+                        await self._load(game_id, session, show=True)
         if isinstance(asked.answer, Exception):
             raise asked.answer
         return asked.answer
@@ -201,13 +202,18 @@ class Sessions:
                 self._publish(session, session.update.table, session.update.ratings)
 
     @asynccontextmanager
-    async def _hold(self, game_id: int, *asked: Asked) -> AsyncIterator[_Session]:
+    async def _hold(self, game_id: int) -> AsyncIterator[_Session]:
+        with self._queue_for(game_id) as session:
+            async with session.lock:
+                yield session
+
+    @contextmanager
+    def _queue_for(self, game_id: int, *asked: Asked) -> Iterator[_Session]:
         session = self._sessions.get(game_id) or self._sessions.setdefault(game_id, _Session())
         session.holders += 1
         session.waiting += asked
         try:
-            async with session.lock:
-                yield session
+            yield session
         finally:
             session.holders -= 1
             for done in asked:

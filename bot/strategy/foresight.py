@@ -44,7 +44,7 @@ class Foresight:
         self._turns: OrderedDict[tuple[Foreseeable, Needs, int], Turn] = OrderedDict()
         self._latest: dict[tuple[Foreseeable, Needs], Turn] = {}  # by the rivals' needs, which outlast the turn
         self._lock = threading.Lock()
-        self._start = lru_cache(_STARTS_KEPT)(_start)
+        self.standings = lru_cache(_STARTS_KEPT)(self._standings)  # every throw of a turn asks for the same
 
     def turn(self, variant: Foreseeable, needs: Needs, lowest: int = 0) -> Turn:
         if (turn := self._turns.get((variant, needs, lowest))) is None:
@@ -52,10 +52,10 @@ class Foresight:
         self._keep(variant, needs, lowest, turn)
         return turn
 
-    def standings(self, variant: Foreseeable, needs: Needs, pot: int = 0, dice: int = 0) -> list[float]:
+    def _standings(self, variant: Foreseeable, needs: Needs, pot: int = 0, dice: int = 0) -> list[float]:
         """At a turn's start."""
         before = self._latest.get((variant, needs[:-1]))
-        return (before and before.standings_after(needs[-1], pot, dice)) or self._start(variant, needs, pot, dice)
+        return (before and before.standings_after(needs[-1], pot, dice)) or _start(variant, needs, pot, dice)
 
     def prepare(self, turns: Iterable[tuple[Foreseeable, Needs]]) -> None:
         """Many tables together cost about as much as two or three apart."""

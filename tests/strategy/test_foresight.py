@@ -57,9 +57,11 @@ def test_tables_that_are_looked_through_together_do_not_affect_each_other(solved
 
 def test_a_turn_gives_the_next_one_its_standings_until_it_is_forgotten(solved):
     variant, foresight = solved("chickens").variant(10_000, frozenset()), Foresight(1)
-    expected = variant.standings(model.shipped(variant.name), (150, 120, 188), 12, 3)
-    with patch.object(variant, "standings", wraps=variant.standings) as afresh:
-        for needs, searches in [((200, 150, 120), 0), ((90, 80, 70), 1)]:
-            foresight.turn(variant, needs)
-            assert foresight.standings(variant, (150, 120, 188), 12, 3) == pytest.approx(expected, abs=ROUNDING)
-            assert afresh.call_count == searches
+    for needs, banked, searches in [((200, 150, 120), 12, 0), ((90, 80, 70), 13, 1)]:
+        start = (150, 120, 200 - banked), banked, 3
+        expected = variant.standings(model.shipped(variant.name), *start)
+        foresight.turn(variant, needs)
+        with patch.object(variant, "standings", wraps=variant.standings) as afresh:
+            for _ in range(2):
+                assert foresight.standings(variant, *start) == pytest.approx(expected, abs=ROUNDING)
+        assert afresh.call_count == searches

@@ -11,10 +11,11 @@ import discord
 
 class _FromJson:
     _parse: Any
+    _view = _row = _rendered_row = _id = _parent = None  # as discord.py begins an item
+    _provided_custom_id = True
 
     def __init__(self, json: dict[str, Any], row: int) -> None:
-        discord.ui.Item.__init__(self)  # type: ignore[no-untyped-call, arg-type]
-        self._json, self.row, self._provided_custom_id = json, row, True
+        self._json, self.row = json, row
 
     @cached_property
     def _underlying(self) -> Any:
