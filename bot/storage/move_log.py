@@ -27,16 +27,11 @@ class MoveLog:
     async def append(self, game_id: int, entry: Entry) -> None:
         """Returns once the entry is committed. Raises Conflict if its place in the log is taken."""
         row = (game_id, entry.sequence, entry.player, str(entry.cause), str(entry.action), entry.outcome, entry.at)
-        move = _Waiting(row, asyncio.get_running_loop().create_future())
-        if self._writer:
-            self._waiting.append(move)
-        else:  # a lone move need not wait for a task to be started
-            self._writer = asyncio.current_task()
-            try:
-                await self._write([move])
-            finally:
-                self._writer = asyncio.create_task(self._write_waiting()) if self._waiting else None
-        await move.committed
+        committed = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Waiting(row, committed))
+        if self._writer is None:  # a task of its own, so that no caller's cancellation can cut a commit short
+            self._writer = asyncio.create_task(self._write_waiting())
+        await committed
 
     async def _write_waiting(self) -> None:
         try:

@@ -93,7 +93,7 @@ async def test_moves_that_arrive_together_share_commits(store, scribe, monkeypat
     commits, execute = [], store.database.execute_bare
     monkeypatch.setattr(store.database, "execute_bare", lambda *statement: commits.append(1) or execute(*statement))
     moved = await asyncio.gather(*(scribe.write(table, ROLL) for table in tables))
-    assert len(commits) == 3  # the first goes at once, and the others wait for it
+    assert len(commits) == 2
     assert [await reloaded(store, table) for table in tables] == moved
 
 
@@ -106,14 +106,14 @@ async def test_one_conflict_in_a_shared_commit_fails_only_its_own_move(store, sc
 
 
 async def test_of_two_moves_for_one_place_in_a_shared_commit_the_first_stands(store, scribe):
-    ahead, table = await scribe.running(ANN, BOB), await scribe.running(ANN, BOB)
+    table = await scribe.running(ANN, BOB)
     rivals = (scribe.write(table, ROLL), scribe.write(table, Move("roll", TWENTY)))
-    _, first, second = await asyncio.gather(scribe.write(ahead, ROLL), *rivals, return_exceptions=True)
+    first, second = await asyncio.gather(*rivals, return_exceptions=True)
     assert isinstance(second, Conflict)
     assert await reloaded(store, table) == first
 
 
-@pytest.mark.parametrize("order", [1, -1], ids=["while it writes", "while it waits"])
+@pytest.mark.parametrize("order", [1, -1], ids=["the first", "the second"])
 async def test_a_caller_that_is_cancelled_does_not_take_other_moves_with_it(store, scribe, order):
     tables = [await scribe.write(await scribe.running(ANN, BOB), ROLL) for _ in range(2)]
     cancelled, kept = [asyncio.create_task(scribe.write(table, ROLL)) for table in tables][::order]

@@ -14,7 +14,7 @@ from tests.support.database_contents import all_rows, audit, opened
 from tests.support.database_faults import locked
 from tests.support.optional import require
 from tests.support.postgres import find_pooler, running_pooler
-from tests.support.stored_games import ANN, BOB, FIVE, Scribe
+from tests.support.stored_games import ANN, BOB, FIVE, Move, Scribe
 
 
 @pytest.fixture
@@ -48,3 +48,20 @@ async def test_a_locked_table_refuses_a_write_for_certain_rather_than_leaving_it
                     await write
                 assert not isinstance(refusal.value, Unanswered)
         await store.database.execute_bare("DELETE FROM moves", ())
+
+
+async def test_moves_are_stored_after_a_cancellation_at_any_step_of_an_earlier_write(pooled_url):
+    roll = Move("roll", FIVE)
+    async with opened(pooled_url) as store, opened(pooled_url) as onlooker:
+        scribe = Scribe(store)
+        table = await scribe.write(await scribe.running(ANN, BOB), roll)
+        for steps in range(1, 9):
+            other = await scribe.running(ANN, BOB)
+            for write in (store.database.execute_bare("SELECT 1", ()), scribe.write(other, roll)):
+                cancelled = asyncio.create_task(write)
+                for _ in range(steps):
+                    await asyncio.sleep(0)
+                cancelled.cancel()
+                await asyncio.wait([cancelled])
+                table = await scribe.write(table, roll)
+                assert (await onlooker.games.load(table.id)).table == table

@@ -86,14 +86,18 @@ class Postgres(Database):
         with self._watchdog.brief_work(), translated_errors():
             if self._bare is None or self._bare.is_closed():
                 self._bare, self._bare_statements = await self._connect(), {}
-            async with AsyncExitStack() as stack:
-                if self._pooled:
-                    await stack.enter_async_context(self._bare.transaction())
-                    await self._bare.execute(_local_lock_timeout())
-                if sql not in self._bare_statements:  # knowing its types saves a round trip
-                    self._bare_statements[sql] = await self._bare.prepare(sql)
-                asyncio.get_running_loop().call_soon(self._do_side_jobs)
-                await self._bare_statements[sql].fetch(*values)
+            try:
+                async with AsyncExitStack() as stack:
+                    if self._pooled:
+                        await stack.enter_async_context(self._bare.transaction())
+                        await self._bare.execute(_local_lock_timeout())
+                    if sql not in self._bare_statements:  # knowing its types saves a round trip
+                        self._bare_statements[sql] = await self._bare.prepare(sql)
+                    asyncio.get_running_loop().call_soon(self._do_side_jobs)
+                    await self._bare_statements[sql].fetch(*values)
+            except asyncio.CancelledError:
+                self._bare.terminate()  # it may be left in a transaction, which would swallow every later move
+                raise
 
     def upsert(self, table: sa.Table) -> Upsert:
         return postgresql.insert(table)
