@@ -36,8 +36,9 @@ def test_the_fingerprint_is_sha_256_of_the_secrets_bytes():
 
 def test_digests_past_the_last_whole_multiple_of_the_limit_are_skipped(monkeypatch):
     # 2**256 leaves 4 over when divided by 6, so the top four digests would favour the low faces.
-    digests = iter([EVERY_DIGEST - 1, EVERY_DIGEST - 4, EVERY_DIGEST - 5, 8])
-    monkeypatch.setattr(hmac.HMAC, "digest", lambda _signed: next(digests).to_bytes(32))
+    digests = {b"7:0": EVERY_DIGEST - 1, b"7:1": EVERY_DIGEST - 4, b"7:2": EVERY_DIGEST - 5, b"7:3": 8}
+    messages = {hmac.digest(SECRET, message, "sha256").hex(): message for message in digests}
+    monkeypatch.setattr(hmac.HMAC, "digest", lambda signed: digests[messages[signed.hexdigest()]].to_bytes(32))
     dice = KeyedDice(SECRET, 7)
     assert [dice.below(6), dice.below(6)] == [5, 2]
 

@@ -125,7 +125,7 @@ class Copies:
         if self._url is None:
             self._url = self._cluster.new_database(copy_of=self._original)
             self._connection = self._run(asyncpg.connect(self._url, ssl=False, loop=self._loop))
-            self._as_copied = self._run(self._shape())
+            self._as_copied = {query: self._run(self._connection.fetch(query)) for query in (_LAST_ALTERED, _REVISION)}
         url, self._url = self._url, None
         yield url
         if self._run(self._emptied()):
@@ -142,18 +142,18 @@ class Copies:
     def _run(self, coroutine):
         return _in_a_thread(self._loop.run_until_complete, coroutine)
 
-    async def _shape(self):
-        return await self._connection.fetch(_LAST_ALTERED), await self._connection.fetch(_REVISION)
-
     async def _emptied(self):
         """False if the test changed more than the tables' rows, or hung up on everyone."""
-        with suppress(asyncpg.PostgresError, asyncpg.InterfaceError, OSError):
+        try:
             await self._connection.execute(_HANG_UP_ON_OTHERS)
-            if await self._shape() == self._as_copied:
-                deletions = "; ".join(f"DELETE FROM {table}" for table in self._tables)
-                await self._connection.execute(f"BEGIN; LOCK {', '.join(self._tables)}; {deletions}; COMMIT")
-                return True
-        return False
+        except (asyncpg.PostgresError, asyncpg.InterfaceError, OSError):
+            return False
+        for query, as_copied in self._as_copied.items():
+            if await self._connection.fetch(query) != as_copied:
+                return False
+        deletions = "; ".join(f"DELETE FROM {table}" for table in self._tables)
+        await self._connection.execute(f"BEGIN; LOCK {', '.join(self._tables)}; {deletions}; COMMIT")
+        return True
 
 
 @asynccontextmanager
