@@ -97,7 +97,8 @@ def number(value: float, pattern: str = "#,##0") -> str:
 
 def percentage(share: float, digits: int = 0) -> str:
     """0.25 is "25%"."""
-    return _percentage(round(100 * share, digits), digits, _language.get())  # rounded first, so that the cache hits
+    rounded = round(100 * share, digits or None)  # so that the cache hits; None is several times quicker than 0
+    return _percentage(rounded, digits, _language.get())
 
 
 def listed(items: Iterable[str]) -> str:

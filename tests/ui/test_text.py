@@ -161,6 +161,8 @@ class TestNumbers:
         ("write", "arguments", "expected"),
         [
             (text.percent, [0.214], "21%"),
+            (text.percent, [0.125], "12%"),
+            (text.percent, [0.375], "38%"),
             (text.odds, [0.2111], "21.1%"),
             (text.odds, [23 / 6000], "1 in 261"),
             (text.odds, [0], "0.0%"),

@@ -6,7 +6,7 @@ from functools import lru_cache
 from bot.games.rules import CONTINUE, Action, Event, Happened, State, Verb
 from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
-from bot.ui.kit.text import percent, side_by_side
+from bot.ui.kit.text import percent, remembered, side_by_side
 from bot.words import _, number
 
 BAR_CELLS = 6
@@ -22,21 +22,28 @@ def throw_heading(game: GameKind, event: Event, keep: str, gallery: Gallery) -> 
 
 def stakes(game: GameKind, state: State, keep: str) -> str:
     """What the player in turn stands to lose, and how likely that is. Empty if they have nothing to weigh."""
-    actions, roll = game.rules.actions(state), Action(Verb.ROLL, keep)
-
-    def risk(action: Action) -> str:
-        return percent(game.rules.bust_chance(state, action))
-
+    actions, roll, risk = game.rules.actions(state), Action(Verb.ROLL, keep), game.rules.bust_chance
     if CONTINUE in actions:
-        # Translators: the chance to bust on the last player's dice, and on fresh ones. It must fit one line of a phone.
-        return _("To bust: **{continuing}** continuing, **{fresh}** fresh", continuing=risk(CONTINUE), fresh=risk(roll))
-    if not (held := game.presenter.total(state, keep)):
-        return ""
+        return _risks_of_an_offer(risk(state, CONTINUE), risk(state, roll))
+    held = game.presenter.total(state, keep)
+    return _at_stake(held, risk(state, roll) if roll in actions else None) if held else ""
+
+
+@remembered
+def _risks_of_an_offer(continuing: float, fresh: float) -> str:
+    # Translators: the chance to bust on the last player's dice, and on fresh ones. It must fit one line of a phone.
+    return _(
+        "To bust: **{continuing}** continuing, **{fresh}** fresh", continuing=percent(continuing), fresh=percent(fresh)
+    )
+
+
+@remembered
+def _at_stake(held: int, risk: float | None) -> str:
     # Translators: the points of this turn so far. It shares one line of a phone with the next, so be brief.
     at_stake = _("**{points}** at stake", points=held)
     # Translators: the chance that the next throw loses the turn.
     return side_by_side(
-        at_stake, _("**{chance}** to bust", chance=risk(roll)) if roll in actions else _("no dice left")
+        at_stake, _("no dice left") if risk is None else _("**{chance}** to bust", chance=percent(risk))
     )
 
 
