@@ -49,8 +49,8 @@ def _prompt() -> str:
 def _usable(typed: str) -> str | None:
     from bot.ui.token_check import application_of
 
-    try:
-        token = parse_settings({"DISCORD_TOKEN": typed}).require_token()
+    try:  # it may be a whole line of .env
+        token = parse_settings({"DISCORD_TOKEN": typed.rpartition("=")[2]}).require_token()
     except Fatal:
         return None
     start_logging("ERROR", token)

@@ -63,9 +63,10 @@ async def status(process):
     return process.returncode
 
 
-async def test_it_asks_without_echo_until_discord_accepts_then_saves_privately_and_runs(tmp_path):
+@pytest.mark.parametrize("pasted", [' "{}" ', "DISCORD_TOKEN = {}"], ids=["quoted", "a line of .env"])
+async def test_it_asks_without_echo_until_discord_accepts_then_saves_privately_and_runs(tmp_path, pasted):
     async with first_start() as (terminal, process):
-        for typed in ("my token", WRONG_TOKEN, f' "{TOKEN}" '):
+        for typed in ("my token", WRONG_TOKEN, pasted.format(TOKEN)):
             assert not (tmp_path / ".env").exists()
             await terminal.answer(f"{typed}\n")
         await terminal.shows("Resuming")
