@@ -154,13 +154,17 @@ class Stop:
 
     def _require_permission(self, table: Table) -> None:
         seat, game = table.seat_of(self.user_id), table.command
+        if table.direct:
+            if not (self.moderator or table.expects(self.user_id)):
+                raise NotPermitted(who_may_stop_a_direct_table(table))
+            return
         alone = seat is not None and len(table.people) == 1
-        if alone and not table.direct and sum(not table.player_at(s).level for s in table.counted_seats) > 1:
+        if alone and sum(not table.player_at(s).level for s in table.counted_seats) > 1:
             raise NotPermitted(
                 Message("Someone has gone out, so this game gets a result. Play on, or use `/{game} leave`.", game=game)
             )
         hosts_lobby = table.phase is Phase.LOBBY and is_host(table, self.user_id)
-        if not (self.moderator or alone or hosts_lobby or (table.direct and table.state and seat is not None)):
+        if not (self.moderator or alone or hosts_lobby):
             raise NotPermitted(
                 Message(
                     "Only someone with Manage Messages, the only person at the table or a lobby's host "
@@ -202,6 +206,10 @@ class UnseatForgotten:
 
     def decide(self, table: Table) -> DraftEntry:
         return DraftEntry(table.seats[self.seat], Cause.PLAYER, Op.LEAVE)
+
+
+def who_may_stop_a_direct_table(table: Table) -> Message:
+    return Message("Its players can end it with `/{game} stop`, and after an idle day anyone can.", game=table.command)
 
 
 def require_free_seat(table: Table) -> None:

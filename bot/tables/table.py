@@ -281,6 +281,13 @@ class Table(NamedTuple):
                 return seat
         return None
 
+    def expects(self, user_id: int) -> bool:
+        """Whether a person is still in, or is invited."""
+        return self.seat_of(user_id) is not None or self.number_of(user_id) in self.awaited
+
+    def idle_for(self, seconds: float, now: float) -> bool:
+        return all(now - tap.at > seconds for tap in self.taps)
+
     def number_of(self, user_id: int) -> int | None:
         """How the log knows a person, whether or not they have a seat."""
         return next((number for number, player in enumerate(self.players) if player.user_id == user_id), None)

@@ -11,14 +11,15 @@ from bot.storage.engines.database import Conflict
 from bot.tables.levels import NAMES, Level
 from bot.tables.preferences import Preferences
 from bot.tables.requests import Join, Leave, Refusal, Request
-from bot.tables.table import Options, Phase, Setup, Table
-from bot.tables.update import Update
+from bot.tables.seating import who_may_stop_a_direct_table
+from bot.tables.table import LOBBY_SECONDS, Invitation, Options, Phase, Setup, StopReason, Table
 from bot.ui.game_kind import GameKind
 from bot.ui.kit import discord_errors, permissions
 from bot.ui.kit.ids import Control
 from bot.ui.kit.limits import require_room_for_a_table
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen, button
+from bot.ui.kit.text import stacked
 from bot.ui.scorepad.notice import opening_notice
 from bot.ui.services import Services, live_game
 from bot.words import _, speaking
@@ -63,7 +64,7 @@ async def open_table(
         if not parent:
             await services.publisher.answer_command(update, reply, new=True)
     if reply.forced_private and update.table.phase is Phase.LOBBY:
-        await _offer_a_computer(services, reply, update, game)
+        await _offer_a_computer(services, reply, game_id)
 
 
 async def _show_or_refuse_the_game_here(services: Services, reply: Reply, game: GameKind, *, plain: bool) -> bool:
@@ -78,11 +79,20 @@ async def _show_or_refuse_the_game_here(services: Services, reply: Reply, game: 
     if waiting and not plain and not table.awaited and [person.user_id for person in table.people] == [reply.user_id]:
         await services.sessions.submit(table.id, Leave(reply.user_id))  # nobody has come, and they have a new idea
         return False
-    # A friend at a direct table may have no `status` to be pointed to.
-    if (waiting and plain and table.rules.key == game.key) or link is None or table.direct:
+    joinable = table.invitation is not Invitation.CHALLENGE or not table.direct
+    suits = waiting and plain and table.rules.key == game.key and joinable
+    if waiting and table.direct and not suits and table.idle_for(LOBBY_SECONDS, services.now()):
+        await services.sessions.abandon(table.id, StopReason.IDLE)  # in a server it would have closed by now
+        return False
+    if suits or link is None:
         await services.publisher.answer_command(update, reply, new=False)
         return True
-    raise Refusal(_taken(table, for_rules(services.games, table.rules), link))
+    its_game = for_rules(services.games, table.rules)
+    if not table.direct:
+        raise Refusal(_taken(table, its_game, link))
+    if expected := table.expects(reply.user_id):  # as a friend, they may have no `status` to be pointed to
+        await services.publisher.answer_command(update, reply, new=False)
+    raise Refusal(_directly_taken(table, its_game, own=expected))
 
 
 def _taken(table: Table, game: GameKind, link: str) -> str:
@@ -91,11 +101,19 @@ def _taken(table: Table, game: GameKind, link: str) -> str:
     return taken + "\n" + _("{command} brings its scorepad down.", command=status)
 
 
-async def _offer_a_computer(services: Services, reply: Reply, update: Update, game: GameKind) -> None:
-    services.publisher.drop(update.table.id)  # with it goes the token, so nothing draws over the offer
-    await services.sessions.abandon(update.table.id)
+def _directly_taken(table: Table, game: GameKind, *, own: bool) -> str:
+    """With no link, since the scorepad may be one that only its player sees."""
+    taken = _("There is already a game of {game} here.", game=game.presenter.title)
+    if own:
+        return stacked(taken, _("To start another, finish it or end it with `/{game} stop`.", game=table.command))
+    return stacked(taken, who_may_stop_a_direct_table(table), _("Meanwhile you can play in a DM with me."))
+
+
+async def _offer_a_computer(services: Services, reply: Reply, game_id: int) -> None:
+    services.publisher.drop(game_id)  # with it goes the token, so nothing draws over the offer
+    await services.sessions.abandon(game_id)
     text = _("This server lets only you see my answers, so nobody could join. You can play a computer here:")
-    await reply.edit(Screen(text, controls=[button(NAMES[lv], Control.OPEN_AGAINST, game.key, lv) for lv in Level]))
+    await reply.edit(Screen(text, controls=[button(NAMES[lv], Control.COMPUTER_INSTEAD, game_id, lv) for lv in Level]))
 
 
 async def _open_thread(reply: Reply, parent: discord.TextChannel, game: GameKind, language: str) -> int:

@@ -1,5 +1,7 @@
 """DMs, group DMs and servers without the bot, where only the answers to interactions reach."""
 
+from unittest.mock import patch
+
 import discord
 import pytest
 import sqlalchemy as sa
@@ -7,7 +9,7 @@ import sqlalchemy as sa
 from bot.sessions.retention import KEEP_DAYS
 from bot.storage import schema
 from bot.storage.standings.periods import DAY_SECONDS
-from bot.tables.table import Phase, StopReason
+from bot.tables.table import LOBBY_SECONDS, Options, Phase, StopReason
 from bot.ui.client import ROUTINE_SECONDS
 from bot.ui.kit.ids import Control
 from tests.support.simulator import rewriting_interactions, send_click
@@ -45,6 +47,11 @@ def place(request, night):
 async def challenge(night, game="pigs", **options):
     await night.command(night.ann, f"{game} start", opponent=night.bob, **options)
     return await night.press(night.bob, Control.ACCEPT)
+
+
+def answers_said_to_be_private():
+    """The simulator still shows them to everyone."""
+    return patch.object(discord.InteractionCallbackResponse, "is_ephemeral", lambda _response: True)
 
 
 async def rows_in(night, *tables):
@@ -132,11 +139,84 @@ async def test_a_late_rematch_shows_the_game_that_it_begins(night, place):
     assert (await night.press(night.bob, Control.REMATCH, final)).moves == {Control.ROLL}
 
 
-async def test_a_status_that_discord_keeps_private_leaves_the_others_their_scorepad(night, place, monkeypatch):
-    pad = await challenge(night)
-    monkeypatch.setattr(discord.InteractionCallbackResponse, "is_ephemeral", lambda _response: True)
+async def test_a_status_that_discord_keeps_private_leaves_the_others_their_scorepad(night, place):
+    await challenge(night)
+    with answers_said_to_be_private():
+        own = await night.command(night.ann, "pigs status")
+    night.throws("snouter+snouter")
+    await night.press(night.ann, Control.ROLL, own)
+    assert [pad.offers(Control.STAY, 40) for pad in night.live_pads()] == [True, True]
     await night.command(night.bob, "pigs status")
-    assert pad.id in [live.id for live in night.live_pads()]
+    assert len(night.live_pads()) == 1
+
+
+async def test_a_private_status_follows_the_computer(night, place):
+    with answers_said_to_be_private():
+        await night.command(night.ann, "pigs start", computer="steady")
+        night.throws("dot+plain", "dot+plain")
+        await night.press(night.ann, Control.ROLL)
+        await night.command(night.ann, "pigs status")
+    await night.wait(5)
+    assert [pad.moves for pad in night.live_pads()] == [{Control.ROLL}] * 2
+
+
+async def test_a_click_on_an_older_scorepad_does_not_freeze_the_newest(night, place):
+    older = await challenge(night, target=50)
+    await night.restart()
+    await night.command(night.bob, "pigs status")
+    night.throws("jowler+jowler")
+    await night.press(night.ann, Control.ROLL, older)
+    assert [pad.offers(Control.REMATCH) for pad in night.messages()] == [True, True]
+
+
+async def test_an_earlier_scorepad_that_is_deleted_does_not_hold_up_the_game(night, place):
+    older = await challenge(night)
+    await night.restart()
+    newer = await night.command(night.bob, "pigs status")
+    night.env.backend.delete_message(night.channel.id, newer.id)
+    night.throws("snouter+snouter")
+    assert (await night.press(night.ann, Control.ROLL, older)).offers(Control.STAY, 40)
+
+
+@pytest.mark.parametrize("asked", [{}, {"computer": "steady"}], ids=["a lobby", "a computer"])
+@pytest.mark.parametrize("begun", [False, True], ids=["challenge", "game"])
+async def test_a_start_in_a_taken_conversation_says_why_and_shows_the_table_only_to_its_people(
+    night, place, asked, begun
+):
+    pad = await (challenge(night) if begun else night.command(night.ann, "pigs start", opponent=night.bob))
+    for person, moves_down in ((night.cleo, False), (night.bob, True)):
+        answer = await night.command(person, "pigs start", **asked)
+        assert answer.refused
+        assert "`/pigs stop`" in answer.content
+        assert (night.pad().id != pad.id) == moves_down
+
+
+async def test_a_lobby_can_be_closed_by_whoever_it_invites(night, place):
+    await night.command(night.ann, "pigs start", opponent=night.bob)
+    refusal = await night.command(night.cleo, "pigs stop")
+    assert await night.table()
+    assert "Manage Messages" not in refusal.content
+    await night.command(night.bob, "pigs stop")
+    assert await night.table() is None
+
+
+async def test_an_idle_lobby_waits_for_its_friends_but_gives_way_to_another_game(night, place):
+    await night.command(night.ann, "pigs start")
+    await night.wait(LOBBY_SECONDS + 1)
+    await night.press(night.bob, Control.JOIN, await night.command(night.bob, "pigs start"))
+    assert len(await night.seated()) == 2
+    assert (await night.command(night.cleo, "chickens start")).refused
+    await night.wait(LOBBY_SECONDS + 1)
+    await night.command(night.cleo, "chickens start")
+    assert (await night.table()).host.user_id == night.cleo.id
+
+
+async def test_leave_on_a_lobby_that_has_begun_needs_no_command(night, place):
+    await night.command(night.ann, "pigs start")
+    lobby = await night.press(night.bob, Control.JOIN)
+    await night.press(night.ann, Control.START)
+    await night.confirm(night.bob, await night.press(night.bob, Control.LEAVE, lobby))
+    assert (await night.last_table()).current.winner == 0
 
 
 async def test_a_conversation_sees_only_its_own_games(night, place):
@@ -170,12 +250,13 @@ async def test_an_idle_game_ends_after_thirty_days_and_is_erased_thirty_days_aft
     assert await rows_in(night, schema.games, schema.players, schema.moves) == [0] * 3
 
 
-async def test_where_discord_keeps_the_answer_private_a_computer_is_offered(night, place, monkeypatch):
-    monkeypatch.setattr(discord.InteractionCallbackResponse, "is_ephemeral", lambda _response: True)
-    offer = await night.command(night.ann, "pigs start")
-    await night.wait(5)
-    assert (offer.offered, await night.table()) == ({Control.OPEN_AGAINST}, None)
-    assert (await night.press(night.ann, Control.OPEN_AGAINST, offer)).moves == {Control.ROLL}
+async def test_where_discord_keeps_the_answer_private_a_computer_is_offered_on_the_same_terms(night, place):
+    with answers_said_to_be_private():
+        offer = await night.command(night.ann, "chickens start", target=500, hot_dice=True, coach=True)
+        await night.wait(5)
+        assert (offer.offered, await night.table()) == ({Control.COMPUTER_INSTEAD}, None)
+        assert (await night.press(night.ann, Control.COMPUTER_INSTEAD, offer)).moves == {Control.ROLL}
+    assert (await night.table()).options == Options(500, frozenset({"hot_dice"}), coach=True)
 
 
 async def test_a_host_who_has_not_switched_user_installs_on_keeps_every_command(night):

@@ -31,6 +31,7 @@ class Control(StrEnum):
     CONFIRM_STOP_THREADS = "confirm-stop-threads"  # that person
     OPEN = "open"  # kind; as `start`
     OPEN_AGAINST = "against"  # kind, level; as `start computer:`
+    COMPUTER_INSTEAD = "instead"  # game, level; with the options of a lobby that nobody else could see
     RULES = "rules"  # game
     DICE = "dice"  # game; shows the full fingerprint, and the secret once it may be known
     RETRY = "retry"  # game; the presser's mistakes, as puzzles

@@ -14,7 +14,7 @@ from bot.tables.update import Update
 from bot.ui.kit import discord_errors
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
-from bot.ui.publishing.messengers import TOKEN_SECONDS, ByBotToken, ByInteraction, Messenger
+from bot.ui.publishing.messengers import TOKEN_SECONDS, ByBotToken, ByInteraction, Copies, Messenger
 from bot.ui.publishing.plan import Plan, Step, look_alike
 from bot.words import _, speaking
 
@@ -38,8 +38,8 @@ class Writer:
     """Hold `lock` around every coroutine. Each draws the latest update, so no frame comes out of order."""
 
     __slots__ = (
-        "_deadline_set_at", "_interaction", "_leftovers", "_plan", "_post_in_doubt", "_rehearsed", "_stored", "_tools",
-        "drawn_at", "lock",
+        "_copies", "_deadline_set_at", "_interaction", "_leftovers", "_plan", "_post_in_doubt", "_rehearsed", "_stored",
+        "_tools", "drawn_at", "lock",
     )  # fmt: skip
 
     def __init__(self, tools: WritingTools, update: Update) -> None:
@@ -47,6 +47,7 @@ class Writer:
         self._plan = Plan(update)
         self._stored: _Stored | None = None  # None until it has been read
         self._interaction: ByInteraction | None = None  # the latest that can edit the message
+        self._copies = Copies()
         self._post_in_doubt = False  # one may have landed unheard, and repeating it brings that one back
         self._leftovers: tuple[int, ...] = ()
         self._rehearsed: tuple[Update, Screen] | None = None
@@ -172,8 +173,9 @@ class Writer:
 
     async def _edit(self, message_id: int) -> None:
         update = self._plan.wanted
+        screen = self._draw(update)
         try:
-            await self._send_edit(message_id, self._draw(update))
+            await self._send_edit(message_id, screen)
         except discord.HTTPException as error:
             if discord_errors.message_is_gone(error):
                 self.was_deleted()
@@ -183,6 +185,8 @@ class Writer:
                 raise
         else:
             self._plan, self.drawn_at = self._plan.edited(message_id, update), self._tools.now()
+        if self._copies.by_message:
+            await self._copies.edit(screen, self._tools.now())
 
     async def _send_edit(self, message_id: int, screen: Screen) -> None:
         if interaction := self._live_interaction():
@@ -198,13 +202,12 @@ class Writer:
             await self.bot_token.edit(message_id, screen)
 
     async def _post_directly(self, reply: Reply) -> None:
-        """The old message keeps the game if Discord shows the new one to the asker alone."""
+        """The old message keeps its buttons if Discord shows the new one to the asker alone."""
         update = self._plan.wanted
         message_id = await reply.post(self._draw(update), self._plan.pings)
-        if reply.forced_private and self._plan.message_id:
-            return
-        with suppress(*discord_errors.FAILURES):
-            await self._take_buttons_off()
+        if not reply.forced_private:
+            with suppress(*discord_errors.FAILURES):
+                await self._take_buttons_off()
         self._adopt(self._plan.posted(message_id, update))
         self._interaction, self.drawn_at = self._through(reply), self._tools.now()
 
@@ -234,6 +237,8 @@ class Writer:
             command = f"`/{self.table.command} status`"
             with speaking(self.table.setup.language):
                 notice = _("The scorepad has moved down. If you can't see it, use {command}.", command=command)
+            copies, self._copies = self._copies, Copies()
+            await copies.edit(Screen(notice), self._tools.now())
             try:
                 await self._send_edit(message_id, Screen(notice))
             except discord.HTTPException as error:
@@ -292,6 +297,9 @@ class Writer:
     def _adopt(self, plan: Plan) -> None:
         """A plan that may have the scorepad in another message."""
         if plan.message_id != (old := self._plan.message_id):
+            self._copies = self._copies.without(plan.message_id)
+            if old and self._interaction and self.table.direct and not self._plan.vacated:
+                self._copies = self._copies.adding(old, self._interaction)
             self._interaction = None
             self._leftovers += (old,) if old else ()
         self._plan = plan

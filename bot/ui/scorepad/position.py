@@ -41,10 +41,10 @@ def _risks_of_an_offer(continuing: float, fresh: float) -> str:
 def _at_stake(held: int, risk: float | None) -> str:
     # Translators: the points of this turn so far. It shares one line of a phone with the next, so be brief.
     at_stake = _("**{points}** at stake", points=held)
+    if risk is None:
+        return side_by_side(at_stake, _("no dice left"))
     # Translators: the chance that the next throw loses the turn.
-    return side_by_side(
-        at_stake, _("no dice left") if risk is None else _("**{chance}** to bust", chance=percent(risk))
-    )
+    return side_by_side(at_stake, _("**{chance}** to bust", chance=percent(risk)))
 
 
 def score_lines(state: State, names: Sequence[str], at_stake: int = 0, chances: Sequence[float] | None = None) -> str:

@@ -81,7 +81,7 @@ async def _ask_before_leaving(services: Services, reply: Reply, table: Table) ->
 
 def _stop(services: Services, reply: Reply, table: Table, *, confirmed: bool) -> Stop:
     # A conversation has no moderator, so anyone may clear away a game that its players have left lying.
-    left_lying = table.direct and all(services.now() - tap.at > DAY_SECONDS for tap in table.taps)
+    left_lying = table.direct and table.idle_for(DAY_SECONDS, services.now())
     return Stop(reply.user_id, left_lying or reply.may("manage_messages"), confirmed, reply.person.name)
 
 

@@ -45,6 +45,7 @@ _move = partial(Route, throttled=False, anywhere=True)
 ROUTES: dict[str, Route] = {
     Control.OPEN: _anywhere(starting.start_by_button, (str,)),
     Control.OPEN_AGAINST: _anywhere(starting.start_by_button, (str, Level)),
+    Control.COMPUTER_INSTEAD: _anywhere(starting.computer_instead, (number, Level)),
     Control.REMATCH: _anywhere(starting.rematch, (number,)),
     Control.JOIN: _anywhere(moves.join, (number,)),
     Control.ACCEPT: _anywhere(partial(moves.answer_challenge, accept=True), (number,)),

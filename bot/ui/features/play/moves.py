@@ -14,8 +14,9 @@ from bot.tables.requests import (
     Request,
     SetTarget,
     Start,
+    Unconfirmed,
 )
-from bot.ui.features.play import latecomers
+from bot.ui.features.play import channel, latecomers
 from bot.ui.kit.ids import number
 from bot.ui.kit.reply import Reply
 from bot.ui.scorepad.lobby import Change
@@ -39,7 +40,10 @@ async def answer_challenge(services: Services, reply: Reply, game_id: int, *, ac
 
 
 async def leave(services: Services, reply: Reply, game_id: int) -> None:
-    await submit_click(services, reply, game_id, Leave(reply.user_id))
+    try:
+        await submit_click(services, reply, game_id, Leave(reply.user_id))
+    except Unconfirmed:  # the game has begun since this lobby was drawn
+        await channel.give_up(services, reply, game_id)
 
 
 async def add_computer(

@@ -45,13 +45,21 @@ async def rematch(services: Services, reply: Reply, game_id: int) -> None:
     # One at a time, or of two friends who press together the second would find neither a free channel nor a lobby.
     async with services.throttle.in_turn(game_id):
         if not await _join_the_rematch(services, reply, table):
-            preferences = await services.store.servers.preferences(reply.guild_id)
-            game = services.games[table.rules.key]
-            options, timer_chosen = table.options.carried_over(game.rules), table.setup.timer_chosen
-            guests = [] if table.party else _the_same_again(table, reply.user_id)
-            await open_table(
-                services, reply, game, options, preferences, guests, timer_chosen=timer_chosen, pings=preferences.pings
-            )
+            await _open_like(services, reply, table, [] if table.party else _the_same_again(table, reply.user_id))
+
+
+async def computer_instead(services: Services, reply: Reply, game_id: int, level: Level) -> None:
+    table = (await services.sessions.look(game_id, reply.channel_id)).table
+    await _open_like(services, reply, table, _guests(reply, None, level))
+
+
+async def _open_like(services: Services, reply: Reply, earlier: Table, guests: list[Request]) -> None:
+    preferences = await services.store.servers.preferences(reply.guild_id)
+    game = services.games[earlier.rules.key]
+    options, timer_chosen = earlier.options.carried_over(game.rules), earlier.setup.timer_chosen
+    await open_table(
+        services, reply, game, options, preferences, guests, timer_chosen=timer_chosen, pings=preferences.pings
+    )
 
 
 def _guests(reply: Reply, opponent: discord.abc.User | None, computer: str | None) -> list[Request]:
