@@ -10,9 +10,9 @@ from bot.games.versions import for_rules
 from bot.storage.engines.database import Conflict
 from bot.tables.levels import NAMES, Level
 from bot.tables.preferences import Preferences
-from bot.tables.requests import Join, Leave, Refusal, Request
+from bot.tables.requests import Join, Leave, Refusal, Request, TimeUp, moment_of
 from bot.tables.seating import who_may_stop_a_direct_table
-from bot.tables.table import LOBBY_SECONDS, Invitation, Options, Phase, Setup, StopReason, Table
+from bot.tables.table import LOBBY_SECONDS, Invitation, Options, Phase, Setup, Table
 from bot.ui.game_kind import GameKind
 from bot.ui.kit import discord_errors, permissions
 from bot.ui.kit.ids import Control
@@ -82,14 +82,17 @@ async def _show_or_refuse_the_game_here(services: Services, reply: Reply, game: 
     joinable = table.invitation is not Invitation.CHALLENGE or not table.direct
     suits = waiting and plain and table.rules.key == game.key and joinable
     if waiting and table.direct and not suits and table.idle_for(LOBBY_SECONDS, services.now()):
-        await services.sessions.abandon(table.id, StopReason.IDLE)  # in a server it would have closed by now
-        return False
+        with suppress(Refusal):  # someone came just now
+            await services.sessions.submit(table.id, TimeUp(moment_of(table)))  # as a server's would have by now
+        return await _show_or_refuse_the_game_here(services, reply, game, plain=plain)
     if suits or link is None:
         await services.publisher.answer_command(update, reply, new=False)
         return True
     its_game = for_rules(services.games, table.rules)
     if not table.direct:
         raise Refusal(_taken(table, its_game, link))
+    if reply.clicked and table.tapped_twice(reply.user_id, None, services.now()):
+        return True
     if expected := table.expects(reply.user_id):  # as a friend, they may have no `status` to be pointed to
         await services.publisher.answer_command(update, reply, new=False)
     raise Refusal(_directly_taken(table, its_game, own=expected))

@@ -1,5 +1,6 @@
 """DMs, group DMs and servers without the bot, where only the answers to interactions reach."""
 
+import asyncio
 from unittest.mock import patch
 
 import discord
@@ -12,7 +13,8 @@ from bot.storage.standings.periods import DAY_SECONDS
 from bot.tables.table import LOBBY_SECONDS, Options, Phase, StopReason
 from bot.ui.client import ROUTINE_SECONDS
 from bot.ui.kit.ids import Control
-from tests.support.simulator import rewriting_interactions, send_click
+from bot.ui.publishing.copies import MOST_COPIES
+from tests.support.simulator import rewriting_interactions, send_click, sluggish_discord
 
 pytestmark = pytest.mark.engines("sqlite")
 
@@ -167,6 +169,64 @@ async def test_a_click_on_an_older_scorepad_does_not_freeze_the_newest(night, pl
     night.throws("jowler+jowler")
     await night.press(night.ann, Control.ROLL, older)
     assert [pad.offers(Control.REMATCH) for pad in night.messages()] == [True, True]
+
+
+async def test_private_scorepads_do_not_crowd_out_the_public_one(night, place):
+    await challenge(night)
+    with answers_said_to_be_private():
+        for _ in range(MOST_COPIES + 1):
+            own = await night.command(night.ann, "pigs status")
+    night.throws("snouter+snouter")
+    await night.press(night.ann, Control.ROLL, own)
+    assert night.live_pads()[0].offers(Control.STAY, 40)
+
+
+async def test_a_slow_earlier_scorepad_holds_up_no_click(night, place):
+    await challenge(night)
+    with answers_said_to_be_private():
+        own = await night.command(night.ann, "pigs status")
+    night.throws("snouter+snouter", "snouter+snouter")
+    with sluggish_discord(night.env, 20, only="PATCH"):
+        for total in (40, 80):
+            own = await night.press(night.ann, Control.ROLL, own)
+            assert own.offers(Control.STAY, total)
+        await night.wait(60)
+    assert [pad.offers(Control.STAY, 80) for pad in night.live_pads()] == [True, True]
+
+
+async def test_the_other_scorepads_follow_when_the_newest_is_gone(night, place):
+    await challenge(night)
+    with answers_said_to_be_private():
+        own = await night.command(night.bob, "pigs status")
+    night.env.backend.delete_message(night.channel.id, own.id)
+    await night.confirm(night.ann, await night.command(night.ann, "pigs stop"))
+    assert night.pad().offers(Control.REMATCH)
+
+
+async def test_a_refused_click_brings_an_older_scorepad_up_to_date(night, place):
+    older = await night.command(night.ann, "pigs start")
+    await night.restart()
+    await night.press(night.bob, Control.JOIN, await night.command(night.ann, "pigs status"))
+    await night.press(night.bob, Control.JOIN, older)
+    assert [pad.offers(Control.START) for pad in night.live_pads()] == [True, True]
+
+
+async def test_a_double_tap_on_a_start_button_is_ignored(night, place):
+    card = await night.command(night.ann, "help")
+    pad = await night.press(night.ann, Control.OPEN_AGAINST, card)
+    second = await night.click(night.ann, Control.OPEN_AGAINST, card)
+    assert not second.followups
+    assert [message.id for message in night.messages()] == [pad.id]
+
+
+async def test_an_idle_challenge_that_is_accepted_at_the_last_moment_does_not_give_way(night, place):
+    pad = await night.command(night.ann, "pigs start", opponent=night.bob)
+    await night.wait(LOBBY_SECONDS + 1)
+    with patch.object(night.services.publisher, "settled_link", lambda _game_id: asyncio.sleep(1, "a link")):
+        await night.cleo.slash(night.channel, "chickens start")
+        await night.press(night.bob, Control.ACCEPT, pad)
+        await night.wait(5)
+    assert (await night.table()).phase is Phase.PLAYING
 
 
 async def test_an_earlier_scorepad_that_is_deleted_does_not_hold_up_the_game(night, place):

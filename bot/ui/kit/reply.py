@@ -79,6 +79,11 @@ class Reply:
         """The message whose button or select this is."""
         return self.interaction.message.id if self.interaction.message else None
 
+    @property
+    def on_private_message(self) -> bool:
+        """Whether only this person sees what `edit` changes."""
+        return self.forced_private or bool(self.interaction.message and self.interaction.message.flags.ephemeral)
+
     def require_server(self) -> None:
         if self.guild_id == NO_SERVER:
             raise Refusal(_("That works only in a server that has added me. `/help` shows what works here."))

@@ -1,19 +1,15 @@
 """The two ways to reach a message: through an interaction, or with the bot token."""
 
-import asyncio
 from collections.abc import Collection
-from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 import discord
 
-from bot.ui.kit import discord_errors
 from bot.ui.kit.mentions import edit_mentions, post_mentions
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
 
 TOKEN_SECONDS = 14 * 60  # an interaction's token lasts 15 minutes
-MOST_COPIES = 3
 
 
 class Messenger(Protocol):
@@ -34,26 +30,6 @@ class ByInteraction(NamedTuple):
 
     async def post(self, screen: Screen, pings: Collection[int], nonce: str) -> int:
         return await self.reply.post(screen, pings)
-
-
-class Copies(NamedTuple):
-    """Earlier scorepads of a direct table that someone may be watching. Each follows it while its token lasts."""
-
-    by_message: tuple[tuple[int, ByInteraction], ...] = ()
-
-    def adding(self, message_id: int, interaction: ByInteraction) -> "Copies":
-        return Copies((*self.by_message, (message_id, interaction))[-MOST_COPIES:])
-
-    def without(self, message_id: int | None) -> "Copies":
-        return Copies(tuple(copy for copy in self.by_message if copy[0] != message_id))
-
-    async def edit(self, screen: Screen, now: float) -> None:
-        async def edit(message_id: int, interaction: ByInteraction) -> None:
-            with suppress(*discord_errors.FAILURES):  # a click on it brings it up to date
-                await interaction.edit(message_id, screen)
-
-        if live := [edit(*copy) for copy in self.by_message if now < copy[1].expires_at]:
-            await asyncio.gather(*live)
 
 
 class ByBotToken(NamedTuple):

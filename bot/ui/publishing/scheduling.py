@@ -126,8 +126,10 @@ class Publisher:
     def may_lag(self, game_id: int, *, stale_click: bool) -> bool:
         """Whether a refused click is worth a redraw."""
         writer = self._writers.get(game_id)
-        if writer is None or writer.lock.locked():
-            return writer is None
+        if writer is None or writer.table.direct:  # which may have been clicked on any of its scorepads
+            return True
+        if writer.lock.locked():
+            return False
         if stale_click and self._tools.now() - writer.drawn_at > LAG_SECONDS:
             writer.doubt_what_is_shown()
         return writer.plan.behind
@@ -168,7 +170,7 @@ class Publisher:
         if writer := self._writers.get(table.id):
             writer.note(update)
         else:
-            writer = self._writers[table.id] = Writer(self._tools, update)
+            writer = self._writers[table.id] = Writer(self._tools, update, self._background)
             if table.live:
                 self._by_channel[table.setup.channel_id] = writer
         self._report(writer)

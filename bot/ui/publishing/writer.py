@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 import discord
 
+from bot.sessions.background import Background
 from bot.storage.placements import Placements
 from bot.tables.table import Table
 from bot.tables.update import Update
 from bot.ui.kit import discord_errors
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
-from bot.ui.publishing.messengers import TOKEN_SECONDS, ByBotToken, ByInteraction, Copies, Messenger
+from bot.ui.publishing.copies import Copies
+from bot.ui.publishing.messengers import TOKEN_SECONDS, ByBotToken, ByInteraction, Messenger
 from bot.ui.publishing.plan import Plan, Step, look_alike
 from bot.words import _, speaking
 
@@ -42,12 +44,12 @@ class Writer:
         "_tools", "drawn_at", "lock",
     )  # fmt: skip
 
-    def __init__(self, tools: WritingTools, update: Update) -> None:
+    def __init__(self, tools: WritingTools, update: Update, background: Background | None = None) -> None:
         self._tools = tools
         self._plan = Plan(update)
         self._stored: _Stored | None = None  # None until it has been read
         self._interaction: ByInteraction | None = None  # the latest that can edit the message
-        self._copies = Copies()
+        self._copies = Copies(background or Background(), tools.now)
         self._post_in_doubt = False  # one may have landed unheard, and repeating it brings that one back
         self._leftovers: tuple[int, ...] = ()
         self._rehearsed: tuple[Update, Screen] | None = None
@@ -90,6 +92,8 @@ class Writer:
         earlier, self._plan = self._plan.wanted, self._plan.wanting(update)
         if self._plan.wanted.deadline != earlier.deadline:
             self._deadline_set_at = self._tools.now()
+        if self._copies and not look_alike(self._plan.wanted, earlier):
+            self._copies.show(self._render(self._plan.wanted))
 
     def rehearse(self, update: Update) -> None:
         """Draw what may be wanted in a moment."""
@@ -173,9 +177,8 @@ class Writer:
 
     async def _edit(self, message_id: int) -> None:
         update = self._plan.wanted
-        screen = self._draw(update)
         try:
-            await self._send_edit(message_id, screen)
+            await self._send_edit(message_id, self._draw(update))
         except discord.HTTPException as error:
             if discord_errors.message_is_gone(error):
                 self.was_deleted()
@@ -185,8 +188,6 @@ class Writer:
                 raise
         else:
             self._plan, self.drawn_at = self._plan.edited(message_id, update), self._tools.now()
-        if self._copies.by_message:
-            await self._copies.edit(screen, self._tools.now())
 
     async def _send_edit(self, message_id: int, screen: Screen) -> None:
         if interaction := self._live_interaction():
@@ -237,8 +238,7 @@ class Writer:
             command = f"`/{self.table.command} status`"
             with speaking(self.table.setup.language):
                 notice = _("The scorepad has moved down. If you can't see it, use {command}.", command=command)
-            copies, self._copies = self._copies, Copies()
-            await copies.edit(Screen(notice), self._tools.now())
+            self._copies.end_with(Screen(notice))
             try:
                 await self._send_edit(message_id, Screen(notice))
             except discord.HTTPException as error:
@@ -297,9 +297,10 @@ class Writer:
     def _adopt(self, plan: Plan) -> None:
         """A plan that may have the scorepad in another message."""
         if plan.message_id != (old := self._plan.message_id):
-            self._copies = self._copies.without(plan.message_id)
+            self._copies.discard(plan.message_id)
             if old and self._interaction and self.table.direct and not self._plan.vacated:
-                self._copies = self._copies.adding(old, self._interaction)
+                self._copies.add(old, self._interaction)
+                self._copies.show(self._render(plan.wanted))
             self._interaction = None
             self._leftovers += (old,) if old else ()
         self._plan = plan
