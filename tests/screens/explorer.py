@@ -6,12 +6,11 @@ from functools import partial
 import discord
 from discord import AppCommandOptionType
 
-from bot.tables.levels import Level
 from bot.tables.preferences import LANGUAGE
 from bot.tables.table import DEFAULT_PACE, LOBBY_SECONDS, Person
 from bot.ui.kit.ids import Control
 from bot.ui.services import live_game
-from tests.play.test_anywhere import in_a_server_without_the_bot
+from tests.play.test_anywhere import answers_said_to_be_private, in_a_server_without_the_bot
 from tests.support import simulator
 from tests.support.night import control_of
 from tests.support.stored_games import Scribe
@@ -108,7 +107,11 @@ class Explorer:
         night = self._night
         with simulator.rewriting_interactions(in_a_server_without_the_bot):
             await self.empty()
-            await night.command(night.ann, f"{self.game} start", computer=Level.STEADY.value)
+            with answers_said_to_be_private():
+                offer = await night.command(night.ann, f"{self.game} start")
+            await self._use(night.ann, offer, offer.button(Control.COMPUTER_INSTEAD))
+            for person in (night.cleo, night.ann):
+                await night.command(person, f"{self.game} start")
             while not night.pad().offers(Control.CARRY_ON):
                 await night.move()
             await self._use(night.ann, night.pad(), night.pad().button(Control.CARRY_ON))
