@@ -73,17 +73,8 @@ class Sqlite(Database):
             loop.call_soon_threadsafe(self._do_side_jobs)  # any sooner would hold the GIL that this thread needs
             self._driver._conn.execute(sql, values)
 
-        await self._await_turn()  # as `_writing` does, without the cost of its generator on every move
-        try:
-            with translated_errors():
-                if self._writer is None:
-                    await self._open_writer()
-                await self._driver._execute(execute)  # aiosqlite is pinned for this
-        except BaseException:
-            await self._drop_writer()
-            raise
-        finally:
-            self._turn.release()
+        async with self._writing():
+            await self._driver._execute(execute)  # aiosqlite is pinned for this
 
     def upsert(self, table: sa.Table) -> Upsert:
         return sqlite.insert(table)
@@ -106,27 +97,22 @@ class Sqlite(Database):
 
     @asynccontextmanager
     async def _writing(self) -> AsyncIterator[AsyncConnection]:
-        await self._await_turn()
-        try:
-            with translated_errors():
-                yield self._writer or await self._open_writer()
-        except BaseException:
-            await self._drop_writer()  # closing rolls back, whatever state the connection was left in
-            raise
-        finally:
-            self._turn.release()
-
-    async def _await_turn(self) -> None:
         try:
             async with asyncio.timeout(PATIENCE) if self._turn.locked() else nullcontext():
                 await self._turn.acquire()
         except TimeoutError:
             raise StorageError("the writer is busy", passing=True) from None
-
-    async def _open_writer(self) -> AsyncConnection:
-        self._writer = await self.engine.connect()
-        self._driver = (await self._writer.get_raw_connection()).driver_connection
-        return self._writer
+        try:
+            with translated_errors():
+                if self._writer is None:
+                    self._writer = await self.engine.connect()
+                    self._driver = (await self._writer.get_raw_connection()).driver_connection
+                yield self._writer
+        except BaseException:
+            await self._drop_writer()  # closing rolls back, whatever state the connection was left in
+            raise
+        finally:
+            self._turn.release()
 
     async def _drop_writer(self) -> None:
         writer, self._writer = self._writer, None
