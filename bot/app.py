@@ -1,6 +1,6 @@
 """Wiring the parts together, and taking them apart in order."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -33,18 +33,18 @@ from bot.ui.services import Services
 
 
 def now() -> float:
-    # discord.py's clock rather than the system's, because the demo and the tests move that one.
+    """discord.py's clock, which the demo and the tests move. `time.time` agrees with it otherwise, and is quicker."""
     return discord.utils.utcnow().timestamp()
 
 
 @asynccontextmanager
-async def open_bot(settings: Settings, cache: SolutionCache) -> AsyncIterator[Client]:
+async def open_bot(settings: Settings, cache: SolutionCache, now: Callable[[], float] = now) -> AsyncIterator[Client]:
     """The whole bot, with its database ready, not yet connected to Discord. Raises Fatal."""
     database = await open_database(parse_address(settings.database_url))
     try:
-        outages = Outages(now)
-        wire = partial(_wire, settings, Store(database, catalog.RULES), catalog.games(cache), outages)
-        client = Client(settings, outages, wire)
+        timing = Timekeeping(now, settings.computer_delay, Outages(now))
+        wire = partial(_wire, settings, Store(database, catalog.RULES), catalog.games(cache), timing)
+        client = Client(settings, timing.outages, wire)
         try:
             yield client
         finally:
@@ -53,14 +53,15 @@ async def open_bot(settings: Settings, cache: SolutionCache) -> AsyncIterator[Cl
         await database.close()
 
 
-def _wire(settings: Settings, store: Store, games: Versioned[GameKind], outages: Outages, client: Client) -> Services:
-    strategies = games.map(lambda game: game.strategy)
+def _wire(
+    settings: Settings, store: Store, games: Versioned[GameKind], timing: Timekeeping, client: Client
+) -> Services:
+    strategies, now = games.map(lambda game: game.strategy), timing.now
     share = len(settings.shard_ids) / settings.shard_count if settings.shard_ids and settings.shard_count else 1
     gallery = Gallery()
     tools = WritingTools(client, store.placements, partial(scorepad, games, gallery), now, partial(_notice, games))
-    publisher = Publisher(tools, Pacer(now, share), outages)
+    publisher = Publisher(tools, Pacer(now, share), timing.outages)
     reviews = Reviews(store, strategies)
-    timing = Timekeeping(now, settings.computer_delay, outages)
     sessions = Sessions(store, strategies, publisher, reviews, timing, publisher.rehearse)
     retention = Retention(store, sessions, publisher)
     return Services(games, store, sessions, reviews, retention, publisher, gallery, Throttle(now), now)

@@ -5,6 +5,7 @@ import itertools
 import logging
 import os
 import sys
+import time
 from contextlib import closing
 from typing import Any
 
@@ -35,7 +36,7 @@ async def serve(settings: Settings) -> None:
     with closing(SolutionCache(settings.cache_folder)) as cache:
         connection = client = None
         try:
-            async with open_bot(settings, cache) as client:
+            async with open_bot(settings, cache, time.time) as client:
                 calm_the_collector()
                 connection = asyncio.create_task(_stay_connected(client, settings.token))
                 await asyncio.shield(connection)  # it outlives the wind-down, which still has scorepads to draw

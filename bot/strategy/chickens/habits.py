@@ -29,11 +29,12 @@ def steady(state: ChickensState, actions: Sequence[Action]) -> Action:
 def _worth(state: ChickensState, action: Action) -> float:
     total = state.pot if action == CONTINUE else state.total + points(action.keep)
     if action.throws:
-        return _rolling(total, dice_thrown(state, action))
-    return total - max(0, _rolling(total, dice_left(state, action.keep)) - _rolling(0, DICE))
+        return rolling_on(total, dice_thrown(state, action))
+    return total - max(0, rolling_on(total, dice_left(state, action.keep)) - rolling_on(0, DICE))
 
 
-def _rolling(total: int, dice: int) -> float:
+def rolling_on(total: int, dice: int) -> float:
+    """The points that a turn brings on average, if these dice are rolled with this total at stake."""
     return (1 - kind_chances(dice)[BUST]) * (total + PROSPECTS[dice])
 
 

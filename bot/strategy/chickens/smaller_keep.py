@@ -1,10 +1,7 @@
 """The one smaller keep that the scorepad offers on a button."""
 
-from functools import lru_cache
-
-from bot.games.chickens import ChickensState, keeps
-from bot.games.rules import Action, Verb
-from bot.strategy.chickens import habits
+from bot.games.chickens import ChickensState, keeps, points
+from bot.strategy.chickens.habits import rolling_on
 
 
 def smaller_keep(state: ChickensState) -> str:
@@ -12,12 +9,6 @@ def smaller_keep(state: ChickensState) -> str:
 
     It sees neither the scores nor the target, so it is no hint.
     """
-    return _smaller_keep(state.roll, state.total)
-
-
-@lru_cache(maxsize=16_384)
-def _smaller_keep(roll: str, total: int) -> str:
-    offered = keeps(roll)
-    smaller = [Action(Verb.ROLL, keep) for keep in offered if len(keep) < len(offered[0])]
-    turn_alone = ChickensState(target=0, house=frozenset(), scores=(), seat=0, total=total, roll=roll)
-    return habits.steady(turn_alone, smaller).keep if smaller else ""
+    offered, dice = keeps(state.roll), len(state.roll)
+    smaller = [keep for keep in offered if len(keep) < len(offered[0])]
+    return max(smaller, key=lambda keep: rolling_on(state.total + points(keep), dice - len(keep))) if smaller else ""

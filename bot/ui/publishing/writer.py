@@ -137,8 +137,9 @@ class Writer:
             self._plan = self._plan.staying().doubting()  # the token is worth the edit
         if self._plan.behind and not self._plan.vacated:
             # Only now: a token edits whatever its interaction was first answered with.
-            self._interaction = self._through(reply)
+            earlier, self._interaction = self._interaction, self._through(reply)
             await (self._vacate() if self._plan.step is Step.MOVE_DOWN else self._edit(clicked))
+            del earlier  # freeing it takes a while, so not before the answer
 
     async def answer_command(self, reply: Reply, *, new: bool) -> None:
         """Post the scorepad in answer to a command, in place of any earlier one."""

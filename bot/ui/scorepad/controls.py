@@ -7,11 +7,13 @@ import discord
 from bot.games.rules import CONTINUE, Action, Verb
 from bot.tables.table import Table
 from bot.ui.game_kind import GameKind
+from bot.ui.kit.components import Option
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, button, select
 from bot.words import _, pgettext
 
 _MENU_ROW, _MOVES_ROW, _EXTRAS_ROW, _LAST_ROW = range(4)
+_CONTROLS = {verb: Control(verb) for verb in Verb}
 
 
 def controls(table: Table, game: GameKind) -> list[Item]:
@@ -20,9 +22,8 @@ def controls(table: Table, game: GameKind) -> list[Item]:
 
     def move(action: Action, style: discord.ButtonStyle) -> Item:
         label, enabled = game.presenter.label(table.state, action), person and action in actions
-        return button(
-            label, Control(action.verb), table.id, table.version, style=style, enabled=enabled, row=_MOVES_ROW
-        )
+        control = _CONTROLS[action.verb]
+        return button(label, control, table.id, table.version, style=style, enabled=enabled, row=_MOVES_ROW)
 
     # Nobody stays before rolling, so Continue can borrow Stay's place.
     second = CONTINUE if CONTINUE in actions else Action(Verb.STAY, keep)
@@ -69,4 +70,4 @@ def _keeps(table: Table, game: GameKind, *, enabled: bool) -> Item:
 
 @lru_cache(maxsize=4096)
 def _option(label: str, keep: str, chosen: bool) -> discord.SelectOption:
-    return discord.SelectOption(label=label, value=keep, default=chosen)
+    return Option(label=label, value=keep, default=chosen)

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-import discord
-
 from bot.tables.table import LOBBY_SECONDS, Player, Setup, Table
 from bot.tables.update import Update
 from bot.ui.game_kind import GameKind
+from bot.ui.kit.components import Embed
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import distinct_players, duration, name_of, remembered, small, stacked
@@ -30,20 +29,24 @@ class _Frame(NamedTuple):
 def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table, state = update.table, update.table.current
     news, frame = headline(table, game, gallery), _frame(game, table.setup, table.players, table.seats)
-    embed = discord.Embed(description=news.text, colour=news.colour).set_author(name=frame.title)
-    if game.presenter.corner_picture:
-        embed.set_thumbnail(url=gallery.urls.get(news.picture))
     at_stake = game.presenter.total(state, table.keep)
     scores = score_lines(state, frame.names, at_stake, update.chances)
-    # In a field, which has a phone's whole width even beside a picture.
-    embed.add_field(name=_scores_heading(update), value=stacked(scores, asides(table, game)), inline=False)
-    embed.set_footer(text=frame.footer)
+    embed = {
+        "author": {"name": frame.title},
+        "description": news.text,
+        "color": news.colour,
+        # In a field, which has a phone's whole width even beside a picture.
+        "fields": [{"name": _scores_heading(update), "value": stacked(scores, asides(table, game)), "inline": False}],
+        "footer": {"text": frame.footer},
+    }
+    if game.presenter.corner_picture and (url := gallery.urls.get(news.picture)):
+        embed["thumbnail"] = {"url": url}
     if user_id := table.in_turn.user_id:
         mention = f"<@{user_id}>"
         turn = _("{who}, your turn", who=mention)
     else:
         turn = _("{who} is playing…", who=who_at(table, state.seat))
-    return Screen(stacked(turn, small(_clock(table, update.deadline))), [embed], controls(table, game))
+    return Screen(stacked(turn, small(_clock(table, update.deadline))), [Embed(embed)], controls(table, game))
 
 
 @remembered
