@@ -34,6 +34,7 @@ async def test_controls_with_no_row_are_placed_as_discord_py_would():
         lambda embed: embed.set_field_at(0, name="Less", value="0"),
         lambda embed: embed.remove_footer(),
         lambda embed: embed.clear_fields(),
+        lambda embed: embed.to_dict().pop("description"),
         lambda embed: copy.deepcopy(embed).fields[0].name + embed.description,
     ],
 )

@@ -52,7 +52,7 @@ class Embed(discord.Embed):
         vars(self)["_json"] = json
 
     def to_dict(self) -> Any:
-        return vars(self).get("_json") or super().to_dict()
+        return {"type": "rich", "flags": 0} | json if (json := vars(self).get("_json")) else super().to_dict()
 
     def __getattr__(self, name: str) -> Any:
         self._parse()
@@ -67,7 +67,8 @@ class Embed(discord.Embed):
         super().__delattr__(name)
 
     def _parse(self) -> None:
-        if json := vars(self).pop("_json", None):
-            parsed = discord.Embed.from_dict({"type": "rich"} | json)
+        if "_json" in vars(self):
+            parsed = discord.Embed.from_dict(self.to_dict())
+            del vars(self)["_json"]
             for name in filter(partial(hasattr, parsed), discord.Embed.__slots__):
                 setattr(self, name, getattr(parsed, name))
