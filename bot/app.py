@@ -40,6 +40,7 @@ def now() -> float:
 @asynccontextmanager
 async def open_bot(settings: Settings, cache: SolutionCache, now: Callable[[], float] = now) -> AsyncIterator[Client]:
     """The whole bot, with its database ready, not yet connected to Discord. Raises Fatal."""
+    cache.fetch_stored(catalog.LARGE_SOLUTIONS)
     database = await open_database(parse_address(settings.database_url))
     try:
         timing = Timekeeping(now, settings.computer_delay, Outages(now))

@@ -10,6 +10,7 @@ from bot.games.rules import Rules
 from bot.games.versions import Versioned
 from bot.strategy.cache import SolutionCache
 from bot.strategy.chickens import ChickensStrategy
+from bot.strategy.chickens import solver as chickens_solver
 from bot.strategy.pigs import PigsStrategy
 from bot.strategy.protocol import Strategy
 from bot.ui.game_kind import GameKind
@@ -29,6 +30,7 @@ _CATALOG: tuple[_Entry, ...] = (
 _VARIANTS = (Party.key,)
 
 RULES = Versioned({(rules.key, rules.version): rules for rules, _, _ in _CATALOG}, _VARIANTS)
+LARGE_SOLUTIONS = [chickens_solver.recipe(hot_dice) for hot_dice in (False, True)]  # those that do not ship
 
 
 def games(cache: SolutionCache) -> Versioned[GameKind]:

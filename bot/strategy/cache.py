@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -57,6 +57,12 @@ class SolutionCache:
                 fetch = self._fetches[recipe.name] = Fetch()
                 self._begin(recipe, fetch)
             return fetch
+
+    def fetch_stored(self, recipes: Iterable[Recipe]) -> None:
+        """Of these, those that were built before. Loading takes a moment, in which one seems to be still unsolved."""
+        for recipe in recipes:
+            if os.path.exists(recipe.path_in(self.folder)):  # noqa: PTH110 - Path.exists raises if the folder is shut
+                self.fetch(recipe)
 
     def close(self) -> None:
         """Ends any build. Solutions that are loaded stay usable."""
