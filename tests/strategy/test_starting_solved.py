@@ -35,7 +35,7 @@ async def test_stored_solutions_are_ready_when_first_asked_for(game, solved_cach
                 assert all(strategy.ready(rules.default_target, house) for house in every_house(rules))
 
 
-async def test_a_start_builds_nothing(tmp_path, sqlite_url):
+async def test_a_start_with_an_empty_cache_builds_nothing(tmp_path, sqlite_url):
     others = loaders()
     with closing(SolutionCache(tmp_path / "empty")) as cache:
         async with open_bot(Settings(database_url=sqlite_url), cache):

@@ -44,3 +44,7 @@ def test_an_embed_can_be_read_and_changed_like_that_of_discord_py(use):
     theirs = discord.Embed(description="Trotter", colour=5).add_field(**field).set_footer(text="Unrated")
     assert use(ours) == use(theirs)
     assert ours.to_dict() == theirs.to_dict()
+
+
+def test_an_empty_embed_is_like_that_of_discord_py():
+    assert Embed({}).to_dict() == discord.Embed().to_dict()

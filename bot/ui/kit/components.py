@@ -52,7 +52,7 @@ class Embed(discord.Embed):
         vars(self)["_json"] = json
 
     def to_dict(self) -> Any:
-        return {"type": "rich", "flags": 0} | json if (json := vars(self).get("_json")) else super().to_dict()
+        return {"type": "rich", "flags": 0} | self._json if "_json" in vars(self) else super().to_dict()
 
     def __getattr__(self, name: str) -> Any:
         self._parse()
