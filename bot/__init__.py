@@ -1,5 +1,1 @@
 """Trotter: Pass the Pigs and Pigs and Chickens for Discord."""
-
-from bot.released.importing import install as _keep_released_names
-
-_keep_released_names()

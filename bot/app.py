@@ -7,29 +7,29 @@ from functools import partial
 import discord
 
 from bot import catalog
-from bot.config import Settings
 from bot.games.versions import Versioned, for_rules
+from bot.runtime.config import Settings
+from bot.services.retention import Retention
+from bot.services.reviews import Reviews
 from bot.sessions.clocks import Timekeeping
 from bot.sessions.manager import Sessions
 from bot.sessions.outages import Outages
-from bot.sessions.retention import Retention
-from bot.sessions.reviews import Reviews
 from bot.storage.engines.address import parse_address
 from bot.storage.engines.connections import open_database
 from bot.storage.store import Store
 from bot.strategy.cache import SolutionCache
 from bot.tables.table import Table
-from bot.ui.client import Client
-from bot.ui.game_kind import GameKind
+from bot.ui.connection.client import Client
+from bot.ui.handling.services import Services
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.limits import Throttle
 from bot.ui.kit.screen import Screen
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.publishing.pacer import Pacer
-from bot.ui.publishing.scheduling import Publisher
+from bot.ui.publishing.publisher import Publisher
 from bot.ui.publishing.writer import WritingTools
-from bot.ui.scorepad.drawing import scorepad
+from bot.ui.scorepad.drawing import draw_scorepad
 from bot.ui.scorepad.notice import closing_notice, has_news
-from bot.ui.services import Services
 
 
 def now() -> float:
@@ -60,7 +60,7 @@ def _wire(
     strategies, now = games.map(lambda game: game.strategy), timing.now
     share = len(settings.shard_ids) / settings.shard_count if settings.shard_ids and settings.shard_count else 1
     gallery = Gallery()
-    tools = WritingTools(client, store.placements, partial(scorepad, games, gallery), now, partial(_notice, games))
+    tools = WritingTools(client, store.placements, partial(draw_scorepad, games, gallery), now, partial(_notice, games))
     publisher = Publisher(tools, Pacer(now, share), timing.outages)
     reviews = Reviews(store, strategies)
     sessions = Sessions(store, strategies, publisher, reviews, timing, publisher.rehearse)

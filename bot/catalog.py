@@ -13,8 +13,8 @@ from bot.strategy.chickens import ChickensStrategy
 from bot.strategy.chickens import solver as chickens_solver
 from bot.strategy.pigs import PigsStrategy
 from bot.strategy.protocol import Strategy
-from bot.ui.game_kind import GameKind
 from bot.ui.presenters.chickens import ChickensPresenter
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.presenters.party import PartyPresenter
 from bot.ui.presenters.pigs import PigsPresenter
 from bot.ui.presenters.protocol import Presenter

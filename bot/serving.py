@@ -13,15 +13,15 @@ import aiohttp
 import discord
 
 from bot.app import open_bot
-from bot.config import TOKEN_REJECTED, Settings
 from bot.errors import Fatal
-from bot.sessions.background import backoff
+from bot.runtime.background import backoff
+from bot.runtime.config import TOKEN_REJECTED, Settings
+from bot.runtime.tuning import calm_the_collector
 from bot.storage.engines.address import disk_warning, parse_address
 from bot.strategy.cache import SolutionCache
-from bot.tuning import calm_the_collector
-from bot.ui.client import Client
+from bot.ui.connection.client import Client
+from bot.ui.connection.token_check import MISSING_CERTIFICATES
 from bot.ui.kit import discord_errors
-from bot.ui.token_check import MISSING_CERTIFICATES
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,8 @@ import aiosqlite
 import pytest
 from hypothesis import settings
 
-from bot import catalog, config
+from bot import catalog
+from bot.runtime import config
 from bot.storage import schema
 from bot.storage.engines import sqlite
 from bot.storage.engines.address import parse_address

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.config import NAMES, Settings, cache_folder, check_settings, load_settings, parse_settings, save_token
 from bot.errors import Fatal
+from bot.runtime.config import NAMES, Settings, cache_folder, check_settings, load_settings, parse_settings, save_token
 
 TOKEN = "made-up_for.the-tests.0123456789abcdefghijklmnopqrstuvwxyz"
 TWO_LINES = f"DISCORD_TOKEN={TOKEN}\r\nLOG_LEVEL=debug\r\n"

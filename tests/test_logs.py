@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from bot.logs import start_logging
+from bot.runtime.logs import start_logging
 
 TOKEN = "made-up_for.the-tests.0123456789abcdefghijklmnopqrstuvwxyz"
 log = logging.getLogger("bot.test")

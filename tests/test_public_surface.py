@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from bot import config
 from bot.__main__ import build_parser
 from bot.app import open_bot
+from bot.runtime import config
 from bot.strategy.cache import SolutionCache
-from bot.ui.clicks import ROUTES
+from bot.ui.connection.clicks import ROUTES
 from bot.ui.kit.ids import custom_id
 
 PINNED = Path(__file__).with_name("fixtures") / "public_surface.txt"

@@ -11,9 +11,9 @@ from unittest.mock import patch
 from PIL import Image
 from playwright.async_api import Browser, Page, async_playwright
 
-from bot.config import Settings, cache_folder
 from bot.demo import PEOPLE, Demo, open_demo
 from bot.demo.posing import holding_still, showing_only
+from bot.runtime.config import Settings, cache_folder
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
 

@@ -6,15 +6,15 @@ A player who knows every exact win chance, but never opens the menu, plays The D
 import argparse
 from contextlib import closing
 
-from bot.config import cache_folder
 from bot.games.chickens import ChickensState
 from bot.games.dice import SeededDice
 from bot.games.rules import Action, Verb, default_house
+from bot.runtime.config import cache_folder
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.chickens import ChickensStrategy
 from bot.strategy.chickens.smaller_keep import smaller_keep
 from bot.strategy.tournament import Score
-from bot.tables.levels import Level
+from bot.tables.table import Level
 
 AS_GOOD = 1e-9  # of a win chance
 

@@ -8,7 +8,8 @@ import random
 
 from bot.games.party import Party, PartyState
 from bot.tables.party import Stay
-from bot.tables.requests import Join, Start, TimeUp, carry_out, moment_of
+from bot.tables.requests import Start, TimeUp, carry_out, moment_of
+from bot.tables.seating import Join
 from bot.tables.table import DEFAULT_PACE, Options, Person, Setup, Table
 
 SECRET = hashlib.sha256(b"party 6").digest()

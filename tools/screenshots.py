@@ -15,15 +15,15 @@ from unittest.mock import patch
 from PIL import Image
 
 from bot import catalog
-from bot.config import cache_folder
 from bot.games.rules import Action, Verb, default_house
+from bot.runtime.config import cache_folder
 from bot.strategy.cache import SolutionCache, wait_until_ready
+from bot.tables.results import Update
 from bot.tables.table import DEFAULT_PACE, Table
-from bot.tables.update import Update
 from bot.ui.features.daily.controls import PuzzleControl
 from bot.ui.kit.ids import Control, split_id
 from bot.ui.kit.limits import WINDOW_SECONDS
-from bot.ui.scorepad.drawing import scorepad
+from bot.ui.scorepad.drawing import draw_scorepad
 from tools.camera import DESKTOP, PHONE, Camera, open_camera, side_by_side
 from tools.party_picture import highlights
 
@@ -50,7 +50,7 @@ class Shoot:
         self._game_id = 0
 
     @property
-    def pad(self) -> Any:
+    def scorepad(self) -> Any:
         return next(m for m in reversed(self.demo.channel.history()) if any(map(self._is_the_games, _controls(m))))
 
     async def table(self) -> Table:
@@ -59,13 +59,13 @@ class Shoot:
 
     async def snap(self, name: str, message: Any = None) -> None:
         for width in self._widths_of(name):
-            self.taken[name, width] = await self.camera.photograph(message or self.pad, width)
+            self.taken[name, width] = await self.camera.photograph(message or self.scorepad, width)
 
     async def command(self, person: Any, command: str, **options: object) -> Any:
         return _answer(await person.slash(self.demo.channel, command, **options))
 
     async def press(self, person: Any, control: str, message: Any = None) -> Any:
-        message = message or self.pad
+        message = message or self.scorepad
         button = next(each for each in _controls(message) if split_id(each.custom_id)[0] == control)
         return _answer(await person.click(message, custom_id=button.custom_id))
 
@@ -147,7 +147,7 @@ async def a_party_of_thirty(shoot: Shoot) -> None:
     for name, table in zip(SHEETS["party"], highlights(), strict=True):
         shoot.camera.introduce(table.players)
         update = Update(table, services.now() + DEFAULT_PACE, None, False, {})
-        await shoot.snap(name, scorepad(services.games, services.gallery, update))
+        await shoot.snap(name, draw_scorepad(services.games, services.gallery, update))
 
 
 async def the_daily(shoot: Shoot) -> None:
@@ -176,7 +176,7 @@ async def photograph(*, every_screen: bool) -> dict[tuple[str, int], Image.Image
         shoot = Shoot(camera, widths_of)
         for scene in scenes + [eight_long_names, the_other_commands] * every_screen:
             secret = hashlib.sha256(scene.__name__.encode()).digest()
-            with patch("bot.ui.opening.new_secret", return_value=secret):
+            with patch("bot.ui.handling.opening.new_secret", return_value=secret):
                 await scene(shoot)
             await camera.demo.env.advance_time(WINDOW_SECONDS)  # or Ann would meet the limit on commands
     return shoot.taken

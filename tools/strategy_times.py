@@ -11,13 +11,14 @@ from statistics import fmean, median, quantiles
 from time import thread_time
 from typing import Any
 
-from bot import catalog, config
+from bot import catalog
 from bot.games.dice import SeededDice
 from bot.games.rules import State
+from bot.runtime import config
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.protocol import Strategy
 from bot.strategy.tournament import play
-from bot.tables.levels import Level
+from bot.tables.table import Level
 
 STATES, RUNS = 2000, 3
 TABLES = (

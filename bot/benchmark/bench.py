@@ -13,19 +13,20 @@ from typing import Any
 from bot.app import open_bot
 from bot.benchmark.scripts import next_request, people, usual_options
 from bot.benchmark.stand_in import StandIn
-from bot.config import Settings
 from bot.errors import Fatal
 from bot.games.dice import SECRET_BYTES
 from bot.games.rules import Rules
 from bot.games.versions import for_rules
+from bot.runtime.config import Settings
+from bot.runtime.tuning import calm_the_collector
 from bot.storage.shards import Shards
 from bot.strategy.cache import SolutionCache, wait_until_ready
-from bot.tables.requests import Join, Pick
+from bot.tables.requests import Pick
+from bot.tables.seating import Join
 from bot.tables.table import Options, Person, Setup, Table
-from bot.tuning import calm_the_collector
 from bot.ui.art import pictures
-from bot.ui.clicks import route_click
-from bot.ui.client import Client
+from bot.ui.connection.clicks import route_click
+from bot.ui.connection.client import Client
 from bot.ui.kit.ids import Control, custom_id
 from bot.ui.kit.reply import Reply
 

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from bot.errors import Fatal
-from bot.logs import start_logging
-from bot.tuning import new_event_loop
-from bot.workers import Progress, Worker, WorkerFailed, no_progress
+from bot.runtime.logs import start_logging
+from bot.runtime.tuning import new_event_loop
+from bot.runtime.workers import Progress, Worker, WorkerFailed, no_progress
 
 T = TypeVar("T")
 Job = Callable[[Progress], Coroutine[Any, Any, T]]

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from bot.games.dice import SECRET_BYTES
 from bot.games.rules import Rules, default_house
 from bot.strategy.protocol import Strategy
-from bot.tables.levels import Level
-from bot.tables.log import Entry, replay
-from bot.tables.requests import Join, Pick, Play, Start, carry_out
-from bot.tables.table import TIMERS, Options, Person, Setup, Table
+from bot.tables.entries import Entry
+from bot.tables.log import replay
+from bot.tables.requests import Pick, Play, Start, carry_out
+from bot.tables.seating import Join
+from bot.tables.table import TIMERS, Level, Options, Person, Setup, Table
 
 
 class Script(NamedTuple):

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.benchmark.fixtures import Fixture
 from bot.benchmark.ledger import Ledger, table_of
+from bot.runtime.workers import Progress, no_progress
 from bot.storage import schema
 from bot.storage.engines.database import Database
 from bot.storage.engines.sqlite import Sqlite
@@ -16,7 +17,6 @@ from bot.storage.games import new_game_row
 from bot.storage.schema.totals import computer_tallies
 from bot.storage.standings.rows import Row
 from bot.strategy.protocol import Strategy
-from bot.workers import Progress, no_progress
 
 GAMES_PER_BATCH, ROWS_PER_BATCH = 1_000, 20_000
 

@@ -4,9 +4,10 @@ import argparse
 import json
 from contextlib import closing
 
-from bot import catalog, config
+from bot import catalog
 from bot.cli.console import add_game_options, game_options, progress_line, whole_number
 from bot.errors import Fatal
+from bot.runtime import config
 from bot.strategy.advice import Advice, ImpossiblePosition, Position
 from bot.strategy.cache import SolutionCache, wait_until_ready
 

@@ -4,9 +4,9 @@ import asyncio
 import getpass
 import sys
 
-from bot.config import TOKEN_REJECTED, parse_settings, save_token
 from bot.errors import Fatal
-from bot.logs import start_logging
+from bot.runtime.config import TOKEN_REJECTED, parse_settings, save_token
+from bot.runtime.logs import start_logging
 
 WHERE_TO_GET_ONE = """\
 Trotter needs a Discord token, which is your bot's password. To get one:
@@ -47,7 +47,7 @@ def _prompt() -> str:
 
 
 def _usable(typed: str) -> str | None:
-    from bot.ui.token_check import application_of
+    from bot.ui.connection.token_check import application_of
 
     try:  # it may be a whole line of .env
         token = parse_settings({"DISCORD_TOKEN": typed.rpartition("=")[2]}).require_token()

@@ -5,7 +5,7 @@ import asyncio
 from pathlib import Path
 
 from bot.cli.console import progress_line
-from bot.config import load_settings
+from bot.runtime.config import load_settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

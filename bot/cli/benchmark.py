@@ -9,12 +9,13 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from bot import catalog, config
+from bot import catalog
 from bot.cli.console import progress_line
 from bot.errors import Fatal
-from bot.lifetime import run_until_signalled
-from bot.logs import start_logging
-from bot.tuning import new_event_loop
+from bot.runtime import config
+from bot.runtime.lifetime import run_until_signalled
+from bot.runtime.logs import start_logging
+from bot.runtime.tuning import new_event_loop
 
 PARTS = ("moves", "party", "history", "startup", "memory", "endurance")
 NEED_LINUX = ("memory", "endurance")

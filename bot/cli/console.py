@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.errors import Fatal
 from bot.games.rules import HouseRule, Rules, default_house
-from bot.workers import Progress
+from bot.runtime.workers import Progress
 
 
 def whole_number(least: int) -> Callable[[str], int]:

@@ -3,10 +3,10 @@
 import argparse
 import importlib.util
 
-from bot.config import Settings, parse_settings, read_environment
 from bot.errors import Fatal
-from bot.lifetime import run_until_signalled
-from bot.logs import start_logging
+from bot.runtime.config import Settings, parse_settings, read_environment
+from bot.runtime.lifetime import run_until_signalled
+from bot.runtime.logs import start_logging
 
 _USED = ("LOG_LEVEL", "COMPUTER_DELAY", "CACHE_DIR")
 _NEEDED = ("simcord", "markdown_it", "linkify_it", "regex")

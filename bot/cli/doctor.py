@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterator
 
 from bot.cli.console import whole_number
-from bot.config import Settings, check_settings, read_environment
 from bot.errors import Fatal
-from bot.logs import start_logging
+from bot.runtime.config import Settings, check_settings, read_environment
+from bot.runtime.logs import start_logging
 
 Line = tuple[str, str, str]  # a verdict, its subject and what was found
 
@@ -67,8 +67,8 @@ def _database(settings: Settings) -> Iterator[Line]:
 
 
 def _application(settings: Settings, server_to_clear: int | None) -> Iterator[Line]:
-    from bot.ui.install import check_installation
-    from bot.ui.token_check import application_of
+    from bot.ui.connection.install import check_installation
+    from bot.ui.connection.token_check import application_of
 
     application = asyncio.run(application_of(settings.require_token()))
     if application.interactions_endpoint_url:
@@ -82,7 +82,7 @@ def _application(settings: Settings, server_to_clear: int | None) -> Iterator[Li
 
 
 def _clear_commands(token: str, server: int) -> Iterator[Line]:
-    from bot.ui.token_check import clear_server_commands
+    from bot.ui.connection.token_check import clear_server_commands
 
     names = ", ".join(f"/{name}" for name in asyncio.run(clear_server_commands(token, server)))
     yield "ok", "commands", f"removed {names} from server {server}" if names else f"server {server} has none left over"

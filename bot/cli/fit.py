@@ -6,10 +6,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from bot import catalog, config
+from bot import catalog
 from bot.cli.console import progress_line, whole_number
 from bot.cli.solve import every_house, prove_writable
 from bot.errors import Fatal
+from bot.runtime import config
 from bot.strategy import files, model
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.fitting import fit

@@ -4,8 +4,8 @@ import argparse
 import asyncio
 import sys
 
-from bot.config import load_settings
-from bot.logs import start_logging
+from bot.runtime.config import load_settings
+from bot.runtime.logs import start_logging
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,9 +15,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     token = load_settings().require_token()
     start_logging("ERROR", token)
-    from bot.ui.install import user_install_link
+    from bot.ui.connection.install import user_install_link
+    from bot.ui.connection.token_check import application_of, id_in
     from bot.ui.kit.permissions import invite_link
-    from bot.ui.token_check import application_of, id_in
 
     application_id = id_in(token) or asyncio.run(application_of(token)).id
     # Standard output is the server's link alone, since scripts read it.

@@ -8,9 +8,10 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from bot import catalog, config
+from bot import catalog
 from bot.cli.console import progress_line, whole_number
 from bot.games.rules import default_house
+from bot.runtime import config
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.protocol import Strategy
 from bot.strategy.puzzles.dealing import deal

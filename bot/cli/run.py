@@ -6,10 +6,10 @@ import signal
 from dataclasses import replace
 
 from bot.cli.ask_token import ask_for_token, someone_is_there
-from bot.config import load_settings
-from bot.lifetime import SIGNALS, run_until_signalled
-from bot.logs import start_logging
-from bot.tuning import new_event_loop
+from bot.runtime.config import load_settings
+from bot.runtime.lifetime import SIGNALS, run_until_signalled
+from bot.runtime.logs import start_logging
+from bot.runtime.tuning import new_event_loop
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

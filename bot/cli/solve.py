@@ -7,10 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from bot import catalog, config
+from bot import catalog
 from bot.cli.console import progress_line
 from bot.errors import Fatal
 from bot.games.rules import Rules
+from bot.runtime import config
 from bot.strategy import files
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.protocol import Strategy

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
-from bot import catalog, config
+from bot import catalog
 from bot.cli.console import game_options, progress_line
+from bot.runtime import config
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.protocol import Strategy
 

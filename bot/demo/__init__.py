@@ -14,12 +14,12 @@ import simcord
 from simcord.backend.cdn import CDN_BASE
 
 from bot.app import open_bot
-from bot.config import Settings
 from bot.demo.cures import cure, waiting_for_no_timer_beyond
 from bot.errors import Fatal
+from bot.runtime.config import Settings
 from bot.strategy.cache import SolutionCache
 from bot.ui.art import pictures
-from bot.ui.client import Client
+from bot.ui.connection.client import Client
 from bot.ui.kit.screen import Screen
 
 PEOPLE = ("Ann", "Bob", "Cleo", "Dev")  # the first is the server's admin

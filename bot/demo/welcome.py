@@ -10,12 +10,12 @@ import discord
 from bot.demo import Demo
 from bot.games.dice import KeyedDice, new_secret
 from bot.games.rules import MIN_SEATS, default_house
-from bot.tables.levels import Level
-from bot.ui import opening
-from bot.ui.game_kind import GameKinds
+from bot.tables.table import Level
+from bot.ui.handling import opening
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import PINK, Screen, button
+from bot.ui.presenters.game_kind import GameKinds
 from bot.words import _
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.tables.requests import Change, Refusal, Request, TimeUp, carry_out
+from bot.tables.entries import Request
+from bot.tables.refusals import Refusal
+from bot.tables.requests import Change, TimeUp, carry_out
+from bot.tables.results import Update
 from bot.tables.table import Table
-from bot.tables.update import Update
 
 
 @dataclass(slots=True, eq=False)

@@ -7,12 +7,12 @@ from typing import Any
 
 from bot.games.rules import State
 from bot.games.versions import for_rules
-from bot.sessions.background import Background
+from bot.runtime.background import Background
 from bot.strategy.base import SolvedStrategy
 from bot.strategy.foresight import AT_ONCE
 from bot.strategy.protocol import Strategy
+from bot.tables.results import Update
 from bot.tables.table import Table
-from bot.tables.update import Update
 
 log = logging.getLogger(__name__)
 

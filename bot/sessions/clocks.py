@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Protocol
 
-from bot.sessions.background import Background
+from bot.runtime.background import Background
 from bot.sessions.outages import Outages, Part
 from bot.tables.requests import moment_of
 from bot.tables.table import LOBBY_SECONDS, TIMERS, Phase, Table

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from bot.games.versions import for_rules
-from bot.sessions.background import Background, backoff
+from bot.runtime.background import Background, backoff
 from bot.sessions.batches import Asked, batch_for, decide_each
 from bot.sessions.chances import WinChances
 from bot.sessions.clocks import Clocks, Timekeeping
@@ -18,10 +18,12 @@ from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.games import Unreadable
 from bot.storage.store import Store
 from bot.strategy.protocol import Strategy
-from bot.tables.requests import Abandon, Change, ComputerMove, Refusal, Request, TimeUp, carry_out, moment_of
-from bot.tables.results import RatingChange
+from bot.tables.entries import Request
+from bot.tables.refusals import Refusal
+from bot.tables.requests import Change, ComputerMove, TimeUp, carry_out, moment_of
+from bot.tables.results import RatingChange, Update
+from bot.tables.seating import Abandon
 from bot.tables.table import Phase, Setup, StopReason, Table
-from bot.tables.update import Update
 from bot.words import Message
 
 log = logging.getLogger(__name__)
@@ -252,8 +254,7 @@ class Sessions:
     async def _commit(self, session: _Session, table: Table, change: Change) -> Update | None:
         """None if the table is out of date."""
         try:
-            with self._store.database.meanwhile(partial(self._foresee, session, change.table)):
-                ratings = await self._store.games.append(table, change)
+            ratings = await self._store.games.append(table, change)
         except Conflict:
             return None
         except BaseException as error:

@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.storage.engines.database import Database
-from bot.storage.schema import AWAITS_PAD, AWAITS_REVIEW, LIVE, games, moves, players
+from bot.storage.schema import AWAITS_REVIEW, AWAITS_SCOREPAD, LIVE, games, moves, players
 from bot.storage.shards import Shards
 from bot.tables.table import NO_SERVER, Person, Phase
 
@@ -70,7 +70,7 @@ class Directory:
         A direct game waits for a click, since nothing else can reach it.
         """
         ours = shards.own(games.c.guild_id) & (games.c.guild_id != NO_SERVER)
-        return await self._ids(AWAITS_PAD, ours, order=[_LAST_MOVE.scalar_subquery().desc()])
+        return await self._ids(AWAITS_SCOREPAD, ours, order=[_LAST_MOVE.scalar_subquery().desc()])
 
     async def to_review(self, shards: Shards) -> list[int]:
         return await self._ids(AWAITS_REVIEW, shards.own(games.c.guild_id), order=[games.c.id])

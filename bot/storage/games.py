@@ -18,11 +18,12 @@ from bot.storage.move_log import MoveLog
 from bot.storage.schema import AWAITS_REVIEW, LIVE, games, members, moves, players, results, servers
 from bot.storage.shards import Shards
 from bot.storage.standings.totals import count_throws, record_result, stored_ratings
-from bot.tables.levels import Level
-from bot.tables.log import Cause, Entry, replay
-from bot.tables.requests import Abandon, Change, Request, UnseatForgotten, carry_out
+from bot.tables.entries import Cause, Entry, Request
+from bot.tables.log import replay
+from bot.tables.requests import Change, carry_out
 from bot.tables.results import RatingChange, Summary, summarize
-from bot.tables.table import FORGOTTEN, Options, Phase, Player, Setup, Table
+from bot.tables.seating import Abandon, UnseatForgotten
+from bot.tables.table import FORGOTTEN, Level, Options, Phase, Player, Setup, Table
 from bot.words import ENGLISH, languages
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.storage.engines.database import Conflict, Database, StorageError
 from bot.storage.schema import moves
-from bot.tables.log import Entry
+from bot.tables.entries import Entry
 
 LARGEST_BATCH = 64
 

@@ -10,11 +10,11 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import Fatal
+from bot.runtime.workers import Progress
 from bot.storage.engines.address import Address, SqliteAddress
 from bot.storage.engines.connections import database_at, is_current, open_database, unusable
 from bot.storage.engines.database import Database, StorageError
 from bot.storage.schema import metadata
-from bot.workers import Progress
 
 ROWS_PER_BATCH = 5_000
 

@@ -11,7 +11,7 @@ from bot.strategy.fetch import Fetch
 from bot.strategy.files import Recipe, Solution
 from bot.strategy.foresight import Foreseeable, Foresight, Needs
 from bot.strategy.many_seats import Chances
-from bot.tables.levels import Level
+from bot.tables.table import Level
 
 _TIE = 1e-7
 

@@ -1,7 +1,7 @@
 """Makes a solution in a process of its own, at low priority, so that solving never holds the bot's GIL."""
 
+from bot.runtime.workers import Progress, Worker, WorkerFailed
 from bot.strategy.files import Recipe, Solution
-from bot.workers import Progress, Worker, WorkerFailed
 
 
 class BuildFailed(Exception):

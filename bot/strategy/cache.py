@@ -13,12 +13,12 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from bot.errors import Fatal
+from bot.runtime.workers import Progress, no_progress
 from bot.strategy import files
 from bot.strategy.builder import Build, BuildFailed
 from bot.strategy.fetch import Fetch
 from bot.strategy.files import Recipe, Solution
 from bot.strategy.protocol import Strategy
-from bot.workers import Progress, no_progress
 
 if sys.platform != "win32":
     import fcntl

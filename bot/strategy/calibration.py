@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bot.games.dice import SeededDice
+from bot.runtime.workers import Progress, no_progress
 from bot.strategy.model import Array, Model
 from bot.strategy.protocol import Strategy
 from bot.strategy.review import review
 from bot.strategy.self_play import Variant, self_play
 from bot.strategy.tournament import Z_95, play
-from bot.tables.levels import Level
-from bot.workers import Progress, no_progress
+from bot.tables.table import Level
 
 BUCKETS = 10
 WELL_FILLED = 100  # games that showed a chance in the bucket

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.workers import Progress, no_progress
+from bot.runtime.workers import Progress, no_progress
 
 SHIPPED = Path(__file__).with_name("solved")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.random import Generator
 
+from bot.runtime.workers import Progress, no_progress
 from bot.strategy import model as models
 from bot.strategy.model import Array, Model
 from bot.strategy.self_play import Played, Variant, self_play
-from bot.workers import Progress, no_progress
 
 _ROUNDS = (0.1, 0.25, 1)  # the share of the games that each plays; the first only teach the players
 _MEMORY = 0.95

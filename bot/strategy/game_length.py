@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from bot.games.dice import SECRET_BYTES, KeyedDice
 from bot.games.rules import MIN_SEATS, Rules, default_house
 from bot.strategy.protocol import Strategy
-from bot.tables.levels import Level
+from bot.tables.table import Level
 
 SECONDS_A_TAP = 4  # a tap takes about 3, and the rest allows for play that is less brisk than `steady`'s
 _TURNS_SAMPLED = 400

@@ -8,7 +8,7 @@ from bot.strategy.advice import Advice, Position
 from bot.strategy.fetch import Fetch
 from bot.strategy.files import Recipe
 from bot.strategy.self_play import Variant
-from bot.tables.levels import Level
+from bot.tables.table import Level
 
 
 class Strategy(Protocol[S]):

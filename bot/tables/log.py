@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from enum import StrEnum
 from functools import reduce
-from typing import NamedTuple
 
 from bot.games.party import Party, PartyState
 from bot.games.rules import MIN_SEATS, ROLL, STAY, Action, Event, Events, Happened, IllegalMove, State, Step
+from bot.tables.entries import Cause, Entry, Op
 from bot.tables.table import FORGOTTEN, Invitation, Phase, Stopped, StopReason, Table, Tap
 
 RECENT_EVENTS = 4
@@ -15,39 +14,7 @@ RECENT_TAPS = 4
 _NOT_WORTH_RETELLING = (Happened.SCORED, Happened.WON)
 
 
-class Cause(StrEnum):
-    PLAYER = "player"
-    TIMEOUT = "timeout"
-    COMPUTER = "computer"
-    SYSTEM = "system"
-
-
-class Op(StrEnum):
-    """The actions of a table. Any other action in a log belongs to the game."""
-
-    JOIN = "join"
-    LEAVE = "leave"
-    INVITE = "invite"  # outcome: the kind of invitation
-    REMOVE = "remove"  # by the host, who is not named
-    TARGET = "target"  # outcome: the new one
-    START = "start"  # outcome: the first seat
-    PICK = "pick"  # outcome: the keep
-    PASS = "pass"
-    ATTEND = "attend"  # a press that only keeps a party from being deserted
-    STOP = "stop"  # outcome: the reason, where the cause does not tell it
-    FORGET = "forget"  # outcome: the person's rating, if they have a seat in a rated game
-
-
 _USUAL_REASONS = {Cause.TIMEOUT: StopReason.IDLE, Cause.SYSTEM: StopReason.UNREACHABLE}
-
-
-class Entry(NamedTuple):
-    sequence: int
-    player: int | None
-    cause: Cause
-    action: str
-    outcome: str
-    at: float
 
 
 def apply(table: Table, entry: Entry) -> Table:

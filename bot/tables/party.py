@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from bot.games.rules import STAY
-from bot.tables.drafts import DraftEntry
-from bot.tables.log import Cause, Op
+from bot.tables.entries import Cause, DraftEntry, Op
 from bot.tables.refusals import NotSeated, Refusal
 from bot.tables.table import Table
 from bot.words import Message

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, TypeVar
 from bot.games.dice import SECRET_BYTES, fingerprint
 from bot.games.rules import MIN_SEATS, ROLL, STAY, Action, Rules
 from bot.games.versions import find_rules
-from bot.tables.levels import Level
-from bot.tables.log import Cause, Entry, Op, apply
+from bot.tables.entries import Cause, Entry, Op
+from bot.tables.log import apply
 from bot.tables.requests import first_seat, outcome_of, party_throws, timeout_action
 from bot.tables.results import places
-from bot.tables.table import BadOption, Options, Phase, Player, Setup, Table
+from bot.tables.table import BadOption, Level, Options, Phase, Player, Setup, Table
 
 FORMAT, VERSION = "trotter-game", 1
 LARGEST = 4 * 2**20  # bytes; eight careless players need about 1 MB to reach the highest target

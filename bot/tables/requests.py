@@ -8,71 +8,17 @@ from typing import NamedTuple
 
 from bot.games.dice import KeyedDice
 from bot.games.rules import MIN_SEATS, ROLL, Action, Verb
-from bot.tables.drafts import DraftEntry, Request
-from bot.tables.log import Cause, Entry, Op, apply
-from bot.tables.refusals import AlreadySeated, NotPermitted, NotSeated, OutOfTurn, Refusal, Stale, Unconfirmed
+from bot.tables.entries import Cause, DraftEntry, Entry, Op, Request
+from bot.tables.log import apply
+from bot.tables.refusals import NotPermitted, OutOfTurn, Refusal, Stale
 from bot.tables.seating import (
-    LONGEST_LOBBY,
-    Abandon,
-    AddComputer,
-    AnswerChallenge,
     Forget,
-    Invite,
-    Join,
-    Leave,
-    RemoveComputer,
-    RemovePerson,
-    SetTarget,
-    Stop,
-    UnseatForgotten,
     is_host,
-    require_free_seat,
     require_lobby,
     require_seat,
 )
 from bot.tables.table import Invitation, Phase, StopReason, Table
 from bot.words import Message
-
-__all__ = [
-    "LONGEST_LOBBY",
-    "LONGEST_LOG",
-    "MOST_PICKS",
-    "Abandon",
-    "AddComputer",
-    "AlreadySeated",
-    "AnswerChallenge",
-    "Change",
-    "ComputerMove",
-    "DraftEntry",
-    "Forget",
-    "Invite",
-    "Join",
-    "Leave",
-    "NotPermitted",
-    "NotSeated",
-    "OutOfTurn",
-    "Pick",
-    "Play",
-    "Refusal",
-    "RemoveComputer",
-    "RemovePerson",
-    "Request",
-    "SetTarget",
-    "Stale",
-    "Start",
-    "Stop",
-    "TimeUp",
-    "Unconfirmed",
-    "UnseatForgotten",
-    "carry_out",
-    "first_seat",
-    "moment_of",
-    "outcome_of",
-    "party_throws",
-    "require_free_seat",
-    "require_turn",
-    "timeout_action",
-]
 
 MOST_PICKS = 50  # in one decision; a roll has at most 17 keeps
 LONGEST_LOG = 25_000  # entries; at the highest targets, eight careless players need about 8,000 and a party 4,000

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.games.rules import Happened, State
-from bot.tables.log import Entry, steps
+from bot.tables.entries import Entry
+from bot.tables.log import steps
 from bot.tables.table import Table
 
 START_RATING = 1500.0
@@ -17,6 +18,16 @@ _BANKING = (Happened.BANKED, Happened.TIMED_OUT, Happened.WON)
 class RatingChange(NamedTuple):
     before: float
     after: float
+
+
+class Update(NamedTuple):
+    """A table with everything else that its scorepad shows, so that drawing never queries the database."""
+
+    table: Table
+    deadline: float | None  # seconds since 1970; None when no person is being waited for
+    chances: tuple[float, ...] | None  # of winning, by seat, whichever keep is picked
+    exact: bool  # whether the chances are exact, or estimates
+    ratings: Mapping[int, RatingChange]  # by seat, once the game has a result
 
 
 class Rarity(NamedTuple):

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from itertools import count
 
 from bot.games.rules import MAX_SEATS
-from bot.tables.drafts import DraftEntry
-from bot.tables.levels import NAMES, Level
-from bot.tables.log import Cause, Op
+from bot.tables.entries import Cause, DraftEntry, Op
 from bot.tables.refusals import AlreadySeated, NotPermitted, NotSeated, Refusal, Stale, Unconfirmed
-from bot.tables.table import Invitation, Person, Phase, Player, StopReason, Table
+from bot.tables.table import COMPUTER_NAMES, Invitation, Level, Person, Phase, Player, StopReason, Table
 from bot.words import Message
 
 LONGEST_LOBBY = 500  # entries
@@ -101,7 +99,7 @@ class AddComputer:
         if self.version not in (None, table.version):
             raise Stale(Message("A computer has just come or gone. Press again to add another."))
         taken = {player.name for player in table.seated if player.level}
-        names = (NAMES[self.level] + (f" {copy}" if copy > 1 else "") for copy in count(1))
+        names = (COMPUTER_NAMES[self.level] + (f" {copy}" if copy > 1 else "") for copy in count(1))
         computer = Player(None, next(name for name in names if name not in taken), self.level)
         _require_room(table)
         return _naming(table, computer, table.players.index(computer) if computer in table.players else None, Op.JOIN)

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, Self
 
 from bot.games.party import MAX_GUESTS, Party, PartyState
 from bot.games.rules import MAX_SEATS, Action, Event, Rules, State
-from bot.tables.levels import Level
 from bot.words import ENGLISH, Message
 
 TIMERS = range(15, 86_401)
@@ -18,6 +17,18 @@ DEFAULT_PACE = 8
 LOBBY_SECONDS = 600  # at least; also how long a game waits for a lone person who set no timer
 DOUBLE_TAP_SECONDS = 2
 NO_SERVER = 0  # the `guild_id` of a direct table
+
+
+class Level(StrEnum):
+    """How well a computer plays."""
+
+    BEGINNER = "beginner"
+    STEADY = "steady"
+    PERFECT = "perfect"
+
+
+DEFAULT_LEVEL = Level.STEADY
+COMPUTER_NAMES = {Level.BEGINNER: "Truffle", Level.STEADY: "Barnaby", Level.PERFECT: "The Duchess"}
 
 
 class Phase(StrEnum):

@@ -12,15 +12,16 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
-from bot.config import Settings
 from bot.demo import open_demo
 from bot.demo.cures import AMENDMENTS
 from bot.demo.welcome import invitation
+from bot.runtime.config import Settings
 from bot.tables import requests
+from bot.tables.seating import Stop
 from bot.tables.table import DOUBLE_TAP_SECONDS
+from bot.ui.handling.services import live_game
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import small
-from bot.ui.services import live_game
 from tests.browser.conftest import PATIENCE
 from tests.browser.sharing import in_its_own_task
 from tests.support.forked import environment
@@ -86,7 +87,7 @@ async def demo(served, page):
     services = served.env.bot.services
     if game_id := await services.store.directory.live_in_channel(served.channel.id):
         with served.env._bot_scope():
-            await services.sessions.submit(game_id, requests.Stop(served.people[0].id, moderator=True, confirmed=True))
+            await services.sessions.submit(game_id, Stop(served.people[0].id, moderator=True, confirmed=True))
     for message_id in list(served.env.backend.messages[served.channel.id]):  # or each click would redraw them all
         served.env.backend.delete_message(served.channel.id, message_id)
 
@@ -154,12 +155,12 @@ async def show(demo, page, screen):
 async def test_a_newcomer_rolls_with_the_second_press_and_nothing_is_kept(page, command, tmp_path):
     await page.goto(command.address)
     await press(messages(page).first, "Pigs and Chickens")
-    pad = messages(page).nth(1)
-    assert "@Ann" in await pad.inner_text()
-    await expect(pad.get_by_role("button", name=ROLL)).to_be_in_viewport(ratio=1)
-    await press(pad, ROLL)
+    scorepad = messages(page).nth(1)
+    assert "@Ann" in await scorepad.inner_text()
+    await expect(scorepad.get_by_role("button", name=ROLL)).to_be_in_viewport(ratio=1)
+    await press(scorepad, ROLL)
     await page.wait_for_function("() => [...document.querySelectorAll('.embed-card img')].at(-1).naturalWidth")
-    await expect(pad.locator("img.custom-emoji")).to_have_count(7)
+    await expect(scorepad.locator("img.custom-emoji")).to_have_count(7)
     assert await page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
 
     command.terminate()
@@ -174,34 +175,34 @@ async def test_each_amendment_fits_the_pinned_simcord():
 
 
 async def test_a_menu_shows_the_dice_that_the_game_keeps(page, demo):
-    pad = await begin(demo, page, "chickens")
-    shown = pad.locator(".select-trigger")
+    scorepad = await begin(demo, page, "chickens")
+    shown = scorepad.locator(".select-trigger")
     with throws("1223356", "123356"):
-        await press(pad, ROLL)
-        await choose(pad, "+100")
+        await press(scorepad, ROLL)
+        await choose(scorepad, "+100")
         await expect(shown).to_contain_text("+100")
-        await press(pad, ROLL)
+        await press(scorepad, ROLL)
     await expect(shown).to_contain_text("+150")
-    await choose(pad, "+100")
-    await expect(pad.get_by_role("button", name="Stay")).to_contain_text("+200")
+    await choose(scorepad, "+100")
+    await expect(scorepad.get_by_role("button", name="Stay")).to_contain_text("+200")
 
 
 async def test_the_same_computer_can_be_chosen_twice(page, demo):
-    pad = await send(page, "/pigs start")
+    scorepad = await send(page, "/pigs start")
     for _ in range(2):
-        await choose(pad, "Truffle")
-    assert (await pad.locator(".embed-card").inner_text()).count("Truffle") == 2
+        await choose(scorepad, "Truffle")
+    assert (await scorepad.locator(".embed-card").inner_text()).count("Truffle") == 2
 
 
 async def test_the_answer_to_a_command_or_a_tap_comes_into_view(page, demo):
     await show(demo, page, CHATTER)
     await page.locator("#channel-timeline").evaluate("timeline => timeline.scrollTo(0, 0)")
-    pad = await send(page, "/pigs start")
-    await expect(pad).to_be_in_viewport(ratio=0.99)
+    scorepad = await send(page, "/pigs start")
+    await expect(scorepad).to_be_in_viewport(ratio=0.99)
 
     await show(demo, page, CHATTER)
     await demo.env.advance_time(DOUBLE_TAP_SECONDS)
-    await press(pad, "Join")  # refused, as she has a seat
+    await press(scorepad, "Join")  # refused, as she has a seat
     await expect(messages(page).last).to_contain_text("Only you can see this")
     await expect(messages(page).last).to_be_in_viewport(ratio=0.99)
 
@@ -218,16 +219,16 @@ async def test_the_view_stays_near_a_message_that_is_deleted(page, demo):
 
 async def test_a_computer_moves_by_itself_and_a_turn_ping_leaves_roll_in_view(page, demo):
     await show(demo, page, CHATTER)
-    pad = await begin(demo, page, "pigs")
+    scorepad = await begin(demo, page, "pigs")
     with throws("dot+plain", "jowler+jowler"):
-        await press(pad, ROLL)
-        await expect(pad).to_contain_text(re.compile(r"@Ann.*60", re.DOTALL))
+        await press(scorepad, ROLL)
+        await expect(scorepad).to_contain_text(re.compile(r"@Ann.*60", re.DOTALL))
     await page.locator("#channel-timeline").evaluate("timeline => timeline.scrollBy(0, -100)")
 
     services = demo.env.bot.services
     with demo.env._bot_scope():
         services.publisher.nudge(await live_game(services, demo.channel.id), ping=True)
-    await pad.wait_for(state="detached")
+    await scorepad.wait_for(state="detached")
     await expect(messages(page).last.get_by_role("button", name=ROLL)).to_be_in_viewport(ratio=1)
 
 
@@ -247,10 +248,10 @@ async def test_a_click_counts_when_the_page_is_behind(page, demo):
     async def from_long_ago(route):
         await route.continue_(post_data=route.request.post_data_json | {"published_revision": 0})
 
-    pad = await send(page, "/pigs start")
+    scorepad = await send(page, "/pigs start")
     await page.route("**/action", from_long_ago, times=1)
-    await press(pad, "Add computer")
-    await expect(pad.locator(".embed-card")).to_contain_text("Barnaby")
+    await press(scorepad, "Add computer")
+    await expect(scorepad.locator(".embed-card")).to_contain_text("Barnaby")
 
 
 async def test_a_reload_keeps_the_person_and_opens_at_the_latest_message(page, demo):

@@ -13,10 +13,9 @@ from bot.storage.daily import Try
 from bot.strategy.puzzles.posing import pose
 from bot.strategy.review import review
 from bot.tables.log import steps
-from bot.tables.results import places, rate
+from bot.tables.results import Update, places, rate
 from bot.tables.table import Phase
-from bot.tables.update import Update
-from bot.ui.features.coach.screens import hint
+from bot.ui.features.coach import hint_screen
 from bot.ui.features.daily.card import Card
 from bot.ui.features.daily.controls import PuzzleControl
 from bot.ui.features.daily.results import progress
@@ -25,7 +24,7 @@ from bot.ui.features.review.chart import draw_chart
 from bot.ui.features.review.screens import Viewing, review_screen
 from bot.ui.kit.ids import Control, split_id
 from bot.ui.kit.screen import Screen, select
-from bot.ui.scorepad.drawing import scorepad
+from bot.ui.scorepad.drawing import draw_scorepad
 from tests.browser.sharing import in_its_own_task
 from tests.screens.scenes import GAMES as EVERY_GAME
 from tests.support.gathering import FIVE, TWENTY, Gathering
@@ -57,13 +56,15 @@ async def camera(solved_cache):
         yield camera
 
 
-def pad(camera, table):
+def drawn(camera, table):
     game = GAMES[table.rules.key]
     waiting = table.phase is Phase.LOBBY or (table.live and not table.in_turn.level)
     people = {seat: 1500.0 for seat, player in enumerate(table.seated) if not player.level}
     ratings = rate(people, places(table.state)) if table.phase is Phase.FINISHED else {}
     chances = table.state and game.strategy.chances(table.state)
-    return scorepad(EVERY_GAME, camera.gallery, Update(table, DEADLINE if waiting else None, chances, False, ratings))
+    return draw_scorepad(
+        EVERY_GAME, camera.gallery, Update(table, DEADLINE if waiting else None, chances, False, ratings)
+    )
 
 
 def three_seats(key, **options):
@@ -124,17 +125,17 @@ def other_screens(camera):
     """Each with its name, and the lines that Discord puts above it."""
     yield "help", "", COMMAND_LINE + PRIVATE_LINE, help_screen(GAMES)
     for key, game in GAMES.items():
-        yield "lobby", key, COMMAND_LINE, pad(camera, three_seats(key).table)
-        yield "final", key, COMMAND_LINE, pad(camera, finished(key, 3)[0])
+        yield "lobby", key, COMMAND_LINE, drawn(camera, three_seats(key).table)
+        yield "final", key, COMMAND_LINE, drawn(camera, finished(key, 3)[0])
         deciding = max(clicks(key), key=lambda table: len(table.actions))
-        advice = hint(deciding, game, game.strategy.values(deciding.state), exact=False)
+        advice = hint_screen(deciding, game, game.strategy.values(deciding.state), exact=False)
         yield "hint", key, COMMAND_LINE + PRIVATE_LINE, advice
         puzzle = pose(game.strategy, *first_choice(key))
         card = Card(EVERY_GAME, camera.gallery, puzzle, PuzzleControl.DAILY_ANSWER, (0, 0), [])
         yield "puzzle", key, COMMAND_LINE + PRIVATE_LINE, card.question(progress(Try(0, (), ()), 5))
     for moment, table in enumerate(party()):
         update = Update(table, DEADLINE, None, False, {})
-        yield "party", moment, COMMAND_LINE, scorepad(EVERY_GAME, camera.gallery, update)
+        yield "party", moment, COMMAND_LINE, draw_scorepad(EVERY_GAME, camera.gallery, update)
     for key, seats in zip(GAMES, (MIN_SEATS, MAX_SEATS), strict=True):
         table, reviewed = finished(key, seats)
         chart = draw_chart(reviewed.curve, [player.name for player in table.seated])
@@ -167,7 +168,7 @@ async def test_each_screen_fits_a_phone(camera, language):
 @pytest.mark.parametrize("key", GAMES)
 async def test_the_scorepad_fits_a_phone_and_roll_and_stay_keep_still(camera, key, language):
     with words.speaking(language):
-        screens = [pad(camera, table) for table in clicks(key)]
+        screens = [drawn(camera, table) for table in clicks(key)]
         screens = screens if language == words.ENGLISH else one_of_each_wording(screens)
         layouts = await camera.measure_each(screens)
     assert COMMAND_LINE + max(layout.height for layout in layouts) <= aim("scorepad", language)

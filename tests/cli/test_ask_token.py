@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 
 import pytest
 
-from bot.config import load_settings
+from bot.runtime.config import load_settings
 from tests.support.forked import fork
 from tests.support.launcher import launch_in_terminal
 from tests.support.program import PATIENCE

@@ -214,7 +214,7 @@ async def store_as_played(bench, fixture):
     before = replay(Table(setup, players), earlier)
     await store.games.create(Change(before, tuple(earlier), tuple(range(len(players)))))
     await store.games.append(before, Change(replay(before, [last]), (last,), ()))
-    await store.placements.save_pad(fixture.id, fixture.channel_id, final=True)
+    await store.placements.save_scorepad(fixture.id, fixture.channel_id, final=True)
     bench.services.reviews.queue(fixture.id)
     await bench.reviews_done()
 

@@ -5,7 +5,7 @@ import discord as discord_py
 import pytest
 from yarl import URL
 
-from bot.ui.install import check_installation
+from bot.ui.connection.install import check_installation
 from bot.ui.kit.permissions import invite_link
 from tests.support.certificates import write_certificate
 from tests.support.postgres import PASSWORD
@@ -80,7 +80,7 @@ async def test_missing_certificates_are_named_by_the_doctor_and_by_the_bot(tmp_p
         await discord.listen(context)
         doctor = await trotter("doctor", discord=discord, DISCORD_TOKEN=TOKEN, TEST_SCHEME="https")
         async with started(discord=discord, DISCORD_TOKEN=TOKEN, TEST_SCHEME="https") as bot:
-            await bot.logs("Install Certificates.command")
+            await bot.runtime.logs("Install Certificates.command")
             assert await bot.stop() == 0
     assert (doctor.status, verdicts(doctor)[-1]) == (1, "FAIL token")
     assert "Install Certificates.command" in doctor.out

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bot.games.dice import SeededDice
 from bot.games.rules import MAX_SEATS, MIN_SEATS, ROLL, Action, Happened, IllegalMove, Step, Verb
-from bot.tables.log import Op
+from bot.tables.entries import Op
 from tests.support.chi_square import fits
 from tests.support.variants import every_variant, short_target
 

@@ -4,10 +4,10 @@ from contextlib import closing
 import pytest
 
 from bot import catalog
-from bot.config import Settings
 from bot.games.rules import default_house
+from bot.runtime.config import Settings
 from bot.strategy.cache import SolutionCache, wait_until_ready
-from bot.ui import commands
+from bot.ui.connection import commands
 from tests.support.night import Night
 
 

@@ -7,11 +7,11 @@ import discord
 import pytest
 import sqlalchemy as sa
 
-from bot.sessions.retention import KEEP_DAYS
+from bot.services.retention import KEEP_DAYS
 from bot.storage import schema
 from bot.storage.standings.periods import DAY_SECONDS
 from bot.tables.table import LOBBY_SECONDS, Options, Phase, StopReason
-from bot.ui.client import ROUTINE_SECONDS
+from bot.ui.connection.client import ROUTINE_SECONDS
 from bot.ui.kit.ids import Control
 from bot.ui.publishing.copies import MOST_COPIES
 from tests.support.simulator import rewriting_interactions, send_click, sluggish_discord
@@ -75,7 +75,7 @@ async def test_friends_play_a_whole_game_which_is_in_no_standings(night, place, 
     assert await rows_in(night, schema.servers, schema.members, schema.results, schema.throws) == [0] * 4
     for person in (night.ann, night.bob):
         await night.press(person, Control.REMATCH, final)
-    assert night.pad().moves == {Control.ROLL}
+    assert night.scorepad().moves == {Control.ROLL}
 
 
 async def test_a_person_plays_a_computer_in_a_dm_with_the_bot(night):
@@ -84,7 +84,7 @@ async def test_a_person_plays_a_computer_in_a_dm_with_the_bot(night):
     assert offered == {"pigs", "chickens", "review", "daily", "puzzle", "help", "forget-me"}
     await ann.slash("pigs start", computer="steady", target=50)
     night.throws("dot+plain", "jowler+jowler")
-    await night.press(ann, Control.ROLL, night.pad(channel))
+    await night.press(ann, Control.ROLL, night.scorepad(channel))
     await night.wait(5)
     assert await night.winner(channel) != "Ann"
     assert not [request for request in night.env.http_requests if request.path.startswith("/channels")]
@@ -95,7 +95,7 @@ async def test_the_other_commands_work(night, place, command):
     await challenge(night)
     answer = await night.command(night.bob, command)
     assert answer.embeds or answer.controls
-    assert len(night.live_pads()) == 1
+    assert len(night.live_scorepads()) == 1
 
 
 @pytest.mark.parametrize("command", ["leaderboard", "history", "stats", "odds", "settings show", "pigs party"])
@@ -109,7 +109,7 @@ async def test_there_is_no_clock_and_giving_up_is_on_a_button(night, place):
     assert not (await night.table()).warned
     await night.confirm(night.bob, await night.press(night.bob, Control.GIVE_UP))
     assert (await night.last_table()).current.winner == 0
-    assert night.pad().offers(Control.REMATCH)
+    assert night.scorepad().offers(Control.REMATCH)
 
 
 async def test_a_game_whose_token_has_died_carries_on_at_the_next_click(night, place):
@@ -120,16 +120,16 @@ async def test_a_game_whose_token_has_died_carries_on_at_the_next_click(night, p
     await night.wait(60)
     await night.press(night.ann, Control.CARRY_ON)
     await night.wait(5)
-    assert night.pad().moves == {Control.ROLL}
+    assert night.scorepad().moves == {Control.ROLL}
 
 
 async def test_an_ending_that_could_not_be_drawn_shows_at_the_next_click(night, place):
     await challenge(night)
     await night.wait(3600)
     await night.confirm(night.ann, await night.command(night.ann, "pigs stop"))
-    assert night.pad().live
+    assert night.scorepad().live
     await night.press(night.bob, Control.ROLL)
-    assert night.pad().offers(Control.REMATCH)
+    assert night.scorepad().offers(Control.REMATCH)
 
 
 async def test_a_late_rematch_shows_the_game_that_it_begins(night, place):
@@ -147,9 +147,9 @@ async def test_a_status_that_discord_keeps_private_leaves_the_others_their_score
         own = await night.command(night.ann, "pigs status")
     night.throws("snouter+snouter")
     await night.press(night.ann, Control.ROLL, own)
-    assert [pad.offers(Control.STAY, 40) for pad in night.live_pads()] == [True, True]
+    assert [scorepad.offers(Control.STAY, 40) for scorepad in night.live_scorepads()] == [True, True]
     await night.command(night.bob, "pigs status")
-    assert len(night.live_pads()) == 1
+    assert len(night.live_scorepads()) == 1
 
 
 async def test_a_private_status_follows_the_computer(night, place):
@@ -159,7 +159,7 @@ async def test_a_private_status_follows_the_computer(night, place):
         await night.press(night.ann, Control.ROLL)
         await night.command(night.ann, "pigs status")
     await night.wait(5)
-    assert [pad.moves for pad in night.live_pads()] == [{Control.ROLL}] * 2
+    assert [scorepad.moves for scorepad in night.live_scorepads()] == [{Control.ROLL}] * 2
 
 
 async def test_a_click_on_an_older_scorepad_does_not_freeze_the_newest(night, place):
@@ -168,7 +168,7 @@ async def test_a_click_on_an_older_scorepad_does_not_freeze_the_newest(night, pl
     await night.command(night.bob, "pigs status")
     night.throws("jowler+jowler")
     await night.press(night.ann, Control.ROLL, older)
-    assert [pad.offers(Control.REMATCH) for pad in night.messages()] == [True, True]
+    assert [scorepad.offers(Control.REMATCH) for scorepad in night.messages()] == [True, True]
 
 
 async def test_private_scorepads_do_not_crowd_out_the_public_one(night, place):
@@ -178,7 +178,7 @@ async def test_private_scorepads_do_not_crowd_out_the_public_one(night, place):
             own = await night.command(night.ann, "pigs status")
     night.throws("snouter+snouter")
     await night.press(night.ann, Control.ROLL, own)
-    assert night.live_pads()[0].offers(Control.STAY, 40)
+    assert night.live_scorepads()[0].offers(Control.STAY, 40)
 
 
 async def test_a_slow_earlier_scorepad_holds_up_no_click(night, place):
@@ -191,7 +191,7 @@ async def test_a_slow_earlier_scorepad_holds_up_no_click(night, place):
             own = await night.press(night.ann, Control.ROLL, own)
             assert own.offers(Control.STAY, total)
         await night.wait(60)
-    assert [pad.offers(Control.STAY, 80) for pad in night.live_pads()] == [True, True]
+    assert [scorepad.offers(Control.STAY, 80) for scorepad in night.live_scorepads()] == [True, True]
 
 
 async def test_the_other_scorepads_follow_when_the_newest_is_gone(night, place):
@@ -200,7 +200,7 @@ async def test_the_other_scorepads_follow_when_the_newest_is_gone(night, place):
         own = await night.command(night.bob, "pigs status")
     night.env.backend.delete_message(night.channel.id, own.id)
     await night.confirm(night.ann, await night.command(night.ann, "pigs stop"))
-    assert night.pad().offers(Control.REMATCH)
+    assert night.scorepad().offers(Control.REMATCH)
 
 
 async def test_a_refused_click_brings_an_older_scorepad_up_to_date(night, place):
@@ -208,23 +208,23 @@ async def test_a_refused_click_brings_an_older_scorepad_up_to_date(night, place)
     await night.restart()
     await night.press(night.bob, Control.JOIN, await night.command(night.ann, "pigs status"))
     await night.press(night.bob, Control.JOIN, older)
-    assert [pad.offers(Control.START) for pad in night.live_pads()] == [True, True]
+    assert [scorepad.offers(Control.START) for scorepad in night.live_scorepads()] == [True, True]
 
 
 async def test_a_double_tap_on_a_start_button_is_ignored(night, place):
     card = await night.command(night.ann, "help")
-    pad = await night.press(night.ann, Control.OPEN_AGAINST, card)
+    scorepad = await night.press(night.ann, Control.OPEN_AGAINST, card)
     second = await night.click(night.ann, Control.OPEN_AGAINST, card)
     assert not second.followups
-    assert [message.id for message in night.messages()] == [pad.id]
+    assert [message.id for message in night.messages()] == [scorepad.id]
 
 
 async def test_an_idle_challenge_that_is_accepted_at_the_last_moment_does_not_give_way(night, place):
-    pad = await night.command(night.ann, "pigs start", opponent=night.bob)
+    scorepad = await night.command(night.ann, "pigs start", opponent=night.bob)
     await night.wait(LOBBY_SECONDS + 1)
     with patch.object(night.services.publisher, "settled_link", lambda _game_id: asyncio.sleep(1, "a link")):
         await night.cleo.slash(night.channel, "chickens start")
-        await night.press(night.bob, Control.ACCEPT, pad)
+        await night.press(night.bob, Control.ACCEPT, scorepad)
         await night.wait(5)
     assert (await night.table()).phase is Phase.PLAYING
 
@@ -243,12 +243,12 @@ async def test_an_earlier_scorepad_that_is_deleted_does_not_hold_up_the_game(nig
 async def test_a_start_in_a_taken_conversation_says_why_and_shows_the_table_only_to_its_people(
     night, place, asked, begun
 ):
-    pad = await (challenge(night) if begun else night.command(night.ann, "pigs start", opponent=night.bob))
+    scorepad = await (challenge(night) if begun else night.command(night.ann, "pigs start", opponent=night.bob))
     for person, moves_down in ((night.cleo, False), (night.bob, True)):
         answer = await night.command(person, "pigs start", **asked)
         assert answer.refused
         assert "`/pigs stop`" in answer.content
-        assert (night.pad().id != pad.id) == moves_down
+        assert (night.scorepad().id != scorepad.id) == moves_down
 
 
 async def test_a_lobby_can_be_closed_by_whoever_it_invites(night, place):

@@ -33,7 +33,7 @@ async def test_no_move_at_a_table_of_three_waits_for_a_search(night, game, throw
         with counting(variant, "foresee") as searches, counting(variant, "standings") as starts:
             for control in (Control.ROLL, Control.STAY):
                 await night.press(person, control)
-                assert await night.pad_tells_it_from(chances=None)
+                assert await night.scorepad_tells_it_from(chances=None)
         assert (searches.call_count, starts.call_count) == (0, 0)
 
 
@@ -109,7 +109,7 @@ async def test_the_deadline_shown_runs_from_the_end_of_a_slow_commit(night):
     with patch.object(games, "append", slow_commit):
         await night.click(night.ann, Control.ROLL)
         await night.wait(11)
-    assert int(re.search(r"<t:(\d+)", night.pad().content)[1]) == round(began + 10 + DEFAULT_TIMER)
+    assert int(re.search(r"<t:(\d+)", night.scorepad().content)[1]) == round(began + 10 + DEFAULT_TIMER)
 
 
 @pytest.mark.engines("sqlite")

@@ -7,8 +7,9 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from bot.config import Settings
-from bot.sessions import puzzles as making
+from bot.runtime.config import Settings
+from bot.runtime.workers import no_progress
+from bot.services import puzzles as making
 from bot.storage.daily import SHARE_AGAIN_SECONDS, day_of
 from bot.storage.engines.address import parse_address
 from bot.storage.standings.periods import DAY_SECONDS
@@ -21,11 +22,10 @@ from bot.strategy.puzzles.finding import Spot
 from bot.ui.features.daily.card import OUT_OF_DATE
 from bot.ui.features.daily.controls import PuzzleControl as Puzzle
 from bot.ui.features.daily.today import CLOSED
-from bot.ui.game_kind import STILL_SOLVING
+from bot.ui.handling.services import Services
 from bot.ui.kit import limits
 from bot.ui.kit.ids import Control, custom_id
-from bot.ui.services import Services
-from bot.workers import no_progress
+from bot.ui.presenters.game_kind import STILL_SOLVING
 from tests.screens.pseudo import PSEUDO, speaking_pseudo, unmarked
 from tests.support import simulator
 from tests.support.database_contents import all_rows

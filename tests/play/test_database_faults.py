@@ -7,9 +7,9 @@ from unittest.mock import patch
 import pytest
 
 from bot.storage.engines.database import translated_errors
+from bot.ui.handling.submitting import IN_DOUBT, NOT_SAVED
 from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import BROKEN, DATABASE_DOWN
-from bot.ui.submitting import IN_DOUBT, NOT_SAVED
 from tests.support.database_faults import full, locked
 
 
@@ -77,12 +77,12 @@ async def test_a_start_that_cannot_be_saved_leaves_the_channel_free(outage, nigh
         assert (await night.command(night.ann, "pigs start")).text == str(DATABASE_DOWN)
     assert (await night.command(night.ann, "pigs start")).offers(Control.JOIN)
     await night.wait(20)
-    assert (len(night.live_pads()), len(night.services.sessions)) == (1, 1)
+    assert (len(night.live_scorepads()), len(night.services.sessions)) == (1, 1)
 
 
 async def test_a_move_that_was_saved_although_its_answer_was_lost_is_shown_and_not_doubled(night):
     await night.begin()
-    database, pad = night.services.store.database, night.pad()
+    database, scorepad = night.services.store.database, night.scorepad()
     execute = database.execute_bare
 
     async def commit_and_fail(*arguments):
@@ -93,8 +93,8 @@ async def test_a_move_that_was_saved_although_its_answer_was_lost_is_shown_and_n
     night.throws("snouter+dot")
     with patch.object(database, "execute_bare", commit_and_fail):
         assert (await night.press(night.ann, Control.ROLL)).text == str(IN_DOUBT)
-    await night.press(night.ann, Control.ROLL, pad)
-    assert night.pad().offers(Control.STAY, 10)
+    await night.press(night.ann, Control.ROLL, scorepad)
+    assert night.scorepad().offers(Control.STAY, 10)
     assert (await night.table()).throws == 1
 
 
@@ -124,4 +124,4 @@ async def test_when_the_database_is_slow_interactions_are_acknowledged_in_time_a
             await night.wait(2.5)
             assert result.deferred
             await night.wait(10)
-    assert night.pad().text.names(["Ann", "Bob"]) == await night.seated() == ["Ann", "Bob"]
+    assert night.scorepad().text.names(["Ann", "Bob"]) == await night.seated() == ["Ann", "Bob"]

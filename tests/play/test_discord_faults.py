@@ -12,15 +12,15 @@ from bot.tables.table import DOUBLE_TAP_SECONDS, StopReason
 from bot.ui.kit import permissions
 from bot.ui.kit.ids import Control
 from bot.ui.publishing.plan import BURIED, COMEBACKS
-from bot.ui.publishing.scheduling import LONGEST_RETRY_SECONDS, RETRIES, SLOW_RETRY_SECONDS
+from bot.ui.publishing.publisher import LONGEST_RETRY_SECONDS, RETRIES, SLOW_RETRY_SECONDS
 from tests.support.night import held, refusal_of
 from tests.support.simulator import at_once, deny_the_bot, send_click, slow_discord, sluggish_discord
 
 DAY = 86_400
 
 
-async def delete_pad(night):
-    night.env.backend.delete_message(night.channel.id, night.pad().id)
+async def delete_scorepad(night):
+    night.env.backend.delete_message(night.channel.id, night.scorepad().id)
     await night.env.settle()
 
 
@@ -44,9 +44,9 @@ async def game_requests_in(night, seconds):
 
 async def test_a_deleted_scorepad_comes_back(night):
     await night.begin()
-    old = night.pad()
-    await delete_pad(night)
-    assert night.pad().text == old.text
+    old = night.scorepad()
+    await delete_scorepad(night)
+    assert night.scorepad().text == old.text
     await night.finish()
     assert await night.winner()
 
@@ -54,7 +54,7 @@ async def test_a_deleted_scorepad_comes_back(night):
 async def test_the_bot_does_not_fight_a_moderator_over_a_scorepad(night):
     await night.begin()
     for _ in range(COMEBACKS + 1):
-        await delete_pad(night)
+        await delete_scorepad(night)
     assert not night.messages()
     assert (await night.command(night.ann, "pigs status")).offers(Control.ROLL)
 
@@ -85,10 +85,10 @@ async def test_start_names_a_missing_permission(night, denied):
 
 async def test_a_game_goes_on_after_the_bot_loses_the_right_to_post(night):
     await night.begin(target=50)
-    first = night.pad()
+    first = night.scorepad()
     deny_the_bot(night.env, night.channel, discord.Permissions(send_messages=True))
     await night.wait(31)  # the nudge cannot be posted
-    assert night.pad().text == first.text
+    assert night.scorepad().text == first.text
     await night.finish()
     assert await night.winner()
 
@@ -117,7 +117,7 @@ async def test_a_scorepad_that_can_be_neither_edited_nor_posted_does_not_loop(ni
 
 async def test_a_refused_click_never_becomes_the_place_where_the_scorepad_is_drawn(night):
     await night.begin(guests=[night.bob, night.cleo])
-    stale = night.pad()
+    stale = night.scorepad()
     night.throws("dot+dot")
     await night.press(night.ann, Control.ROLL)
     await night.wait(5)
@@ -135,7 +135,7 @@ async def test_nobody_times_out_while_discord_will_not_show_their_turn(night):
     await night.click(night.ann, Control.ROLL)
     await night.wait(300)
     night.env.backend.faults.clear()
-    while not any(night.bob.mention in pad.content for pad in night.live_pads()):
+    while not any(night.bob.mention in scorepad.content for scorepad in night.live_scorepads()):
         await night.wait(1)
     assert not (await night.table()).warned
     await night.wait(10)
@@ -164,7 +164,7 @@ async def test_a_click_whose_answer_is_refused_is_drawn_with_the_bots_own_token(
     night.throws("dot+dot")
     night.env.inject_error("POST", "/interactions/*", status=403)
     await night.click(night.ann, Control.ROLL)
-    assert night.pad().offers(Control.STAY, 1)
+    assert night.scorepad().offers(Control.STAY, 1)
 
 
 async def test_a_command_is_not_left_thinking_when_its_scorepad_cannot_be_posted(night):
@@ -175,7 +175,7 @@ async def test_a_command_is_not_left_thinking_when_its_scorepad_cannot_be_posted
         await night.wait(15)
     assert night.answer(status).content
     assert not night.answer(status).live
-    assert night.pad().offers(Control.ROLL)
+    assert night.scorepad().offers(Control.ROLL)
 
 
 async def test_a_deletion_that_keeps_failing_does_not_hold_up_the_new_scorepad(night):
@@ -199,16 +199,16 @@ async def test_a_game_in_a_channel_the_bot_cannot_reach_runs_out_quietly(night):
     assert await night.table() is None
     over = refusal_of(await night.last_table(), Start(night.ann.id))
     assert (await night.press(night.ann, Control.ROLL)).text == over
-    assert night.pad().offers(Control.REMATCH)
+    assert night.scorepad().offers(Control.REMATCH)
 
 
 async def test_a_scorepad_in_an_archived_thread_is_posted_again(night):
     await night.begin(timer=3600)
     await night.wait(3599)
-    archived = night.pad()
+    archived = night.scorepad()
     night.env.inject_error("PATCH", "/channels/*", status=400, code=50083, times=None)
     await night.wait(2)
-    assert night.pad().id > archived.id
+    assert night.scorepad().id > archived.id
     assert night.in_turn() is night.bob
 
 
@@ -220,7 +220,7 @@ async def test_an_expired_token_falls_back_on_the_bots_own(night, status, code):
     night.env.inject_error("PATCH", "/webhooks/*", status=status, code=code, times=None)
     await night.wait(2)
     assert held(await night.table()) == 10
-    assert night.pad().text.shows(10)
+    assert night.scorepad().text.shows(10)
 
 
 @pytest.mark.parametrize("status", [429, 500, 503])
@@ -231,7 +231,7 @@ async def test_after_errors_the_scorepad_catches_up_by_itself(night, status, fai
     night.env.inject_error("*", "*", status=status, times=failures)
     await night.click(night.ann, Control.ROLL)
     await night.wait(20)
-    assert night.pad().offers(Control.STAY, 10)
+    assert night.scorepad().offers(Control.STAY, 10)
     assert (await night.table()).throws == 1
 
 
@@ -251,7 +251,7 @@ async def test_a_lobby_whose_answer_failed_is_posted_all_the_same(night):
     start = await night.ann.slash(night.channel, "pigs start")
     await night.wait(2)
     assert night.answer(start).refused  # rather than left thinking
-    assert night.pad().offers(Control.JOIN)
+    assert night.scorepad().offers(Control.JOIN)
 
 
 @pytest.mark.parametrize("game", ["pigs", "chickens"])
@@ -267,7 +267,7 @@ async def test_a_lobby_that_discord_refused_is_shown_by_the_next_start(night, ga
 
 async def test_a_post_is_repeated_with_its_nonce_whatever_happened_meanwhile(night):
     await night.begin()
-    old = night.pad()
+    old = night.scorepad()
     night.env.inject_error("POST", "/channels/*", status=503, times=None)
     await night.wait(31)
     night.throws("dot+dot")
@@ -281,9 +281,9 @@ async def test_a_post_is_repeated_with_its_nonce_whatever_happened_meanwhile(nig
 async def test_the_nonce_of_a_deleted_message_is_not_used_again(night):
     await night.begin()
     night.env.inject_error("POST", "/channels/*", status=404, code=10008)
-    await delete_pad(night)
+    await delete_scorepad(night)
     assert len(set(nonces(night))) == 2
-    assert night.pad().offers(Control.ROLL)
+    assert night.scorepad().offers(Control.ROLL)
 
 
 async def test_a_deferred_answer_is_filled_by_editing_it(night, monkeypatch):
@@ -306,7 +306,7 @@ async def test_a_move_down_that_fails_halfway_leaves_one_scorepad(night, failing
     await night.begin()
     night.env.inject_error(*failing)
     await night.wait(30.5)
-    assert len(night.live_pads()) <= 1
+    assert len(night.live_scorepads()) <= 1
     await night.wait(5)
     assert [seen.moves for seen in night.messages()] == [{Control.ROLL}]
 
@@ -319,7 +319,7 @@ async def test_when_discord_is_slow_the_scorepad_ends_on_the_latest_state(night)
             clicks = [await night.click(guest, Control.JOIN, lobby) for guest in guests]
             clicks += [await night.click(guest, Control.LEAVE, lobby) for guest in guests[:4]]
     assert all(click.acknowledged for click in clicks)
-    assert night.pad().text.names(night.names) == await night.seated() == ["Ann", "Guest 4", "Guest 5"]
+    assert night.scorepad().text.names(night.names) == await night.seated() == ["Ann", "Guest 4", "Guest 5"]
 
 
 @pytest.mark.parametrize(
@@ -360,13 +360,15 @@ async def test_a_malformed_or_foreign_id_gets_a_private_answer(night, custom_id,
     await night.wait(DOUBLE_TAP_SECONDS)
     table = await night.table()
     custom_id = custom_id.format(game=table.id, version=table.version)
-    assert night.answer(await send_click(night.ann, night.pad().stored, custom_id, values)).private
+    assert night.answer(await send_click(night.ann, night.scorepad().stored, custom_id, values)).private
     assert await night.table() == table
 
 
 async def test_a_button_from_another_channel_moves_nothing(night):
     await night.begin()
     elsewhere = await night.command(night.ann, "pigs start", night.guild.create_text_channel("other"))
-    refusal = night.answer(await send_click(night.ann, elsewhere.stored, night.pad().button(Control.ROLL).custom_id))
+    refusal = night.answer(
+        await send_click(night.ann, elsewhere.stored, night.scorepad().button(Control.ROLL).custom_id)
+    )
     assert refusal.refused
     assert (await night.table()).throws == 0

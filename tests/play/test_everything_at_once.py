@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from bot.sessions.clocks import LONGEST_OUTAGE
 from bot.storage.schema import games, moves, results, tallies
-from bot.tables.log import Cause
+from bot.tables.entries import Cause
 from bot.tables.table import Phase
 from bot.ui.kit.ids import Control
 from tests.support.simulator import at_once, gateway_event, new_thread, send_click, set_available, set_locked
@@ -33,7 +33,7 @@ class Chaos:
         [rule] = self.random.choices(list(rules), list(rules.values()))
         channel, self.was_failing = self.random.choice(self.channels), bool(self.night.env.backend.faults)
         await rule(channel, self.random.choice(self.night.people))
-        self.seen[channel.id] += self.night.live_pads(channel)
+        self.seen[channel.id] += self.night.live_scorepads(channel)
 
     async def start(self, channel, person):
         game, target = self.random.choice([("pigs", 50), ("chickens", 1500)])
@@ -43,29 +43,29 @@ class Chaos:
         await self.answered(person.slash(channel, f"{game} start", target=target, timer=30, **against))
 
     async def fitting_click(self, channel, person):
-        pads = self.night.live_pads(channel)
-        if not pads:
+        scorepads = self.night.live_scorepads(channel)
+        if not scorepads:
             await self.start(channel, person)
-        elif usable := [button for button in pads[-1].buttons if not button.disabled]:
-            person = next((p for p in self.night.people if p.mention in pads[-1].content), person)
-            await self.answered(self.night.click(person, self.random.choice(usable), pads[-1]))
+        elif usable := [button for button in scorepads[-1].buttons if not button.disabled]:
+            person = next((p for p in self.night.people if p.mention in scorepads[-1].content), person)
+            await self.answered(self.night.click(person, self.random.choice(usable), scorepads[-1]))
         else:
             await self.night.wait(3)
 
     async def any_click(self, channel, person):
-        if pads := self.seen[channel.id][-8:]:
-            await self.answered(self.click_on(self.random.choice(pads), person))
+        if scorepads := self.seen[channel.id][-8:]:
+            await self.answered(self.click_on(self.random.choice(scorepads), person))
 
     async def race(self, channel, _person):
-        if pads := self.night.live_pads(channel):
+        if scorepads := self.night.live_scorepads(channel):
             async with at_once(self.night.env):
                 for person in self.night.people * 2:
-                    await self.click_on(pads[-1], person)
+                    await self.click_on(scorepads[-1], person)
 
-    async def click_on(self, pad, person):
-        control = self.random.choice(pad.controls)
+    async def click_on(self, scorepad, person):
+        control = self.random.choice(scorepad.controls)
         values = [self.random.choice(control.options).value] if hasattr(control, "options") else None
-        return await send_click(person, pad.stored, control.custom_id, values)
+        return await send_click(person, scorepad.stored, control.custom_id, values)
 
     async def confirmed_command(self, channel, person):
         result = await self.answered(person.slash(channel, self.random.choice(["pigs leave", "pigs stop"])))
@@ -84,8 +84,8 @@ class Chaos:
             await person.send(channel, "oink")
 
     async def delete(self, channel, _person):
-        for pad in self.night.live_pads(channel):
-            self.night.env.backend.delete_message(channel.id, pad.id)
+        for scorepad in self.night.live_scorepads(channel):
+            self.night.env.backend.delete_message(channel.id, scorepad.id)
         await self.night.env.settle()
 
     async def fault(self, _channel, _person):
@@ -124,7 +124,7 @@ class Chaos:
         return result
 
     def scorepads_of(self, game_id, channel):
-        return sum(str(game_id) in pad.buttons[0].custom_id for pad in self.night.live_pads(channel))
+        return sum(str(game_id) in scorepad.buttons[0].custom_id for scorepad in self.night.live_scorepads(channel))
 
     async def check(self):
         """A game has one scorepad, its log replays and only ever grows, and memory agrees with the database."""

@@ -31,7 +31,7 @@ async def test_help_starts_each_game_in_one_tap(night):
     shown = await night.command(night.bob, "help")
     assert [arguments_of(button) for button in shown.each(Control.OPEN)] == [[key] for key in night.services.games]
     await night.press(night.bob, shown.each(Control.OPEN_AGAINST)[-1], shown)
-    assert (night.pad().moves, night.pad().private) == ({Control.ROLL}, False)
+    assert (night.scorepad().moves, night.scorepad().private) == ({Control.ROLL}, False)
 
 
 async def test_a_lobby_shows_anyone_its_own_rules(night):
@@ -51,7 +51,7 @@ async def test_a_hint_has_the_best_three_for_its_roll_and_replaces_the_last(nigh
     values = night.services.games["chickens"].strategy.values((await night.table()).state)
     assert "1 2 3 4 4 4 5" in hint.text
     assert re.findall(r"([\d.]+)%", hint.text) == [f"{100 * value:.1f}" for value in sorted(values.values())[:-4:-1]]
-    assert [message.id for message in night.channel.history(viewer=night.ann)] == [night.pad().id, hint.id]
+    assert [message.id for message in night.channel.history(viewer=night.ann)] == [night.scorepad().id, hint.id]
 
 
 async def test_a_hint_that_came_late_does_not_take_the_scorepad_with_it(night, monkeypatch):

@@ -29,7 +29,7 @@ async def test_each_button_begins_with_its_english_label(night):
     await night.confirm(night.ann, screens[-1])
     screens.append(await night.quick_win(night.ann, night.bob))
     await night.begin()
-    screens += [night.pad(), await night.press(night.ann, Control.ROLL)]
+    screens += [night.scorepad(), await night.press(night.ann, Control.ROLL)]
     for control, label in LABELS.items():
         beginnings = {button.label[: len(label)] for screen in screens for button in screen.each(control)}
         assert beginnings == {label}

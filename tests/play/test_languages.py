@@ -40,7 +40,7 @@ async def test_both_games_are_played_through_in_the_language_of_whoever_opened_t
         await night.begin(game, target=target)
         await night.restart()
         await night.wait(31)
-        assert title(night, language, game) in night.pad().text
+        assert title(night, language, game) in night.scorepad().text
         assert title(night, language, game) in (await night.finish()).text
 
 

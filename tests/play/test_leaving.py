@@ -1,4 +1,4 @@
-from bot.tables.requests import Leave, Stop
+from bot.tables.seating import Leave, Stop
 from bot.tables.table import DOUBLE_TAP_SECONDS, Phase
 from bot.ui.kit.ids import Control
 from tests.support.night import refusal_of
@@ -8,7 +8,7 @@ async def test_leaving_a_lobby_needs_no_confirmation(night):
     await night.command(night.ann, "pigs start")
     await night.press(night.bob, Control.JOIN)
     assert not (await night.command(night.ann, "pigs leave")).controls
-    assert night.pad().text.names(night.names) == await night.seated() == ["Bob"]
+    assert night.scorepad().text.names(night.names) == await night.seated() == ["Bob"]
 
 
 async def test_leaving_a_game_asks_first_and_counts_as_a_loss(night):
@@ -16,7 +16,7 @@ async def test_leaving_a_game_asks_first_and_counts_as_a_loss(night):
     await night.everyone_throws()
     question = await night.command(night.bob, "pigs leave")
     assert question.private
-    assert night.pad().offers(Control.ROLL)
+    assert night.scorepad().offers(Control.ROLL)
     assert not (await night.confirm(night.bob, question)).controls
     assert await night.winner() == "Ann"
     assert (await night.last_table()).current.out == (1,)
@@ -34,7 +34,7 @@ async def test_cancel_changes_nothing(night):
 
 async def test_someone_else_leaving_does_not_spoil_the_click_of_the_player_in_turn(night):
     await night.begin(guests=[night.bob, night.cleo])
-    earlier = night.pad()
+    earlier = night.scorepad()
     await night.confirm(night.bob, await night.command(night.bob, "pigs leave"))
     night.throws("dot+plain")
     await night.press(night.ann, Control.ROLL, earlier)
@@ -46,7 +46,7 @@ async def test_someone_else_leaving_does_not_spoil_the_click_of_the_player_in_tu
 async def test_computers_do_not_play_on_alone(night):
     await night.begin("chickens", guests=[], computers=2)
     await night.confirm(night.ann, await night.command(night.ann, "chickens leave"))
-    assert night.pad().offers(Control.REMATCH)
+    assert night.scorepad().offers(Control.REMATCH)
     assert await night.table() is None
 
 
@@ -59,9 +59,9 @@ async def test_a_moderator_stops_a_game_without_a_result(night):
     assert question.private
     await night.confirm(moderator, question)
     assert (await night.last_table()).phase is Phase.STOPPED
-    assert night.pad().offers(Control.REMATCH)
-    assert night.pad().text.about("Mod")
-    assert not night.pad().offers(Control.REVIEW)
+    assert night.scorepad().offers(Control.REMATCH)
+    assert night.scorepad().text.about("Mod")
+    assert not night.scorepad().offers(Control.REVIEW)
     board = await night.command(night.bob, "leaderboard", game="pigs")
     assert not board.text.names(night.names)
     assert "/pigs start" in board.text
@@ -82,7 +82,7 @@ async def test_a_lobbys_starter_may_close_it_but_a_guest_may_not(night):
     assert (await night.command(night.cleo, "pigs stop")).text == not_allowed
     assert not (await night.command(night.bob, "pigs stop")).controls
     assert (await night.last_table()).phase is Phase.CLOSED
-    assert not night.pad().live
+    assert not night.scorepad().live
 
 
 async def test_a_starter_who_has_left_the_lobby_cannot_close_it(night):
@@ -119,7 +119,7 @@ async def test_an_old_confirm_does_not_touch_the_next_game(night):
     await night.begin()
     await night.wait(DOUBLE_TAP_SECONDS)
     assert (await night.confirm(night.ann, questions[1])).text == over
-    assert night.pad().offers(Control.ROLL)
+    assert night.scorepad().offers(Control.ROLL)
 
 
 async def test_a_double_tap_on_confirm_says_nothing_more(night):

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from bot.games.rules import MAX_SEATS
-from bot.tables.levels import NAMES, Level
-from bot.tables.requests import Join, Start
-from bot.tables.table import LOBBY_SECONDS, Options, Person, Phase
+from bot.tables.requests import Start
+from bot.tables.seating import Join
+from bot.tables.table import COMPUTER_NAMES, LOBBY_SECONDS, Level, Options, Person, Phase
 from bot.ui.kit.ids import Control
 from tests.support.night import refusal_of
 from tests.support.seen import Text
@@ -18,17 +18,19 @@ async def lobby(night):
 
 
 def menu(night, change):
-    return {line.value: line for line in night.pad().select(Control.CHANGE).options if line.value.startswith(change)}
+    return {
+        line.value: line for line in night.scorepad().select(Control.CHANGE).options if line.value.startswith(change)
+    }
 
 
 async def assert_seated(night, *names):
     assert await night.seated() == list(names)
-    assert night.pad().text.names([*night.names, *NAMES.values()]) == list(names)
+    assert night.scorepad().text.names([*night.names, *COMPUTER_NAMES.values()]) == list(names)
 
 
 async def assert_closed(night):
     assert (await night.last_table()).phase is Phase.CLOSED
-    assert night.pad().offered == {Control.OPEN}
+    assert night.scorepad().offered == {Control.OPEN}
 
 
 async def test_the_starter_is_seated_and_cannot_start_alone(night, lobby):
@@ -45,8 +47,8 @@ async def test_anyone_seated_may_start_but_nobody_else(night, lobby):
     assert refusal.private
     assert refusal.text == refusal_of(await night.table(), Start(night.cleo.id))
     await night.press(night.bob, Control.START)
-    assert night.pad().id == lobby.id
-    assert night.pad().moves == {Control.ROLL}
+    assert night.scorepad().id == lobby.id
+    assert night.scorepad().moves == {Control.ROLL}
 
 
 async def test_people_who_join_together_all_get_a_seat_until_the_table_is_full(night, lobby):
@@ -65,7 +67,7 @@ async def test_computers_come_in_one_tap_or_by_level_and_go_again(night, lobby):
     await night.add_computer(night.ann, "beginner")
     levels = [Level.STEADY, Level.PERFECT, Level.BEGINNER]
     assert [player.level for player in (await night.table()).seated] == [None, *levels]
-    steady, *others = (NAMES[level] for level in levels)
+    steady, *others = (COMPUTER_NAMES[level] for level in levels)
     await assert_seated(night, "Ann", steady, *others)
     await night.choose(night.ann, Control.CHANGE, next(iter(menu(night, "remove"))))
     await assert_seated(night, "Ann", *others)
@@ -74,7 +76,7 @@ async def test_computers_come_in_one_tap_or_by_level_and_go_again(night, lobby):
 async def test_the_menus_of_the_first_release_still_work(night, lobby):
     table = await night.table()
     await send_click(night.ann, lobby.stored, f"t1:level:{table.id}:{table.version}", ["perfect"])
-    await assert_seated(night, "Ann", NAMES[Level.PERFECT])
+    await assert_seated(night, "Ann", COMPUTER_NAMES[Level.PERFECT])
     await send_click(night.ann, lobby.stored, f"t1:remove:{table.id}", ["1"])
     await assert_seated(night, "Ann")
 
@@ -118,7 +120,7 @@ async def test_a_double_tap_adds_one_computer(night, lobby):
     async with at_once(night.env):
         for _ in range(2):
             await night.click(night.ann, Control.ADD, lobby)
-    await assert_seated(night, "Ann", NAMES[Level.STEADY])
+    await assert_seated(night, "Ann", COMPUTER_NAMES[Level.STEADY])
 
 
 async def test_the_lobby_closes_when_its_last_person_leaves(night, lobby):
@@ -132,7 +134,7 @@ async def test_a_lobby_closes_after_ten_idle_minutes(night, lobby):
     await night.wait(LOBBY_SECONDS - 1)
     await night.press(night.bob, Control.JOIN)
     await night.wait(LOBBY_SECONDS - 1)
-    assert night.pad().offers(Control.START)
+    assert night.scorepad().offers(Control.START)
     await night.wait(2)
     await assert_closed(night)
 
@@ -140,7 +142,7 @@ async def test_a_lobby_closes_after_ten_idle_minutes(night, lobby):
 async def test_a_lobby_waits_for_one_timer_if_that_is_longer(night):
     await night.command(night.ann, "pigs start", timer=7200)
     await night.wait(7199)
-    assert night.pad().offers(Control.JOIN)
+    assert night.scorepad().offers(Control.JOIN)
     await night.wait(2)
     await assert_closed(night)
     assert (await night.press(night.bob, Control.OPEN)).offers(Control.JOIN)
@@ -155,7 +157,7 @@ async def test_a_second_start_shows_the_open_lobby(night, lobby):
 async def test_a_challenge_replaces_ones_own_empty_lobby_but_nobody_elses(night, lobby):
     assert (await night.command(night.bob, "pigs start", computer="steady")).refused
     assert (await night.command(night.ann, "pigs start", opponent=night.bob)).offers(Control.ACCEPT)
-    assert len(night.live_pads()) == 1
+    assert len(night.live_scorepads()) == 1
 
 
 @pytest.mark.parametrize("game", ["pigs", "chickens"])
@@ -173,24 +175,26 @@ async def test_two_starts_at_once_open_one_table(night):
     async with at_once(night.env):
         results = [await person.slash(night.channel, "pigs start") for person in (night.ann, night.bob)]
     assert all(result.acknowledged for result in results)
-    assert len(night.live_pads()) == 1
+    assert len(night.live_scorepads()) == 1
 
 
 async def test_each_channel_has_its_own_game(night, lobby):
     other = await night.command(night.ann, "chickens start", night.guild.create_text_channel("other"))
     assert other.offers(Control.JOIN)
-    assert night.pad().id == lobby.id
+    assert night.scorepad().id == lobby.id
 
 
 async def test_options_show_in_the_lobby_and_on_the_scorepad(night):
     await night.command(night.ann, "chickens start", target=2500, timer=300, hot_dice=True, coach=True)
     table = await night.table()
     assert table.options == Options(2500, frozenset({"hot_dice"}), 300, coach=True)
-    assert night.pad().text.shows(5)  # minutes
+    assert night.scorepad().text.shows(5)  # minutes
     [hot_dice] = (rule for rule in table.rules.house_rules if rule.key == "hot_dice")
     for person, control in [(night.bob, Control.JOIN), (night.bob, Control.START)]:
         text = (await night.press(person, control)).text
         assert text.about(night.services.games["chickens"].presenter.title).shows(2500)
         assert str(hot_dice.title) in text
         for other in ({"house": frozenset()}, {"house": frozenset({"hot_dice", "final_round"})}, {"coach": False}):
-            assert await night.pad_tells_it_from(setup=replace(table.setup, options=replace(table.options, **other)))
+            assert await night.scorepad_tells_it_from(
+                setup=replace(table.setup, options=replace(table.options, **other))
+            )

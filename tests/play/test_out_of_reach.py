@@ -10,10 +10,10 @@ from discord.gateway import DiscordWebSocket, KeepAliveHandler
 
 from bot.sessions.clocks import LONGEST_OUTAGE
 from bot.tables.table import StopReason
-from bot.ui import reach
+from bot.ui.connection import reach
 from bot.ui.kit import permissions
 from bot.ui.kit.ids import Control
-from bot.ui.publishing.scheduling import SLOW_RETRY_SECONDS
+from bot.ui.publishing.publisher import SLOW_RETRY_SECONDS
 from tests.support.simulator import (
     gateway_event,
     new_thread,

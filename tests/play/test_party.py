@@ -46,13 +46,13 @@ def private(night, person):
 async def test_a_whole_party_with_its_own_dice_has_one_winner_a_true_record_and_no_rating(night):
     guests = [night.bob, night.cleo, night.member("Dev")]
     await begin(night, guests=guests, target=50, pace=4)
-    while night.pad().live:
+    while night.scorepad().live:
         await night.wait(4)
         table = (await night.update()).table
         for seat, person in enumerate((night.ann, *guests)):
             if table.live and table.state.may_stay(seat) and table.state.total > 5 * seat:
                 await night.press(person, STAY)
-    winner, podium = await night.winner(), night.pad()
+    winner, podium = await night.winner(), night.scorepad()
     assert len(podium.text.mentions) == 1
     assert all(len(private(night, person)) <= 1 for person in night.people)
     stored = await night.stored(table.id)
@@ -81,11 +81,11 @@ async def test_a_whole_party_with_its_own_dice_has_one_winner_a_true_record_and_
 async def test_a_crowd_stays_at_once_in_few_commits_and_a_crash_loses_none(night):
     guests = [night.member(f"Guest {number}") for number in range(12)]
     await begin(night, FIVE, guests=guests)
-    games, pad = night.services.store.games, night.pad()
+    games, scorepad = night.services.store.games, night.scorepad()
     with patch.object(games, "append", wraps=games.append) as commit:
         async with simulator.at_once(night.env):
             for guest in guests:
-                await night.click(guest, STAY, pad)
+                await night.click(guest, STAY, scorepad)
     assert commit.call_count <= 2
     assert all(private(night, guest)[0].shows(5) for guest in guests)
     await night.restart(down_for=600)
@@ -119,16 +119,16 @@ class TestOnOneEngine:
         await night.command(night.ann, "settings server", threads=True)
         notice = await night.command(night.ann, "pigs party", target=50)
         [thread] = night.channel.threads
-        await night.press(night.bob, Control.JOIN, night.pad(thread))
-        await night.press(night.ann, Control.START, night.pad(thread))
+        await night.press(night.bob, Control.JOIN, night.scorepad(thread))
+        await night.press(night.ann, Control.START, night.scorepad(thread))
         await throw(night, FIVE)
-        await night.press(night.ann, STAY, night.pad(thread))
+        await night.press(night.ann, STAY, night.scorepad(thread))
         await throw(night, SIXTY)
         assert [seen.text.names(night.names) for seen in night.messages() if seen.id == notice.id] == [["Bob"]]
 
     async def test_a_stay_on_an_earlier_screen_counts_until_the_round_ends(self, night):
         await begin(night, FIVE)
-        earlier = night.pad()
+        earlier = night.scorepad()
         await throw(night, TWENTY)
         await night.press(night.bob, STAY, earlier)
         await throw(night, PIG_OUT, ONE)
@@ -163,9 +163,9 @@ class TestOnOneEngine:
             night.throws(FIVE)
             with simulator.sluggish_discord(night.env, delay):
                 await night.wait(1 + delay - 0.5)
-                assert not night.pad().offers(STAY, 5 * count)
+                assert not night.scorepad().offers(STAY, 5 * count)
                 await night.wait(0.5)
-                assert night.pad().offers(STAY, 5 * count)
+                assert night.scorepad().offers(STAY, 5 * count)
             await night.wait(DEFAULT_PACE - 1)
             assert (await night.table()).throws == count
 
@@ -173,34 +173,34 @@ class TestOnOneEngine:
         await begin(night, FIVE, guests=[night.bob], target=50)
         assert (await night.press(night.cleo, STAY)).refused
         await night.press(night.cleo, Control.JOIN)
-        buried = night.pad()
+        buried = night.scorepad()
         assert buried.text.about("Cleo")
         for _ in range(5):
             await night.bob.send(night.channel, "oink")
         await throw(night, SIXTY)
-        assert night.pad().id > buried.id
+        assert night.scorepad().id > buried.id
         await throw(night, f"{FIVE} {FIVE}", f"{PIG_OUT} {ONE}")
         assert (await night.winner(), (await state(night)).scores) == ("Bob", (65, 65, 0))
 
     async def test_a_deserted_party_ends_unless_someone_presses_anything(self, night):
         await begin(night, *(ONE, PIG_OUT) * 2, ONE)
-        warning = night.pad().content.splitlines()[0]
+        warning = night.scorepad().content.splitlines()[0]
         await night.press(night.bob, MY_SCORE)
-        assert warning not in night.pad().content
+        assert warning not in night.scorepad().content
         await throw(night, PIG_OUT, *(ONE, PIG_OUT) * 3)
         assert (await night.last_table()).phase is Phase.STOPPED
-        assert night.pad().offered == {Control.REMATCH, Control.RECORD}
+        assert night.scorepad().offered == {Control.REMATCH, Control.RECORD}
 
     async def test_status_leave_forget_me_and_stop(self, night):
         dev = night.member("Dev")
         await begin(night, FIVE, guests=[night.bob, night.cleo, dev])
-        before = night.pad()
+        before = night.scorepad()
         assert "/pigs status" in (await night.command(night.bob, "chickens start")).content
-        assert (await night.command(night.bob, "pigs status")).id == night.pad().id != before.id
+        assert (await night.command(night.bob, "pigs status")).id == night.scorepad().id != before.id
         await night.confirm(night.bob, await night.command(night.bob, "pigs leave"))
         await night.press(night.cleo, STAY)
         await night.confirm(night.cleo, await night.command(night.cleo, "forget-me"))
-        assert night.pad().text.names(night.names) == ["Ann", "Dev"]
+        assert night.scorepad().text.names(night.names) == ["Ann", "Dev"]
         assert (await night.command(dev, "pigs stop")).refused
         await night.confirm(night.ann, await night.command(night.ann, "pigs stop"))
         assert ((await night.last_table()).phase, await night.seated()) == (Phase.STOPPED, ["Ann", "Bob", "", "Dev"])
@@ -232,4 +232,4 @@ async def test_a_tie_that_a_departure_ends_is_not_put_down_to_a_throw(night):
     await throw(night, SIXTY, f"{PIG_OUT} {PIG_OUT}")
     await night.confirm(night.ann, await night.command(night.ann, "pigs leave"))
     assert await night.winner() == "Bob"
-    assert str(night.services.games["pigs"].presenter.name_throw(PIG_OUT)) not in night.pad().text
+    assert str(night.services.games["pigs"].presenter.name_throw(PIG_OUT)) not in night.scorepad().text

@@ -35,10 +35,10 @@ async def test_pictures_are_uploaded_once_and_again_only_if_redrawn(night, monke
 async def test_a_throw_is_pictured_without_an_upload(night, game, throw, pictured):
     await night.begin(game)
     night.throws(throw)
-    pad = await night.press(night.ann, Control.ROLL)
-    assert re.findall(EMOJI, pad.text) == pictured
-    assert not pad.attachments
-    assert game == "chickens" or "/emojis/" in str([embed.to_dict() for embed in pad.embeds])
+    scorepad = await night.press(night.ann, Control.ROLL)
+    assert re.findall(EMOJI, scorepad.text) == pictured
+    assert not scorepad.attachments
+    assert game == "chickens" or "/emojis/" in str([embed.to_dict() for embed in scorepad.embeds])
 
 
 async def test_if_discord_refuses_the_pictures_text_does_the_job(night):

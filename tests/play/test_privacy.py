@@ -1,6 +1,6 @@
 import pytest
 
-from bot.sessions.retention import KEEP_DAYS
+from bot.services.retention import KEEP_DAYS
 from bot.storage.schema import games, metadata
 from bot.ui.kit.ids import Control
 from bot.ui.kit.text import FORMER_PLAYER
@@ -37,7 +37,7 @@ async def test_forget_me_erases_a_person_and_leaves_the_others_results_whole(nig
 async def test_forget_me_in_the_middle_of_a_game(night, guests):
     await night.begin(guests=[night.bob, night.cleo][:guests], target=50)
     await forget(night, night.bob)
-    assert "Bob" not in night.pad().text
+    assert "Bob" not in night.scorepad().text
     await night.restart()
     assert str(FORMER_PLAYER) in (await night.finish()).text
     assert str(night.bob.id) not in await everything_stored(night)

@@ -23,7 +23,7 @@ async def test_old_buttons_work_after_a_restart_at_every_step(night, game):
         await night.press(person, control, lobby)
     for _ in range(4):
         await night.restart()
-        if night.live_pads():
+        if night.live_scorepads():
             await night.move()
     final = await night.finish()
     await night.restart()
@@ -49,7 +49,7 @@ async def test_nobody_times_out_because_the_bot_was_down(night):
     await night.wait(85)
     await night.restart(down_for=86_400)
     await night.wait(85)
-    assert night.pad(other).offers(Control.JOIN)
+    assert night.scorepad(other).offers(Control.JOIN)
     assert night.in_turn() is night.ann
     await night.wait(10)
     assert night.in_turn() is night.bob
@@ -70,17 +70,17 @@ async def test_a_scorepad_that_fell_behind_is_redrawn(night, throw, expected):
     night.throws(throw)
     night.env.inject_error("*", "*", times=None)
     await night.click(night.ann, Control.ROLL)
-    assert not night.pad().offers(*expected)
+    assert not night.scorepad().offers(*expected)
     night.env.backend.faults.clear()
     await night.restart()
-    assert night.pad().offers(*expected)
+    assert night.scorepad().offers(*expected)
 
 
 async def test_a_scorepad_deleted_while_the_bot_was_down_comes_back(night):
     await night.begin()
-    del night.env.backend.messages[night.channel.id][night.pad().id]
+    del night.env.backend.messages[night.channel.id][night.scorepad().id]
     await night.restart()
-    assert night.pad().offers(Control.ROLL)
+    assert night.scorepad().offers(Control.ROLL)
 
 
 async def test_a_move_down_that_a_crash_cut_short_is_repeated_with_the_same_nonce(night):
@@ -102,7 +102,7 @@ async def test_redrawing_many_scorepads_keeps_to_the_rate_limit_and_delays_no_cl
         await night.wait(0.5)
     before = len(night.env.http_requests)
     await night.restart()
-    assert "Bob" in (await night.press(night.bob, Control.JOIN, night.pad(channels[0]))).text  # last in the queue
+    assert "Bob" in (await night.press(night.bob, Control.JOIN, night.scorepad(channels[0]))).text  # last in the queue
     await night.wait(1)
     assert PER_SECOND <= len(bot_token_requests(night, before)) <= PER_SECOND + BURST < 50
     await night.wait(3)

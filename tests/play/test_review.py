@@ -29,7 +29,7 @@ async def reviewed(night):
 async def ask(night, person, control, *values):
     """Presses a control of the last game, whether or not its scorepad shows it."""
     identity = custom_id(control, (await night.last_table()).id)
-    return night.answer(await simulator.send_click(person, night.pad().stored, identity, list(values) or None))
+    return night.answer(await simulator.send_click(person, night.scorepad().stored, identity, list(values) or None))
 
 
 def points(chance):
@@ -198,6 +198,8 @@ async def test_a_game_that_is_set_aside_keeps_its_secret_since_it_may_resume(nig
     await night.begin()
     table = await night.table()
     await night.services.store.games.set_aside(table.id, 0)
-    dice = night.answer(await simulator.send_click(night.bob, night.pad().stored, custom_id(Control.DICE, table.id)))
+    dice = night.answer(
+        await simulator.send_click(night.bob, night.scorepad().stored, custom_id(Control.DICE, table.id))
+    )
     assert fingerprint(table.setup.secret) in dice.text
     assert table.setup.secret.hex() not in dice.text

@@ -8,9 +8,9 @@ from functools import cache
 import pytest
 
 from bot import catalog
-from bot.sessions import fair_queue, reviews
-from bot.sessions.fair_queue import FairQueue
-from bot.sessions.reviews import Reviews
+from bot.services import fair_queue, reviews
+from bot.services.fair_queue import FairQueue
+from bot.services.reviews import Reviews
 from bot.storage import games
 from bot.tables.requests import Change
 from bot.tables.table import NO_SERVER, Table

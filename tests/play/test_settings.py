@@ -50,16 +50,16 @@ async def test_with_threads_on_one_channel_runs_several_tables(night):
     titles = {key: str(game.presenter.title) for key, game in night.services.games.items()}
     assert Text(pigs.name).names([*night.names, *titles.values()]) == [titles["pigs"]]
     assert Text(chickens.name).names([*night.names, *titles.values()]) == [titles["chickens"]]
-    assert not night.live_pads()
+    assert not night.live_scorepads()
     for control in (Control.JOIN, Control.START):
-        await night.press(night.bob, control, night.pad(pigs))
+        await night.press(night.bob, control, night.scorepad(pigs))
     assert pigs.mention in (await night.command(night.ann, "pigs status")).text
     await night.press(night.bob, Control.REMATCH, await night.finish(pigs))
     review = await night.command(night.cleo, "review")
     assert review.attachments
     assert titles["pigs"] in review.text
-    assert night.pad(pigs).offers(Control.JOIN)
-    assert night.pad(chickens).offers(Control.JOIN)
+    assert night.scorepad(pigs).offers(Control.JOIN)
+    assert night.scorepad(chickens).offers(Control.JOIN)
     assert len(night.channel.threads) == 2
 
 

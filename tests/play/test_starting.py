@@ -3,8 +3,7 @@
 import pytest
 
 from bot.games.rules import MAX_SEATS
-from bot.tables.levels import NAMES, Level
-from bot.tables.table import Phase, StopReason
+from bot.tables.table import COMPUTER_NAMES, Level, Phase, StopReason
 from bot.ui.kit.ids import Control
 from tests.support.simulator import at_once, notified
 
@@ -52,7 +51,7 @@ async def test_being_challenged_makes_nobody_a_member_and_can_be_forgotten(night
 async def test_a_challenge_in_its_own_thread_pings_there(night):
     await night.command(night.ann, "settings server", threads=True)
     await night.command(night.ann, "pigs start", opponent=night.bob)
-    assert night.pad(night.channel.threads[0]).offers(Control.ACCEPT)
+    assert night.scorepad(night.channel.threads[0]).offers(Control.ACCEPT)
     assert pinged(night) == [night.bob.id]
 
 
@@ -75,7 +74,7 @@ async def test_a_computer_begins_at_once_and_so_does_its_rematch(night, level):
     night.throws("jowler+jowler")
     assert (await night.press(night.ann, Control.REMATCH, await night.finish())).moves == {Control.ROLL}
     table = await night.table()
-    assert (await night.seated(), table.options.target, table.timed) == (["Ann", NAMES[level]], 50, False)
+    assert (await night.seated(), table.options.target, table.timed) == (["Ann", COMPUTER_NAMES[level]], 50, False)
 
 
 async def won(night, guests, computers=0):
@@ -89,10 +88,10 @@ async def test_a_rematch_calls_the_same_people_back_and_begins_when_all_are(nigh
     await night.press(night.bob, Control.REMATCH, final)
     assert pinged(night) == [night.ann.id, night.cleo.id]
     await night.press(night.cleo, Control.REMATCH, final)
-    assert night.pad().text.mentions == [night.ann.mention]
+    assert night.scorepad().text.mentions == [night.ann.mention]
     await night.press(night.ann, Control.JOIN)
     assert (await night.table()).phase is Phase.PLAYING
-    assert sorted(await night.seated()) == sorted(["Ann", "Bob", "Cleo", NAMES[Level.STEADY]])
+    assert sorted(await night.seated()) == sorted(["Ann", "Bob", "Cleo", COMPUTER_NAMES[Level.STEADY]])
 
 
 async def test_friends_who_press_rematch_together_and_twice_are_all_seated_without_a_word(night):
@@ -100,13 +99,13 @@ async def test_friends_who_press_rematch_together_and_twice_are_all_seated_witho
     async with at_once(night.env):
         clicks = [await night.click(person, Control.REMATCH, final) for person in (night.ann, night.bob) * 2]
     assert not any(answer and answer.private for answer in map(night.answer, clicks))
-    assert night.pad().moves == {Control.ROLL}
+    assert night.scorepad().moves == {Control.ROLL}
 
 
 async def test_a_spectators_rematch_calls_nobody(night):
     lobby = await night.press(night.cleo, Control.REMATCH, await won(night, [night.bob], computers=1))
     assert lobby.offers(Control.START)
-    assert (pinged(night), await night.seated()) == ([], ["Cleo", NAMES[Level.STEADY]])
+    assert (pinged(night), await night.seated()) == ([], ["Cleo", COMPUTER_NAMES[Level.STEADY]])
 
 
 async def test_a_rematch_keeps_its_seats_and_can_begin_without_everyone(night):
@@ -122,10 +121,10 @@ async def test_a_game_in_its_own_thread_reports_to_the_channel_and_a_dropped_rem
     await night.command(night.ann, "settings server", threads=True)
     notice = await night.command(night.bob, "pigs start", target=50, opponent=night.cleo)
     [thread] = night.channel.threads
-    await night.press(night.cleo, Control.ACCEPT, night.pad(thread))
+    await night.press(night.cleo, Control.ACCEPT, night.scorepad(thread))
     night.throws("dot+plain", "jowler+jowler")
     await night.press(night.bob, Control.REMATCH, await night.finish(thread))
-    await night.press(night.bob, Control.LEAVE, night.pad(thread))
+    await night.press(night.bob, Control.LEAVE, night.scorepad(thread))
     [result] = (seen for seen in night.messages() if seen.id == notice.id)
     assert result.text.names(night.names) == ["Cleo"]
     assert result.text.shows(60)

@@ -25,7 +25,7 @@ async def assert_told_of_a_timeout(night):
     assert table.warned == {0}
     assert table.headline[0].kind is Happened.TIMED_OUT
     stay = table.headline[0]._replace(kind=Happened.BANKED)
-    assert await night.pad_tells_it_from(headline=(stay,), recent=(*table.recent[:-1], stay))
+    assert await night.scorepad_tells_it_from(headline=(stay,), recent=(*table.recent[:-1], stay))
 
 
 async def chat(night, messages=BURIED):
@@ -36,14 +36,14 @@ async def chat(night, messages=BURIED):
 @pytest.mark.parametrize(("timer", "patience"), [(90, 30), (15, 5), (86_400, 60)])
 async def test_a_slow_player_is_pinged_at_the_bottom_of_the_channel(night, timer, patience):
     await night.begin(timer=timer)
-    first = night.pad()
+    first = night.scorepad()
     await night.wait(patience - 0.5)
     assert pings(night) == []
     await night.wait(1)
     assert pings(night) == [[night.ann.id]]
-    [pad] = night.messages()
-    assert pad.id > first.id
-    assert pad.text == first.text
+    [scorepad] = night.messages()
+    assert scorepad.id > first.id
+    assert scorepad.text == first.text
 
 
 async def test_a_player_is_pinged_once_a_turn_even_across_a_restart(night):
@@ -70,11 +70,11 @@ async def test_with_pings_off_nobody_is_notified(night):
 
 async def test_a_buried_scorepad_moves_down_silently_when_the_turn_changes(night):
     await night.begin()
-    first = night.pad()
+    first = night.scorepad()
     await chat(night)
     night.throws("dot+dot")
     await night.press(night.ann, Control.ROLL)
-    assert night.pad().id == first.id
+    assert night.scorepad().id == first.id
     await night.press(night.ann, Control.STAY)
     assert night.messages()[-1].text.mentions == [night.bob.mention]
     assert len(night.messages()) == BURIED + 1
@@ -84,7 +84,7 @@ async def test_a_buried_scorepad_moves_down_silently_when_the_turn_changes(night
 async def test_status_brings_the_scorepad_down_for_anyone(night):
     assert "/pigs start" in (await night.command(night.cleo, "pigs status")).text
     await night.begin()
-    old = night.pad()
+    old = night.scorepad()
     await chat(night, 1)
     moved = await night.command(night.cleo, "pigs status")
     assert [seen.text for seen in night.messages()] == ["oink", old.text]
@@ -103,7 +103,7 @@ async def test_a_timeout_banks_what_the_player_holds(night, game, throw, banked)
     await night.wait(2)
     table = await night.table()
     assert (table.current.scores, table.recent[-1]) == ((banked, 0), Event(Happened.TIMED_OUT, 0, banked))
-    assert night.pad().text.about("Ann").shows(banked)
+    assert night.scorepad().text.about("Ann").shows(banked)
     await assert_told_of_a_timeout(night)
     assert night.in_turn() is night.bob
 
@@ -115,11 +115,11 @@ async def test_two_timeouts_in_a_row_remove_a_player_and_play_goes_on(night):
     await assert_told_of_a_timeout(night)
     await night.press(night.bob, Control.ROLL)
     await night.press(night.cleo, Control.ROLL)
-    assert await night.pad_tells_it_from(warned=frozenset())
+    assert await night.scorepad_tells_it_from(warned=frozenset())
     await night.wait(91)
     state = (await night.table()).current
     assert state.out == (0,)
-    assert await night.pad_tells_it_from(state=replace(state, out=()))
+    assert await night.scorepad_tells_it_from(state=replace(state, out=()))
     assert night.in_turn() is night.bob
 
 

@@ -6,9 +6,8 @@ import pytest
 
 from bot.games.pigs import kind_of
 from bot.games.rules import Happened, Verb
-from bot.tables.levels import NAMES, Level
 from bot.tables.requests import Play
-from bot.tables.table import DOUBLE_TAP_SECONDS, Options
+from bot.tables.table import COMPUTER_NAMES, DOUBLE_TAP_SECONDS, Level, Options
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GOLD
 from tests.support.night import held, refusal_of
@@ -18,17 +17,17 @@ from tests.support.simulator import at_once
 GAMES = ["pigs", "chickens"]
 
 
-def assert_choice(pad, *, roll, stay):
+def assert_choice(scorepad, *, roll, stay):
     """Between rolling so many dice and staying on so many points."""
-    assert pad.moves == {Control.ROLL, Control.STAY}
-    assert pad.offers(Control.ROLL, roll)
-    assert pad.offers(Control.STAY, stay)
+    assert scorepad.moves == {Control.ROLL, Control.STAY}
+    assert scorepad.offers(Control.ROLL, roll)
+    assert scorepad.offers(Control.STAY, stay)
 
 
 @pytest.mark.parametrize("game", GAMES)
 async def test_three_people_play_from_lobby_to_leaderboard_on_one_message(night, game):
     await night.begin(game, [night.bob, night.cleo], **({"target": 3000} if game == "chickens" else {}))
-    first = night.pad()
+    first = night.scorepad()
     final = await night.finish()
     assert [seen.id for seen in night.messages()] == [first.id]
     assert final.offered >= {Control.REMATCH, Control.REVIEW, Control.RECORD}
@@ -67,39 +66,39 @@ async def test_a_computer_moves_at_a_pace_people_can_follow(night):
     await night.begin(guests=[], computers=1)
     night.throws("dot+plain", "razorback+dot")
     await night.press(night.ann, Control.ROLL)
-    waiting = night.pad()
-    assert NAMES[Level.STEADY] in waiting.content
+    waiting = night.scorepad()
+    assert COMPUTER_NAMES[Level.STEADY] in waiting.content
     assert not waiting.moves
     await night.wait(1.4)
-    assert night.pad().text == waiting.text
+    assert night.scorepad().text == waiting.text
     await night.wait(0.2)
     assert held(await night.table()) == 5
-    assert night.pad().text.shows(5, 5)  # thrown, and at stake
+    assert night.scorepad().text.shows(5, 5)  # thrown, and at stake
 
 
 async def test_the_scorepad_tells_a_turn_of_pigs(night):
     await night.begin()
     night.throws("razorback+snouter", "trotter+trotter", "dot+dot", "dot+plain")
-    pad = await night.press(night.ann, Control.ROLL)
-    assert str(night.services.games["pigs"].presenter.kinds[kind_of("snouter+razorback")]) in pad.text
-    assert pad.text.shows(15, 15)  # thrown, and at stake
-    pad = await night.press(night.ann, Control.ROLL)
-    assert pad.moves == {Control.ROLL, Control.STAY}
-    assert pad.offers(Control.STAY, 35)
-    assert pad.text.shows(35, 21)  # held, and the chance to bust
-    assert f"<t:{night.env.now().timestamp() + 90:.0f}:" in pad.text
-    pad = await night.press(night.ann, Control.STAY)
+    scorepad = await night.press(night.ann, Control.ROLL)
+    assert str(night.services.games["pigs"].presenter.kinds[kind_of("snouter+razorback")]) in scorepad.text
+    assert scorepad.text.shows(15, 15)  # thrown, and at stake
+    scorepad = await night.press(night.ann, Control.ROLL)
+    assert scorepad.moves == {Control.ROLL, Control.STAY}
+    assert scorepad.offers(Control.STAY, 35)
+    assert scorepad.text.shows(35, 21)  # held, and the chance to bust
+    assert f"<t:{night.env.now().timestamp() + 90:.0f}:" in scorepad.text
+    scorepad = await night.press(night.ann, Control.STAY)
     assert (await night.table()).current.scores == (35, 0)
-    assert pad.text.about("Ann").shows(35)
-    assert pad.text.mentions == Text(pad.content).mentions == [night.bob.mention]
-    assert (pad.moves, len(pad.each(Control.STAY))) == ({Control.ROLL}, 1)
+    assert scorepad.text.about("Ann").shows(35)
+    assert scorepad.text.mentions == Text(scorepad.content).mentions == [night.bob.mention]
+    assert (scorepad.moves, len(scorepad.each(Control.STAY))) == ({Control.ROLL}, 1)
     await night.press(night.bob, Control.ROLL)
     await night.press(night.bob, Control.ROLL)
-    pad = await night.press(night.ann, Control.ROLL)
+    scorepad = await night.press(night.ann, Control.ROLL)
     recent = (await night.table()).recent
     assert [event[:3] for event in recent[1:3]] == [(Happened.BANKED, 0, 35), (Happened.BUSTED, 1, 1)]
-    assert pad.text.about("Bob").shows(1)
-    assert await night.pad_tells_it_from(recent=recent[:1])
+    assert scorepad.text.about("Bob").shows(1)
+    assert await night.scorepad_tells_it_from(recent=recent[:1])
 
 
 async def test_an_oinker_takes_everything_and_a_piggy_back_ends_the_game(night):
@@ -113,7 +112,7 @@ async def test_an_oinker_takes_everything_and_a_piggy_back_ends_the_game(night):
     ]:
         await night.press(person, control)
     assert (await night.table()).current.scores == (0, 0)
-    assert night.pad().text.about("Ann").shows(40)
+    assert night.scorepad().text.about("Ann").shows(40)
     final = await night.press(night.bob, Control.ROLL)
     assert await night.winner() == "Ann"
     assert (await night.last_table()).current.out == (1,)
@@ -125,20 +124,20 @@ async def test_a_rare_throw_gets_a_fuss(night):
     night.throws("razorback+dot", "jowler+jowler")
     common, rare = [await night.press(night.ann, Control.ROLL) for _ in range(2)]
     assert rare.text.shows(26_900)  # to one
-    assert [embed.colour.value == GOLD for pad in (common, rare) for embed in pad.embeds] == [False, True]
+    assert [embed.colour.value == GOLD for scorepad in (common, rare) for embed in scorepad.embeds] == [False, True]
 
 
 async def test_chickens_lists_every_keep_with_the_best_preselected(night):
     await night.begin("chickens")
     night.throws("1234445")
-    pad = await night.press(night.ann, Control.ROLL)
-    options = pad.select(Control.KEEP).options
+    scorepad = await night.press(night.ann, Control.ROLL)
+    options = scorepad.select(Control.KEEP).options
     assert [option.value for option in options] == ["14445", "1444", "4445", "444", "15", "1", "5"]
     [chosen] = (option for option in options if option.default)
     assert chosen.value == "14445"
     assert Text(chosen.label).shows(1, 4, 4, 4, 5, 550, 2)
-    assert_choice(pad, roll=2, stay=550)
-    assert pad.text.shows(44)  # the chance to bust
+    assert_choice(scorepad, roll=2, stay=550)
+    assert scorepad.text.shows(44)  # the chance to bust
     assert (await night.press(night.ann, Control.STAY)).text.about("Ann").shows(550)
     assert (await night.table()).current.scores == (550, 0)
 
@@ -147,24 +146,24 @@ async def test_chickens_lists_every_keep_with_the_best_preselected(night):
 async def test_a_click_right_after_a_selection_uses_it(night, control, banked, holds):
     await night.begin("chickens")
     night.throws("1234445", "1236")
-    pad = await night.press(night.ann, Control.ROLL)
+    scorepad = await night.press(night.ann, Control.ROLL)
     async with at_once(night.env):
         await night.ann.select(night.channel.last_message, ["444"])
-        await night.click(night.ann, control, pad)
+        await night.click(night.ann, control, scorepad)
     table = await night.table()
     assert (table.current.scores[0], held(table)) == (banked, holds)
-    assert night.pad().text.shows(banked + holds)
+    assert night.scorepad().text.shows(banked + holds)
 
 
 async def test_the_keep_button_keeps_fewer_and_rolls_whatever_is_selected(night):
     await night.begin("chickens")
     night.throws("1112256", "1234")
-    assert not night.pad().offers(Control.KEEP_FEWER)
+    assert not night.scorepad().offers(Control.KEEP_FEWER)
     await night.press(night.ann, Control.ROLL)
     assert (await night.keep(night.ann, "5")).offers(Control.KEEP_FEWER, 1, 1, 1, 4)
-    pad = await night.press(night.ann, Control.KEEP_FEWER)
-    assert_choice(pad, roll=3, stay=1100)
-    assert not pad.offers(Control.KEEP_FEWER)
+    scorepad = await night.press(night.ann, Control.KEEP_FEWER)
+    assert_choice(scorepad, roll=3, stay=1100)
+    assert not scorepad.offers(Control.KEEP_FEWER)
 
 
 async def test_a_turn_can_be_inherited(night):
@@ -189,8 +188,8 @@ async def test_the_final_round_gives_the_others_a_last_turn(night):
     await night.begin("chickens", target=500, final_round=True)
     night.throws("1112346", "2233446")
     await night.press(night.ann, Control.ROLL)
-    pad = await night.press(night.ann, Control.STAY)
-    assert pad.text.shows(*[1000] * 2)  # as Ann's score, and as the score to beat
+    scorepad = await night.press(night.ann, Control.STAY)
+    assert scorepad.text.shows(*[1000] * 2)  # as Ann's score, and as the score to beat
     assert night.in_turn() is night.bob
     assert not (await night.update()).exact
     await night.press(night.bob, Control.ROLL)
@@ -200,12 +199,12 @@ async def test_the_final_round_gives_the_others_a_last_turn(night):
 @pytest.mark.parametrize("game", GAMES)
 async def test_the_same_click_many_times_makes_one_move(night, game):
     await night.begin(game)
-    pad, version = night.pad(), (await night.table()).version
+    scorepad, version = night.scorepad(), (await night.table()).version
     async with at_once(night.env):
-        clicks = [await night.click(night.ann, Control.ROLL, pad) for _ in range(10)]
-    clicks.append(await night.click(night.ann, Control.ROLL, pad))
+        clicks = [await night.click(night.ann, Control.ROLL, scorepad) for _ in range(10)]
+    clicks.append(await night.click(night.ann, Control.ROLL, scorepad))
     assert not any(answer and answer.private for answer in map(night.answer, clicks))
-    late = await night.press(night.cleo, Control.ROLL, pad)
+    late = await night.press(night.cleo, Control.ROLL, scorepad)
     assert late.text == refusal_of(await night.table(), Play(night.cleo.id, version, Verb.ROLL))
     assert (await night.table()).throws == 1
 
@@ -243,17 +242,17 @@ async def test_rematch_has_the_same_options_and_computers(night):
     table = await night.table()
     assert table.options == Options(50, frozenset(), 30)
     assert [player.level for player in table.seated if player.level] == [Level.PERFECT]
-    assert night.pad().text.shows(50, 30)
-    assert set(night.pad().text.names(["Ann", *NAMES.values()])) == {"Ann", NAMES[Level.PERFECT]}
+    assert night.scorepad().text.shows(50, 30)
+    assert set(night.scorepad().text.names(["Ann", *COMPUTER_NAMES.values()])) == {"Ann", COMPUTER_NAMES[Level.PERFECT]}
     taken = await night.press(night.cleo, Control.REMATCH, final)
     assert taken.refused
-    assert f"/{night.channel.id}/{night.pad().id}" in taken.text
+    assert f"/{night.channel.id}/{night.scorepad().id}" in taken.text
 
 
 async def test_names_stay_text_and_eight_long_ones_fit(night):
     names = ["@everyone", "**bold** [x](https://a.bc)", f"{night.ann.mention}", "W" * 32, "龘" * 32, "||`", "# big"]
     await night.begin(guests=[night.member(name) for name in names], target=50)
-    screens = [night.pad(), await night.finish()]
+    screens = [night.scorepad(), await night.finish()]
     screens += [await night.command(night.ann, command) for command in ("leaderboard", "history", "review")]
     for screen in screens:
         embedded = screen.text.removeprefix(screen.content)

@@ -1,7 +1,7 @@
 import asyncio
 import sys
 
-from bot import lifetime
+from bot.runtime import lifetime
 
 
 def run():

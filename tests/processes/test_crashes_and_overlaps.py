@@ -6,7 +6,8 @@ from collections import defaultdict
 from itertools import accumulate
 
 from bot.storage.engines.connections import MIGRATIONS
-from bot.tables.log import Cause, apply
+from bot.tables.entries import Cause
+from bot.tables.log import apply
 from bot.tables.table import Phase
 from tests.support.busy_games import CHANNELS, ENDLESS, busy_players, outline
 from tests.support.database_contents import audit

@@ -8,8 +8,8 @@ from discord import AppCommandOptionType
 
 from bot.tables.preferences import LANGUAGE
 from bot.tables.table import DEFAULT_PACE, LOBBY_SECONDS, Person
+from bot.ui.handling.services import live_game
 from bot.ui.kit.ids import Control
-from bot.ui.services import live_game
 from tests.play.test_anywhere import answers_said_to_be_private, in_a_server_without_the_bot
 from tests.support import simulator
 from tests.support.night import control_of
@@ -69,13 +69,13 @@ class Explorer:
         """A whole game against a computer, in which each control is used as soon as it is offered."""
         night = self._night
         await self.running([], computers=1)
-        while (pad := night.pad()).live:
-            fresh = [item for item in _usable(pad) if (self.game, control_of(item)) not in self._tried]
+        while (scorepad := night.scorepad()).live:
+            fresh = [item for item in _usable(scorepad) if (self.game, control_of(item)) not in self._tried]
             if fresh and self._first((self.game, control_of(fresh[0]))):
-                await self._use(night.ann, pad, fresh[0])
+                await self._use(night.ann, scorepad, fresh[0])
             else:
                 await night.move()
-        await self._follow(night.ann, pad, self.game)
+        await self._follow(night.ann, scorepad, self.game)
 
     async def organise(self):
         """Boards of two pages in two seasons, and someone who is taken off them."""
@@ -112,9 +112,9 @@ class Explorer:
             await self._use(night.ann, offer, offer.button(Control.COMPUTER_INSTEAD))
             for person in (night.cleo, night.ann):
                 await night.command(person, f"{self.game} start")
-            while not night.pad().offers(Control.CARRY_ON):
+            while not night.scorepad().offers(Control.CARRY_ON):
                 await night.move()
-            await self._use(night.ann, night.pad(), night.pad().button(Control.CARRY_ON))
+            await self._use(night.ann, night.scorepad(), night.scorepad().button(Control.CARRY_ON))
             await self._follow(night.ann, await night.press(night.ann, Control.GIVE_UP), "elsewhere")
             self.pressed.add(Control.GIVE_UP)
             for command in self._commands(night.ann, ("elsewhere", night.ann.id)):
@@ -133,11 +133,11 @@ class Explorer:
         night = self._night
         await scene()
         place = (scene.__name__, person.id)
-        controls = range(len(_usable(night.pad()))) if night.messages() else ()
+        controls = range(len(_usable(night.scorepad()))) if night.messages() else ()
         for step in [*controls, *(self._commands(person, place) if commands else ())]:
             before = await self._table()
             if isinstance(step, int):
-                answer = await self._use(person, night.pad(), _usable(night.pad())[step])
+                answer = await self._use(person, night.scorepad(), _usable(night.scorepad())[step])
             else:
                 answer = await night.command(person, step.qualified_name)
             if answer and not answer.live:

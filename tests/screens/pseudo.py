@@ -8,7 +8,7 @@ from string import ascii_lowercase, ascii_uppercase
 from unittest.mock import patch
 
 from bot import words
-from bot.tables.levels import NAMES
+from bot.tables.table import COMPUTER_NAMES
 from tools.messages import gathered
 
 PSEUDO = "be"  # Babel writes its dates, units and lists in Cyrillic, and Discord does not offer it
@@ -24,7 +24,7 @@ _SAME_IN_ANY_LANGUAGE = re.compile(
             r"(?<= · )/[a-z]+$",  # or one that ends a heading
             r"\S+\.json",
             r"\b[0-9a-f]{8,}\b",  # a fingerprint or a secret
-            rf"\b({'|'.join(['Trotter', 'Ann', 'Bob', 'Cleo', *NAMES.values()])})\b",
+            rf"\b({'|'.join(['Trotter', 'Ann', 'Bob', 'Cleo', *COMPUTER_NAMES.values()])})\b",
         ]
     )
 )

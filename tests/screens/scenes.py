@@ -9,10 +9,9 @@ from unittest.mock import patch
 from bot import catalog
 from bot.games.rules import MAX_SEATS, MIN_SEATS
 from bot.strategy.cache import SolutionCache
-from bot.tables.levels import Level
 from bot.tables.log import apply
-from bot.tables.requests import Abandon, AddComputer, AnswerChallenge, Forget, Invite, Join, Stop
-from bot.tables.table import NO_SERVER, TIMERS, Invitation, Person, Phase, StopReason
+from bot.tables.seating import Abandon, AddComputer, AnswerChallenge, Forget, Invite, Join, Stop
+from bot.tables.table import NO_SERVER, TIMERS, Invitation, Level, Person, Phase, StopReason
 from bot.ui.art import pictures
 from bot.ui.kit.emojis import Gallery, emoji_name
 from tests.screens.coins import Coins, CoinsPresenter

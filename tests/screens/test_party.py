@@ -4,11 +4,11 @@ from functools import cache
 
 from bot.games.party import MAX_GUESTS, PARTY
 from bot.games.pigs import OINKER
-from bot.tables.requests import Forget, Join
+from bot.tables.results import Update
+from bot.tables.seating import Forget, Join
 from bot.tables.table import Phase
-from bot.tables.update import Update
 from bot.ui.kit.screen import Screen
-from bot.ui.scorepad.drawing import scorepad
+from bot.ui.scorepad.drawing import draw_scorepad
 from bot.ui.scorepad.party.own_score import own_score
 from bot.ui.scorepad.party.podium import every_place
 from tests.screens.contract import check
@@ -42,7 +42,7 @@ def stages():
 
 
 def drawn(table):
-    return scorepad(GAMES, galleries()[1], Update(table, 1_800_000_000, None, False, {}))
+    return draw_scorepad(GAMES, galleries()[1], Update(table, 1_800_000_000, None, False, {}))
 
 
 def text_of(party):

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from bot.tables.requests import Abandon, Join, Stop
+from bot.tables.results import Update
+from bot.tables.seating import Abandon, Join, Stop
 from bot.tables.table import NO_SERVER, Person, Phase, StopReason
-from bot.tables.update import Update
 from bot.ui.kit.ids import Control
-from bot.ui.scorepad.drawing import scorepad
+from bot.ui.scorepad.drawing import draw_scorepad
 from tests.screens.contract import payload
 from tests.screens.scenes import GAMES, galleries, sittings, tables_of
 from tests.support.seen import Text, control_of
@@ -18,7 +18,7 @@ DEADLINE = 1_800_000_000
 
 
 def drawn(table, deadline=None):
-    return scorepad(GAMES, galleries()[1], Update(table, deadline, None, False, {}))
+    return draw_scorepad(GAMES, galleries()[1], Update(table, deadline, None, False, {}))
 
 
 def text_of(table, deadline=None):

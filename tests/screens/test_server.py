@@ -6,7 +6,7 @@ from bot.tables.preferences import PINGS, THREADS, Preferences
 from bot.tables.table import TIMERS, Options
 from bot.ui.features.help.overview import help_screen
 from bot.ui.features.help.rules_card import rules_card
-from bot.ui.features.settings.screens import settings
+from bot.ui.features.settings import settings_screen
 from tests.screens.contract import check
 from tests.screens.scenes import GAMES, galleries, houses
 
@@ -22,5 +22,5 @@ def test_the_rules(game, language):
 
 
 def test_the_settings(language):
-    check(settings(GAMES, Preferences({}), changed=False))
-    check(settings(GAMES, Preferences({PINGS: False, THREADS: True}), changed=True))
+    check(settings_screen(GAMES, Preferences({}), changed=False))
+    check(settings_screen(GAMES, Preferences({PINGS: False, THREADS: True}), changed=True))

@@ -6,12 +6,11 @@ from itertools import cycle
 from bot.games.rules import MAX_SEATS, MIN_SEATS, Happened
 from bot.strategy.review import review
 from bot.tables.log import steps
-from bot.tables.results import places, rate
+from bot.tables.results import Update, places, rate
 from bot.tables.table import Invitation, Phase, StopReason
-from bot.tables.update import Update
-from bot.ui.features.coach.screens import hint
+from bot.ui.features.coach import hint_screen
 from bot.ui.features.review.screens import review_screen
-from bot.ui.scorepad.drawing import scorepad
+from bot.ui.scorepad.drawing import draw_scorepad
 from bot.words import ENGLISH
 from tests.screens.contract import check
 from tests.screens.pseudo import PSEUDO
@@ -49,15 +48,15 @@ def test_the_scenes_reach_every_phase_and_mishap(game):
 def test_the_scorepad(game, language):
     bare, pictured = galleries()
     for table in stages(game.key):
-        check(scorepad(GAMES, pictured, update_of(table, game, solved=True)))
+        check(draw_scorepad(GAMES, pictured, update_of(table, game, solved=True)))
         if language in (ENGLISH, PSEUDO):  # it has the same sentences, and is shorter
-            check(scorepad(GAMES, bare, update_of(table, game, solved=False)))
+            check(draw_scorepad(GAMES, bare, update_of(table, game, solved=False)))
 
 
 def test_the_hint(game, language):
     deciding = [table for table in stages(game.key) if table.actions]
     for table, exact in zip(deciding, cycle((True, False))):
-        check(hint(table, game, game.strategy.values(table.state), exact=exact))
+        check(hint_screen(table, game, game.strategy.values(table.state), exact=exact))
 
 
 def test_the_review(game, language):

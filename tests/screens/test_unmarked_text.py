@@ -5,7 +5,7 @@ from PIL import ImageDraw
 
 from bot import catalog
 from bot.strategy.puzzles import dealing
-from bot.ui.clicks import ROUTES
+from bot.ui.connection.clicks import ROUTES
 from bot.ui.features import all_features
 from bot.ui.features.review import chart
 from bot.ui.kit import limits

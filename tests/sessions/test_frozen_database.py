@@ -16,7 +16,8 @@ from bot.sessions.outages import Outages
 from bot.storage.engines import watchdog
 from bot.storage.engines.database import CONNECTIONS, StorageError, Unanswered
 from bot.strategy.cache import SolutionCache
-from bot.tables.requests import Join, Play, Start
+from bot.tables.requests import Play, Start
+from bot.tables.seating import Join
 from bot.tables.table import Options, Person, Setup
 from tests.support.database_faults import locked
 from tests.support.night import secret

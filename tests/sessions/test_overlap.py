@@ -18,7 +18,9 @@ from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
 from bot.storage.store import Store
 from bot.strategy.cache import SolutionCache
-from bot.tables.requests import Join, Leave, Play, Refusal, Start
+from bot.tables.refusals import Refusal
+from bot.tables.requests import Play, Start
+from bot.tables.seating import Join, Leave
 from bot.tables.table import Options, Person, Setup
 from tests.support.night import secret
 from tests.support.stored_games import Scribe

@@ -2,7 +2,7 @@ import random
 
 from bot.storage.shards import Shards
 from bot.storage.standings.totals import Marks, record_review
-from bot.tables.requests import Abandon
+from bot.tables.seating import Abandon
 from tests.support.stored_games import ANN, BOB, CLEO, FIVE, GUILD, NOW, OTHER_GUILD, Move
 
 EVERY_SHARD = Shards([0], 1)
@@ -30,10 +30,10 @@ async def test_games_resume_latest_first_until_their_final_scorepad_is_drawn(sto
     active, idle = await scribe.running(ANN, BOB), await scribe.lobby(ANN, at=NOW + 1)
     ended = await scribe.finished(ANN, BOB, at=NOW + 2)
     await scribe.write(active, Move("roll", FIVE), at=NOW + 3)
-    await store.placements.save_pad(ended.id, 2**62, final=False)
+    await store.placements.save_scorepad(ended.id, 2**62, final=False)
     assert await store.directory.to_resume(EVERY_SHARD) == [active.id, ended.id, idle.id]
-    assert await store.placements.pad_of(ended.id) == 2**62
-    await store.placements.save_pad(ended.id, 2**62, final=True)
+    assert await store.placements.scorepad_id(ended.id) == 2**62
+    await store.placements.save_scorepad(ended.id, 2**62, final=True)
     assert await store.directory.to_resume(EVERY_SHARD) == [active.id, idle.id]
 
 

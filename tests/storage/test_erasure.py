@@ -5,7 +5,7 @@ from bot.storage.schema import members
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
 from bot.storage.standings.totals import Marks, record_review
-from bot.tables.requests import Abandon, Leave
+from bot.tables.seating import Abandon, Leave
 from bot.tables.table import FORGOTTEN, Person
 from tests.support.database_contents import all_rows, audit, opened
 from tests.support.stored_games import ANN, BOB, CLEO, COMPUTER, FIVE, GUILD, NOW, OTHER_GUILD, Scribe

@@ -7,7 +7,8 @@ import pytest
 from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.games import Unreadable
 from bot.storage.move_log import LARGEST_BATCH
-from bot.tables.requests import Abandon, Join, Leave, Play, carry_out
+from bot.tables.requests import Play, carry_out
+from bot.tables.seating import Abandon, Join, Leave
 from bot.tables.table import Person, Phase, Table
 from tests.support.database_contents import all_rows, run_sql
 from tests.support.stored_games import ANN, BOB, CLEO, COMPUTER, FIVE, NOW, TWENTY, Move, new_setup

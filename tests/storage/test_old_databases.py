@@ -17,9 +17,8 @@ from bot.storage.schema import metadata
 from bot.storage.shards import Shards
 from bot.storage.standings.periods import DAY_SECONDS, Period
 from bot.storage.standings.ranking import Sort
-from bot.tables.levels import Level
 from bot.tables.requests import Play, Start
-from bot.tables.table import Options, Person
+from bot.tables.table import Level, Options, Person
 from tests.support.database_contents import all_rows, audit, migrate, opened, unmigrated
 from tests.support.program import trotter
 from tests.support.stored_games import NOW, SIXTY, Scribe
@@ -80,7 +79,7 @@ async def test_the_games_of_version_1_replay_and_play_on(v1_url):
         assert sorted(await store.directory.to_resume(Shards([0], 1))) == [GAME + n for n in (6, 7, 8, 9)]
         assert await store.directory.to_review(Shards([0], 1)) == [GAME + 3]
         assert await store.directory.live_in_channel(CHANNEL + 7) == GAME + 7
-        assert await store.placements.pad_of(GAME + 7) == MESSAGE + 7
+        assert await store.placements.scorepad_id(GAME + 7) == MESSAGE + 7
         scribe = Scribe(store)
         await scribe.write(tables[9], Start(ANN))
         await scribe.write(tables[7], Play(BOB, tables[7].version, tables[7].actions[0].verb))

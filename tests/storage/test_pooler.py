@@ -5,11 +5,11 @@ import asyncio
 import pytest
 import sqlalchemy as sa
 
+from bot.runtime.workers import no_progress
 from bot.storage.engines.address import parse_address
 from bot.storage.engines.database import StorageError, Unanswered
 from bot.storage.health import examine
 from bot.storage.transfer import copy_database
-from bot.workers import no_progress
 from tests.support.database_contents import all_rows, audit, opened
 from tests.support.database_faults import locked
 from tests.support.optional import require

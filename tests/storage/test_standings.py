@@ -8,7 +8,7 @@ from bot.storage.standings.history import Bookmark, Direction
 from bot.storage.standings.periods import DAY_SECONDS, Period, bounds, spans
 from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
 from bot.storage.standings.totals import Marks, record_review
-from bot.tables.requests import Abandon
+from bot.tables.seating import Abandon
 from bot.tables.table import Person
 from tests.support.stored_games import (
     ANN,

@@ -1,10 +1,10 @@
 import pytest
 
 from bot.errors import Fatal
+from bot.runtime.workers import no_progress
 from bot.storage import transfer
 from bot.storage.engines.address import parse_address
 from bot.storage.transfer import back_up, copy_database
-from bot.workers import no_progress
 from tests.support.database_contents import all_rows, opened, run_sql, table_names
 from tests.support.stored_games import ANN, BOB, FIVE
 

@@ -9,7 +9,7 @@ import pytest
 from bot import catalog
 from bot.app import open_bot
 from bot.cli.solve import every_house
-from bot.config import Settings
+from bot.runtime.config import Settings
 from bot.strategy.cache import SolutionCache, wait_until_ready
 
 PATIENCE = 60

@@ -18,14 +18,16 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from bot import catalog
+from bot.services.reviews import Reviews
 from bot.sessions.clocks import Timekeeping
 from bot.sessions.manager import Sessions
 from bot.sessions.outages import Outages
-from bot.sessions.reviews import Reviews
 from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.shards import Shards
 from bot.strategy.cache import SolutionCache
-from bot.tables.requests import AddComputer, Join, Play, Refusal, Start
+from bot.tables.refusals import Refusal
+from bot.tables.requests import Play, Start
+from bot.tables.seating import AddComputer, Join
 from bot.tables.table import Phase
 from tests.support.database_contents import opened
 from tests.support.forked import fork

@@ -5,9 +5,11 @@ import random
 from contextlib import suppress
 
 from bot.games.party import Party
-from bot.tables.log import Cause, Entry, apply
+from bot.tables.entries import Cause, Entry
+from bot.tables.log import apply
 from bot.tables.party import Attend, Stay
-from bot.tables.requests import Join, Refusal
+from bot.tables.refusals import Refusal
+from bot.tables.seating import Join
 from bot.tables.table import DEFAULT_PACE, Options, Person, Setup, Table
 from tests.support.sitting import ANN, PEOPLE, Sitting
 

@@ -19,10 +19,11 @@ from bot.storage.schema import games
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
 from bot.tables import requests
+from bot.tables.refusals import Refusal
 from bot.ui.art import pictures
 from bot.ui.kit.emojis import emoji_name
 from bot.ui.kit.ids import Control
-from bot.ui.scorepad.drawing import scorepad
+from bot.ui.scorepad.drawing import draw_scorepad
 from tests.support import simulator
 from tests.support.seen import Seen, Text, control_of
 from tests.support.statements import share_compiled_statements
@@ -48,7 +49,7 @@ def held(table):
 
 def refusal_of(table, request):
     """The words in which a table refuses a request. tests/tables checks that they fit the cause."""
-    with pytest.raises(requests.Refusal) as refused:
+    with pytest.raises(Refusal) as refused:
         requests.carry_out(table, 0, request)
     return str(refused.value)
 
@@ -60,7 +61,7 @@ class Night:
         self._settings, self._tables = settings, tables
         self._process = AsyncExitStack()
         self._throws = deque()
-        self._pad_ids = set()  # since a closed lobby has no control to know it by
+        self._scorepad_ids = set()  # since a closed lobby has no control to know it by
         self._last_seen = {}  # by message, since reading one afresh is slow
         self.people, self.names = [], []
 
@@ -68,7 +69,7 @@ class Night:
     async def running(self):
         secrets = map(secret, itertools.count())
         with (
-            patch("bot.ui.opening.new_secret", secrets.__next__),
+            patch("bot.ui.handling.opening.new_secret", secrets.__next__),
             patch.object(requests, "outcome_of", self._scripted(requests.outcome_of)),
         ):
             try:
@@ -119,18 +120,18 @@ class Night:
                 self._last_seen[message.id] = self._see(simulator.as_received(self.env, message))
         return [self._last_seen[message.id] for message in messages]
 
-    def live_pads(self, channel=None):
+    def live_scorepads(self, channel=None):
         return [seen for seen in self.messages(channel) if seen.live]
 
-    def pad(self, channel=None):
+    def scorepad(self, channel=None):
         """The channel's one live scorepad, or else its last one."""
-        pads = [seen for seen in self.messages(channel) if seen.id in self._pad_ids]
-        live = [pad for pad in pads if pad.live]
+        scorepads = [seen for seen in self.messages(channel) if seen.id in self._scorepad_ids]
+        live = [scorepad for scorepad in scorepads if scorepad.live]
         assert len(live) <= 1, "two scorepads are live"
-        return (live or pads)[-1]
+        return (live or scorepads)[-1]
 
     def in_turn(self, channel=None):
-        content = self.pad(channel).content
+        content = self.scorepad(channel).content
         return next((person for person in self.people if person.mention in content), None)
 
     async def table(self, channel=None):
@@ -154,10 +155,10 @@ class Night:
 
     async def winner(self, channel=None):
         """The name of whoever won the channel's latest game, which its scorepad must have too."""
-        table, pad = await self.last_table(channel), self.pad(channel)
+        table, scorepad = await self.last_table(channel), self.scorepad(channel)
         winner = table.player_at(table.current.winner)
-        assert pad.offers(Control.REVIEW)
-        assert (f"<@{winner.user_id}>" if winner.user_id else winner.name) in pad.content
+        assert scorepad.offers(Control.REVIEW)
+        assert (f"<@{winner.user_id}>" if winner.user_id else winner.name) in scorepad.content
         return winner.name
 
     async def standing(self, person, game="pigs", period=Period.ALL):
@@ -169,20 +170,20 @@ class Night:
         """What the scorepad is drawn from."""
         return await self.services.sessions.look((await self.last_table()).id)
 
-    async def pad_tells_it_from(self, **otherwise):
+    async def scorepad_tells_it_from(self, **otherwise):
         """Whether the scorepad would read differently with these fields of its update, or of its table."""
         update = await self.update()
-        assert self.pad().text == self._drawn(update), "the scorepad is behind"
+        assert self.scorepad().text == self._drawn(update), "the scorepad is behind"
         if otherwise.keys() <= set(update.table._fields):
             otherwise = {"table": update.table._replace(**otherwise)}
-        return self._drawn(update._replace(**otherwise)) != self.pad().text
+        return self._drawn(update._replace(**otherwise)) != self.scorepad().text
 
     async def command(self, person, name, channel=None, **options):
         return self.answer(await person.slash(channel or self.channel, name, **options))
 
     async def click(self, person, control, on=None):
         """The raw result, which fills in as the bot answers. Where a control has several buttons, pass the button."""
-        on = on or self.pad()
+        on = on or self.scorepad()
         button = control if isinstance(control, discord.Button) else on.button(control)
         return await simulator.send_click(person, on.stored, button.custom_id)
 
@@ -190,7 +191,7 @@ class Night:
         return self.answer(await self.click(person, control, on))
 
     async def choose(self, person, control, value, on=None):
-        on = on or self.pad()
+        on = on or self.scorepad()
         return self.answer(await simulator.send_click(person, on.stored, on.select(control).custom_id, [value]))
 
     async def keep(self, person, dice):
@@ -212,10 +213,10 @@ class Night:
     async def begin(self, game="pigs", guests=None, computers=0, channel=None, **options):
         await self.command(self.ann, f"{game} start", channel, **options)
         for guest in [self.bob] if guests is None else guests:
-            await self.press(guest, Control.JOIN, self.pad(channel))
+            await self.press(guest, Control.JOIN, self.scorepad(channel))
         for _ in range(computers):
-            await self.press(self.ann, Control.ADD, self.pad(channel))
-        await self.press(self.ann, Control.START, self.pad(channel))
+            await self.press(self.ann, Control.ADD, self.scorepad(channel))
+        await self.press(self.ann, Control.START, self.scorepad(channel))
 
     async def move(self, channel=None):
         """Whoever is in turn stays on enough, and otherwise rolls."""
@@ -225,7 +226,7 @@ class Night:
             await self.wait(self._settings.computer_delay)
             return
         rolls = Action(Verb.ROLL, table.keep) in table.actions and held(table) < ENOUGH.get(table.rules.key, 1)
-        answer = await self.press(person, Control.ROLL if rolls else Control.STAY, self.pad(channel))
+        answer = await self.press(person, Control.ROLL if rolls else Control.STAY, self.scorepad(channel))
         assert not (answer and answer.private), answer.text
 
     async def everyone_throws(self, channel=None):
@@ -235,28 +236,28 @@ class Night:
             await self.move(channel)
 
     async def finish(self, channel=None):
-        while self.live_pads(channel):
+        while self.live_scorepads(channel):
             await self.move(channel)
-        return self.pad(channel)
+        return self.scorepad(channel)
 
     async def quick_win(self, winner, loser, channel=None, **options):
         """A game of Pigs won with the first throw."""
         await self.command(winner, "pigs start", channel, target=50, **options)
-        await self.press(loser, Control.JOIN, self.pad(channel))
-        await self.press(winner, Control.START, self.pad(channel))
+        await self.press(loser, Control.JOIN, self.scorepad(channel))
+        await self.press(winner, Control.START, self.scorepad(channel))
         self.throws("jowler+jowler")
-        await self.press(winner, Control.ROLL, self.pad(channel))
+        await self.press(winner, Control.ROLL, self.scorepad(channel))
         await self.wait(1)  # so that games end in order, and nobody meets the limit on commands
-        return self.pad(channel)
+        return self.scorepad(channel)
 
     def _drawn(self, update):
-        screen = scorepad(self.services.games, self.services.gallery, update)
+        screen = draw_scorepad(self.services.games, self.services.gallery, update)
         return Text.of(screen.content, screen.embeds)
 
     def _see(self, message):
         seen = Seen(self.env, message)
         if seen.live or seen.each(Control.REMATCH):
-            self._pad_ids.add(seen.id)
+            self._scorepad_ids.add(seen.id)
         return seen
 
     async def _launch(self):

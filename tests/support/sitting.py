@@ -8,24 +8,13 @@ import pytest
 
 from bot import catalog
 from bot.tables import record
-from bot.tables.levels import Level
-from bot.tables.log import Cause, Entry, Op, apply
+from bot.tables.entries import Cause, Entry, Op
+from bot.tables.log import apply
 from bot.tables.preferences import Preferences
-from bot.tables.requests import (
-    AddComputer,
-    ComputerMove,
-    Join,
-    Leave,
-    Pick,
-    Play,
-    Refusal,
-    Start,
-    Stop,
-    TimeUp,
-    carry_out,
-    moment_of,
-)
-from bot.tables.table import Person, Setup, Table
+from bot.tables.refusals import Refusal
+from bot.tables.requests import ComputerMove, Pick, Play, Start, TimeUp, carry_out, moment_of
+from bot.tables.seating import AddComputer, Join, Leave, Stop
+from bot.tables.table import Level, Person, Setup, Table
 from bot.words import Message
 
 NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal")

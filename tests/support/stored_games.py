@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from bot.catalog import RULES
 from bot.games.rules import default_house
-from bot.tables.levels import Level
-from bot.tables.log import Cause, Op, replay
-from bot.tables.requests import AddComputer, Change, DraftEntry, Join, Leave, carry_out
-from bot.tables.table import Options, Person, Setup, Table
+from bot.tables.entries import Cause, DraftEntry, Op
+from bot.tables.log import replay
+from bot.tables.requests import Change, carry_out
+from bot.tables.seating import AddComputer, Join, Leave
+from bot.tables.table import Level, Options, Person, Setup, Table
 
 GUILD, OTHER_GUILD = 1_100_000_000_000_000_001, 1_100_000_000_000_000_002
 NOW = datetime(2026, 3, 18, 12, tzinfo=UTC).timestamp()  # a Wednesday

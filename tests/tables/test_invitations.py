@@ -7,22 +7,11 @@ from itertools import permutations
 import pytest
 
 from bot.games.rules import MAX_SEATS
-from bot.tables.levels import Level
 from bot.tables.log import replay
-from bot.tables.requests import (
-    AddComputer,
-    AnswerChallenge,
-    Invite,
-    Join,
-    Leave,
-    NotPermitted,
-    Refusal,
-    RemovePerson,
-    SetTarget,
-    Start,
-    Stop,
-)
-from bot.tables.table import Invitation, Phase
+from bot.tables.refusals import NotPermitted, Refusal
+from bot.tables.requests import Start
+from bot.tables.seating import AddComputer, AnswerChallenge, Invite, Join, Leave, RemovePerson, SetTarget, Stop
+from bot.tables.table import Invitation, Level, Phase
 from tests.support.sitting import ANN, BOB, PEOPLE, STRANGER, Sitting, refused
 
 

@@ -1,7 +1,8 @@
 """A table's log cannot be made to grow without end."""
 
 from bot.games.rules import Verb
-from bot.tables.requests import LONGEST_LOBBY, LONGEST_LOG, MOST_PICKS, Join, Leave
+from bot.tables.requests import LONGEST_LOG, MOST_PICKS
+from bot.tables.seating import LONGEST_LOBBY, Join, Leave
 from bot.tables.table import Phase, StopReason
 from tests.support.sitting import STRANGER, Sitting, refused
 

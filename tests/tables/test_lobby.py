@@ -1,26 +1,10 @@
 import pytest
 
 from bot.games.rules import Event, Happened, Verb
-from bot.tables.levels import Level
-from bot.tables.requests import (
-    Abandon,
-    AddComputer,
-    AlreadySeated,
-    Forget,
-    Join,
-    Leave,
-    NotPermitted,
-    NotSeated,
-    Play,
-    RemoveComputer,
-    Stale,
-    Start,
-    Stop,
-    TimeUp,
-    carry_out,
-    moment_of,
-)
-from bot.tables.table import FORGOTTEN, Person, Phase
+from bot.tables.refusals import AlreadySeated, NotPermitted, NotSeated, Stale
+from bot.tables.requests import Play, Start, TimeUp, carry_out, moment_of
+from bot.tables.seating import Abandon, AddComputer, Forget, Join, Leave, RemoveComputer, Stop
+from bot.tables.table import FORGOTTEN, Level, Person, Phase
 from tests.support.sitting import ANN, BOB, PEOPLE, STRANGER, Sitting, refused
 
 

@@ -8,24 +8,12 @@ from hypothesis import strategies as st
 from bot import catalog
 from bot.games.rules import MAX_SEATS, ROLL, STAY, IllegalMove, Verb
 from bot.tables import record
-from bot.tables.levels import Level
-from bot.tables.log import Cause, Entry, apply, replay, steps
-from bot.tables.requests import (
-    AddComputer,
-    ComputerMove,
-    Forget,
-    Join,
-    Leave,
-    Pick,
-    Play,
-    Refusal,
-    RemoveComputer,
-    Start,
-    Stop,
-    TimeUp,
-    moment_of,
-)
-from bot.tables.table import Phase
+from bot.tables.entries import Cause, Entry
+from bot.tables.log import apply, replay, steps
+from bot.tables.refusals import Refusal
+from bot.tables.requests import ComputerMove, Pick, Play, Start, TimeUp, moment_of
+from bot.tables.seating import AddComputer, Forget, Join, Leave, RemoveComputer, Stop
+from bot.tables.table import Level, Phase
 from tests.support.sitting import BOB, CAT, PEOPLE, Sitting
 from tests.support.variants import every_variant, short_target
 

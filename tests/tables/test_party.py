@@ -8,26 +8,14 @@ from bot.catalog import RULES
 from bot.games.party import MAX_GUESTS
 from bot.games.rules import IllegalMove, Verb
 from bot.sessions.batches import Asked, batch_for, decide_each
-from bot.tables.levels import Level
-from bot.tables.log import Cause, Entry, apply, replay
+from bot.tables.entries import Cause, Entry
+from bot.tables.log import apply, replay
 from bot.tables.party import Attend, Needless, Stay, TooLate
 from bot.tables.record import LARGEST, Mismatch, verify
-from bot.tables.requests import (
-    LONGEST_LOG,
-    AddComputer,
-    AlreadySeated,
-    Forget,
-    Join,
-    NotPermitted,
-    NotSeated,
-    OutOfTurn,
-    Play,
-    Stale,
-    Start,
-    TimeUp,
-    moment_of,
-)
-from bot.tables.table import Phase, StopReason
+from bot.tables.refusals import AlreadySeated, NotPermitted, NotSeated, OutOfTurn, Stale
+from bot.tables.requests import LONGEST_LOG, Play, Start, TimeUp, moment_of
+from bot.tables.seating import AddComputer, Forget, Join
+from bot.tables.table import Level, Phase, StopReason
 from tests.support.gathering import FIVE, ONE, PIG_OUT, SIXTY, TWENTY, Gathering, guest
 from tests.support.sitting import ANN, BOB, CAT, STRANGER, Sitting, refused
 

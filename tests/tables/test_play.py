@@ -1,24 +1,12 @@
 import pytest
 
 from bot.games.rules import ROLL, Event, Happened, Verb
-from bot.tables.log import RECENT_EVENTS, Cause
-from bot.tables.requests import (
-    Abandon,
-    ComputerMove,
-    Forget,
-    Leave,
-    NotPermitted,
-    NotSeated,
-    OutOfTurn,
-    Pick,
-    Play,
-    Stale,
-    Stop,
-    TimeUp,
-    Unconfirmed,
-    moment_of,
-)
+from bot.tables.entries import Cause
+from bot.tables.log import RECENT_EVENTS
+from bot.tables.refusals import NotPermitted, NotSeated, OutOfTurn, Stale, Unconfirmed
+from bot.tables.requests import ComputerMove, Pick, Play, TimeUp, moment_of
 from bot.tables.results import places
+from bot.tables.seating import Abandon, Forget, Leave, Stop
 from bot.tables.table import FORGOTTEN, Phase
 from tests.support.sitting import ANN, BOB, CAT, STRANGER, Sitting, refused
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from bot.catalog import RULES
 from bot.games.dice import fingerprint
 from bot.tables.record import LARGEST, Malformed, Mismatch, verify
-from bot.tables.requests import Forget, Join, Leave
+from bot.tables.seating import Forget, Join, Leave
 from bot.tables.table import Person
 from tests.support.records import FOLDER, KEPT_RECORDS
 from tests.support.sitting import ANN, BOB, PEOPLE, Sitting

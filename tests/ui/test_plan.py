@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from bot.tables.update import Update
+from bot.tables.results import Update
 from bot.ui.publishing.plan import BURIED, COMEBACKS, Plan, Step
 from tests.support.sitting import ANN, CAT, Sitting
 

@@ -9,10 +9,10 @@ from bot.games.pigs import PIGGYBACK_RULE, Pigs
 from bot.games.rules import Event, Happened
 from bot.tables.table import Options
 from bot.ui.features.help.rules_card import rules_card
-from bot.ui.game_kind import GameKind
 from bot.ui.kit import text
 from bot.ui.kit.emojis import Gallery
 from bot.ui.presenters.chickens import ChickensPresenter
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.presenters.pigs import PigsPresenter
 
 

@@ -14,7 +14,7 @@ from bot.benchmark.plan import Plan
 from bot.benchmark.report import Report, megabytes
 from bot.benchmark.resident import resident
 from bot.benchmark.scripts import usual_options
-from bot.workers import Progress
+from bot.runtime.workers import Progress
 
 GAMES, CHECKPOINTS = 10_000, 5
 AT_ONCE = 20  # tables

@@ -16,6 +16,7 @@ from bot.benchmark.scratch import size_on_disk
 from bot.benchmark.scripts import people
 from bot.benchmark.seeding import seed_games, seed_logs
 from bot.benchmark.traffic import PACE, Traffic
+from bot.runtime.workers import Progress
 from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE
 from bot.storage.standings.history import LATEST, Bookmark, Direction, game_ids
 from bot.storage.standings.ranking import Sort
@@ -23,7 +24,6 @@ from bot.tables.table import Person
 from bot.ui.features.standings import handlers as standings
 from bot.ui.features.standings.leaderboard import PERIODS
 from bot.ui.kit.reply import Reply
-from bot.workers import Progress
 
 GAMES, MEMBERS = 100_000, 5_000
 LOGGED = 0.2  # the share of games, the latest, whose logs are stored too: standings never read a log

@@ -12,10 +12,10 @@ from bot.benchmark.plan import Plan
 from bot.benchmark.report import Report, kilobytes, megabytes
 from bot.benchmark.resident import Resident, resident
 from bot.benchmark.scripts import every_house, people, usual_options
+from bot.runtime.workers import Progress
 from bot.strategy.cache import wait_until_ready
 from bot.strategy.protocol import Strategy
 from bot.ui.features.review.handlers import review_last
-from bot.workers import Progress
 
 TABLES, MOVES_AT_EACH = 1_000, 3
 SERVERS, CHANNELS, ROLES = 1_000, 40, 25

@@ -7,7 +7,7 @@ from bot.benchmark.bench import open_bench
 from bot.benchmark.plan import Plan
 from bot.benchmark.report import Report, median_and_p99, milliseconds
 from bot.benchmark.traffic import PACE, Traffic
-from bot.workers import Progress
+from bot.runtime.workers import Progress
 
 TABLES = (10, 100, 1_000)
 MOVES, PACED_MOVES = 3_000, 600

@@ -11,11 +11,11 @@ from bot.benchmark.report import Report, median_and_p99, milliseconds
 from bot.benchmark.scripts import people
 from bot.errors import Fatal
 from bot.games.party import MAX_GUESTS, PARTY
+from bot.runtime.workers import Progress
 from bot.tables.requests import TimeUp, moment_of
 from bot.tables.table import PACES, Options, Person, Setup
 from bot.ui.kit.ids import Control
 from bot.ui.scorepad.party.parts import PartyControl
-from bot.workers import Progress
 
 PARTIES = (1, 5)  # at the same moment
 ROUNDS = 5

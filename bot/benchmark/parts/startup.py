@@ -15,7 +15,7 @@ from bot.benchmark.new_process import in_new_process
 from bot.benchmark.plan import Plan
 from bot.benchmark.report import Report, median_and_p99
 from bot.benchmark.seeding import seed
-from bot.workers import Progress
+from bot.runtime.workers import Progress
 
 GAMES = 10_000
 CLICKS, CLICKS_PER_SECOND = 100, 20  # while the scorepads are being redrawn

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 
 import asyncpg
@@ -64,7 +64,6 @@ class Database(ABC):
         self.address = address
         self.engine = engine
         self._browsing = asyncio.Lock()
-        self._side_jobs: list[Callable[[], None]] = []
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
@@ -77,20 +76,6 @@ class Database(ABC):
         """Like `read`, for standings. They take turns, which leaves connections and a core for moves."""
         async with self._browsing, self.read() as connection:
             yield connection
-
-    @contextmanager
-    def meanwhile(self, job: Callable[[], None]) -> Iterator[None]:
-        """Gives the event loop `job` to do, once, if a bare statement goes to the disk during the block."""
-        self._side_jobs.append(job)
-        try:
-            yield
-        finally:
-            if job in self._side_jobs:
-                self._side_jobs.remove(job)
-
-    def _do_side_jobs(self) -> None:
-        while self._side_jobs:
-            self._side_jobs.pop(0)()
 
     @abstractmethod
     def write(self) -> Transaction:

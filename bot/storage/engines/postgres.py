@@ -93,7 +93,6 @@ class Postgres(Database):
                         await self._bare.execute(_local_lock_timeout())
                     if sql not in self._bare_statements:  # knowing its types saves a round trip
                         self._bare_statements[sql] = await self._bare.prepare(sql)
-                    asyncio.get_running_loop().call_soon(self._do_side_jobs)
                     await self._bare_statements[sql].fetch(*values)
             except asyncio.CancelledError:
                 self._bare.terminate()  # it may be left in a transaction, which would swallow every later move

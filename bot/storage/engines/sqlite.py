@@ -67,14 +67,8 @@ class Sqlite(Database):
             await self._driver.execute_fetchall("PRAGMA foreign_keys=ON")
 
     async def execute_bare(self, sql: str, values: Sequence[object]) -> None:
-        loop = asyncio.get_running_loop()
-
-        def execute() -> None:
-            loop.call_soon_threadsafe(self._do_side_jobs)  # any sooner would hold the GIL that this thread needs
-            self._driver._conn.execute(sql, values)
-
         async with self._writing():
-            await self._driver._execute(execute)  # aiosqlite is pinned for this
+            await self._driver.execute_fetchall(sql, values)
 
     def upsert(self, table: sa.Table) -> Upsert:
         return sqlite.insert(table)

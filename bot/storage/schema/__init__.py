@@ -3,10 +3,26 @@
 from bot.storage.schema.base import metadata
 from bot.storage.schema.community import members, servers, settings
 from bot.storage.schema.daily import daily_entrants, daily_puzzles, daily_tries
-from bot.storage.schema.play import AWAITS_PAD, AWAITS_REVIEW, LIVE, games, moves, players
+from bot.storage.schema.play import AWAITS_REVIEW, AWAITS_SCOREPAD, LIVE, games, moves, players
 from bot.storage.schema.totals import careers, results, rivalries, tallies, throws
 
 __all__ = [
-    "AWAITS_PAD", "AWAITS_REVIEW", "LIVE", "careers", "daily_entrants", "daily_puzzles", "daily_tries", "games",
-    "members", "metadata", "moves", "players", "results", "rivalries", "servers", "settings", "tallies", "throws",
+    "AWAITS_REVIEW",
+    "AWAITS_SCOREPAD",
+    "LIVE",
+    "careers",
+    "daily_entrants",
+    "daily_puzzles",
+    "daily_tries",
+    "games",
+    "members",
+    "metadata",
+    "moves",
+    "players",
+    "results",
+    "rivalries",
+    "servers",
+    "settings",
+    "tallies",
+    "throws",
 ]  # fmt: skip

@@ -32,10 +32,10 @@ games = sa.Table(
 )
 
 LIVE = games.c.ended_at.is_(None)
-AWAITS_PAD = games.c.awaits_pad == sa.true()
+AWAITS_SCOREPAD = games.c.awaits_pad == sa.true()
 AWAITS_REVIEW = games.c.awaits_review == sa.true()
 sa.Index("one_live_game_per_channel", games.c.channel_id, unique=True, sqlite_where=LIVE, postgresql_where=LIVE)
-sa.Index("games_awaiting_pad", games.c.id, sqlite_where=AWAITS_PAD, postgresql_where=AWAITS_PAD)
+sa.Index("games_awaiting_pad", games.c.id, sqlite_where=AWAITS_SCOREPAD, postgresql_where=AWAITS_SCOREPAD)
 sa.Index("games_awaiting_review", games.c.id, sqlite_where=AWAITS_REVIEW, postgresql_where=AWAITS_REVIEW)
 
 

@@ -16,9 +16,8 @@ from bot.storage.standings.periods import DAY_SECONDS, Period, season_span, span
 from bot.storage.standings.ranking import GUILD, KIND, SPAN, USER, Sort, ranking, sort_for
 from bot.storage.standings.rows import rating_in
 from bot.storage.standings.seasons import Season, current_season, every_season
-from bot.tables.levels import Level
 from bot.tables.results import START_RATING, Rarity, ThrowCount
-from bot.tables.table import Person, Player
+from bot.tables.table import Level, Person, Player
 
 BOARD_PAGE, HISTORY_PAGE = 10, 5
 TREND_GAMES = 10

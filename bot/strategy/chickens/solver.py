@@ -10,11 +10,11 @@ from functools import cache, partial
 import numpy as np
 
 from bot.games.chickens import DICE, STEP, Chickens
+from bot.runtime.workers import Progress, no_progress
 from bot.strategy import files
 from bot.strategy.chickens import layout
 from bot.strategy.chickens.throws import Throws, throws
 from bot.strategy.files import Recipe, Solution
-from bot.workers import Progress, no_progress
 
 HORIZON = 10_000 // STEP
 _VERSION = f"rules {Chickens.version}, solver 1"

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.games.pigs import OINKER, PIG_OUT, POINTS, Pigs, kind_chances, outcome_chances
+from bot.runtime.workers import Progress, no_progress
 from bot.strategy.files import Recipe, Solution
-from bot.workers import Progress, no_progress
 
 _VERSION = f"rules {Pigs.version}, solver 1"
 _TOLERANCE = 1e-10

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.strategy.protocol import Strategy
 from bot.strategy.puzzles.puzzle import Option, Puzzle, lead
-from bot.tables.levels import Level
+from bot.tables.table import Level
 
 Habit = Callable[[Puzzle, Strategy[Any]], Sequence[Option]]  # gives the options that it picks among at random
 

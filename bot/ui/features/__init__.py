@@ -1,21 +1,22 @@
-"""One folder for each feature, with its own commands, routes, handlers and screens. None imports another."""
+"""A module or a folder for each feature, with its commands, buttons, handlers and screens. None imports another."""
 
 from importlib import import_module
 
-from bot.ui.feature import Feature
+from bot.ui.handling.feature import Feature
 
-FOLDERS = (
-    "play",
+# The modules that define a FEATURE, in the order in which their commands are registered.
+MODULES = (
+    "play.commands",
     "party",
-    "daily",
+    "daily.commands",
     "coach",
-    "review",
-    "standings",
+    "review.commands",
+    "standings.commands",
     "settings",
     "privacy",
-    "help",
+    "help.commands",
 )
 
 
 def all_features() -> list[Feature]:
-    return [import_module(f"{__name__}.{folder}.commands").FEATURE for folder in FOLDERS]
+    return [import_module(f"{__name__}.{module}").FEATURE for module in MODULES]

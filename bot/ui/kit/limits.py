@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from weakref import WeakValueDictionary
 
-from bot.tables.requests import Refusal
+from bot.tables.refusals import Refusal
 from bot.words import _, ngettext
 
 TABLES_PER_SERVER = 200
@@ -31,7 +31,7 @@ class Throttle:
         self._counts: Counter[int] = Counter()
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
-    def in_turn(self, subject: int) -> asyncio.Lock:
+    def lock(self, subject: int) -> asyncio.Lock:
         """Hold it between checking a limit and acting on that, for one person or one game."""
         return self._turns.setdefault(subject, asyncio.Lock())
 

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.tables.requests import Refusal
+from bot.tables.refusals import Refusal
 from bot.words import Message, _, listed
 
 # Translators: name each permission as Discord's own settings do.

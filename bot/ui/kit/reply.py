@@ -10,7 +10,7 @@ from typing import Self
 import discord
 
 from bot.storage.engines.database import StorageError
-from bot.tables.requests import Refusal
+from bot.tables.refusals import Refusal
 from bot.tables.table import NO_SERVER, Person
 from bot.ui.kit import discord_errors
 from bot.ui.kit.click import person_of

@@ -8,7 +8,7 @@ from functools import partial
 
 import discord
 
-from bot.sessions.background import Background
+from bot.runtime.background import Background
 from bot.tables.table import Table
 from bot.ui.kit import discord_errors
 from bot.ui.kit.reply import Reply

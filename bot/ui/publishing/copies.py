@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from bot.sessions.background import Background
+from bot.runtime.background import Background
 from bot.ui.kit import discord_errors
 from bot.ui.kit.screen import Screen
 from bot.ui.publishing.messengers import ByInteraction

@@ -4,8 +4,8 @@ from enum import Enum, auto
 from typing import NamedTuple, Self
 
 from bot.sessions.clocks import NOTICEABLE_SECONDS
+from bot.tables.results import Update
 from bot.tables.table import Phase
-from bot.tables.update import Update
 
 BURIED = 5  # messages under a scorepad
 COMEBACKS = 2  # for one decision, so as not to fight a moderator or a cleaning bot

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import discord
 
-from bot.sessions.background import Background
+from bot.runtime.background import Background
 from bot.storage.placements import Placements
+from bot.tables.results import Update
 from bot.tables.table import Table
-from bot.tables.update import Update
 from bot.ui.kit import discord_errors
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
@@ -163,7 +163,7 @@ class Writer:
             case Step.EDIT, int(message_id):
                 await self._edit(message_id)
             case Step.POST, None:
-                await self._tools.placements.mark_pad_moving(self.table.id)
+                await self._tools.placements.mark_scorepad_moving(self.table.id)
                 await self._post_with_bot_token()
             case Step.POST | Step.MOVE_DOWN, _:
                 await self._move_down()
@@ -214,7 +214,7 @@ class Writer:
         self._interaction, self.drawn_at = self._through(reply), self._tools.now()
 
     async def _vacate(self) -> None:
-        await self._tools.placements.mark_pad_moving(self.table.id)
+        await self._tools.placements.mark_scorepad_moving(self.table.id)
         await self._take_buttons_off()
 
     async def _move_down(self) -> None:
@@ -227,7 +227,7 @@ class Writer:
                 raise
             self._plan = self._plan.staying()
             if message_id := self._plan.message_id:
-                await self._tools.placements.save_pad(self.table.id, message_id, final=False)
+                await self._tools.placements.save_scorepad(self.table.id, message_id, final=False)
                 await self._edit(message_id)
             if self._plan.moving:  # nor may it edit
                 raise
@@ -249,7 +249,7 @@ class Writer:
 
     async def _post_with_bot_token(self) -> None:
         assert self._stored
-        stored = await self._tools.placements.pad_of(self.table.id)
+        stored = await self._tools.placements.scorepad_id(self.table.id)
         if stored and stored != self._stored.message_id:  # another process has moved it
             self._adopt(self._plan.posted(stored, None))
             self._stored = _Stored(stored, final=False)
@@ -323,12 +323,12 @@ class Writer:
 
     async def locate(self) -> None:
         if self._stored is None:
-            message_id, self._post_in_doubt = await self._tools.placements.locate_pad(self.table.id)
+            message_id, self._post_in_doubt = await self._tools.placements.locate_scorepad(self.table.id)
             self._plan = self._plan.as_stored(message_id, moving=self._post_in_doubt)
             self._stored = _Stored(message_id, final=False)
 
     async def _store(self, *, final: bool = False) -> None:
         due = self._to_store
         if self._stored and (final or due != self._stored):
-            await self._tools.placements.save_pad(self.table.id, due.message_id, final=final or due.final)
+            await self._tools.placements.save_scorepad(self.table.id, due.message_id, final=final or due.final)
             self._stored = due

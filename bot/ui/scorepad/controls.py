@@ -6,10 +6,10 @@ import discord
 
 from bot.games.rules import CONTINUE, Action, Verb
 from bot.tables.table import Table
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.components import Option
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, button, select
+from bot.ui.presenters.game_kind import GameKind
 from bot.words import _, pgettext
 
 _MENU_ROW, _MOVES_ROW, _EXTRAS_ROW, _LAST_ROW = range(4)

@@ -1,11 +1,11 @@
 """A table's one message, whatever its phase."""
 
 from bot.games.versions import for_rules
+from bot.tables.results import Update
 from bot.tables.table import Phase
-from bot.tables.update import Update
-from bot.ui.game_kind import GameKinds
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
+from bot.ui.presenters.game_kind import GameKinds
 from bot.ui.scorepad.final import finished, stopped
 from bot.ui.scorepad.lobby import closed_lobby, lobby
 from bot.ui.scorepad.party import lobby as party_lobby
@@ -29,6 +29,6 @@ _OF_A_PARTY = {
 }
 
 
-def scorepad(games: GameKinds, gallery: Gallery, update: Update) -> Screen:
+def draw_scorepad(games: GameKinds, gallery: Gallery, update: Update) -> Screen:
     draw = (_OF_A_PARTY if update.table.party else _BY_PHASE)[update.table.phase]
     return draw(update, for_rules(games, update.table.rules), gallery)

@@ -3,14 +3,13 @@
 import discord
 
 from bot.games.rules import Happened
-from bot.tables.results import RatingChange, places
+from bot.tables.results import RatingChange, Update, places
 from bot.tables.table import StopReason, Table
-from bot.tables.update import Update
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GOLD, GREY, Item, Screen, button
 from bot.ui.kit.text import bold_name, distinct_players, medal, name_of, rating, signed, stacked
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.options import footer, title
 from bot.ui.scorepad.story import leading_event, sentence, who_at
 from bot.words import Message, _, listed, ngettext, number, pgettext

@@ -6,10 +6,8 @@ import discord
 
 from bot.games.rules import MAX_SEATS, MIN_SEATS
 from bot.strategy.game_length import seconds_to_play
-from bot.tables.levels import NAMES, Level
-from bot.tables.table import Invitation, Player, StopReason, Table
-from bot.tables.update import Update
-from bot.ui.game_kind import GameKind
+from bot.tables.results import Update
+from bot.tables.table import COMPUTER_NAMES, Invitation, Level, Player, StopReason, Table
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GREY, Item, Screen, button, select
@@ -24,6 +22,7 @@ from bot.ui.kit.text import (
     small,
     stacked,
 )
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.options import deadline_time, footer, title
 from bot.words import Message, _, listed, pgettext
 
@@ -160,7 +159,13 @@ def _menu(table: Table, game: GameKind, shown: dict[int, Player]) -> Item:
         for target in _targets(table)
     ]
     lines += [
-        line(Change.ADD, level, COMPUTER_MARK, side_by_side(_("Add {name}", name=NAMES[level]), grade), str(character))
+        line(
+            Change.ADD,
+            level,
+            COMPUTER_MARK,
+            side_by_side(_("Add {name}", name=COMPUTER_NAMES[level]), grade),
+            str(character),
+        )
         for level, (grade, character) in LEVELS.items()
         if _has_room(table)
     ]

@@ -1,9 +1,9 @@
 """What a channel is told of a game that is played in one of its threads."""
 
 from bot.tables.table import Person, Phase, Table
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import bold_name, distinct_players, escape
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.options import title
 from bot.words import _
 

@@ -5,8 +5,8 @@ from typing import Any
 from bot.games.dice import fingerprint
 from bot.games.rules import Rules
 from bot.tables.table import Options, Table
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.text import fixed_time, side_by_side
+from bot.ui.presenters.game_kind import GameKind
 from bot.words import _
 
 SHORT_FINGERPRINT = 16

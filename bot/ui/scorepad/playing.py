@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from bot.tables.results import Update
 from bot.tables.table import LOBBY_SECONDS, Player, Setup, Table
-from bot.tables.update import Update
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.components import Embed
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import distinct_players, duration, name_of, remembered, small, stacked
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.controls import controls
 from bot.ui.scorepad.options import deadline_time, footer, title
 from bot.ui.scorepad.position import score_lines

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.games.rules import CONTINUE, Action, Event, Happened, State, Verb
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.text import percent, remembered, side_by_side
+from bot.ui.presenters.game_kind import GameKind
 from bot.words import _, number
 
 BAR_CELLS = 6

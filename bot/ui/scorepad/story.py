@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from bot.games.rules import CONTINUE, Event, Happened
 from bot.tables.table import Player, Table
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import GOLD, RED
 from bot.ui.kit.text import bold_name, distinct_players, one_in, remembered, stacked
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.position import stakes, throw_heading
 from bot.words import Message, _
 

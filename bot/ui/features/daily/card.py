@@ -7,12 +7,12 @@ import discord
 
 from bot.games.versions import for_rules
 from bot.strategy.puzzles.puzzle import Option, Puzzle
-from bot.tables.requests import Refusal
+from bot.tables.refusals import Refusal
 from bot.ui.features.daily.why import why
-from bot.ui.game_kind import GameKind, GameKinds
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import GREY, RED, Item, Screen, button
 from bot.ui.kit.text import percent, side_by_side, stacked
+from bot.ui.presenters.game_kind import GameKind, GameKinds
 from bot.ui.scorepad.options import switch
 from bot.ui.scorepad.position import score_lines, throw_heading
 from bot.words import Message, _, percentage, pgettext

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from bot.ui.feature import Command, Feature, Handler, Route
 from bot.ui.features.daily import practice, retry, today
 from bot.ui.features.daily.controls import PuzzleControl
-from bot.ui.game_kind import GameKinds
+from bot.ui.handling.feature import Command, Feature, Handler, Route
 from bot.ui.kit.ids import Control, number
 from bot.ui.kit.ids import page_number as small_number
+from bot.ui.presenters.game_kind import GameKinds
 from bot.words import Message
 
 

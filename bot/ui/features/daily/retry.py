@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from bot.tables.requests import Refusal
+from bot.tables.refusals import Refusal
 from bot.ui.features.daily.card import OUT_OF_DATE, Card, onward, option_at
 from bot.ui.features.daily.controls import PuzzleControl
-from bot.ui.game_kind import STILL_SOLVING
+from bot.ui.handling.services import Services
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.text import distinct_players, name_of
-from bot.ui.services import Services
+from bot.ui.presenters.game_kind import STILL_SOLVING
 from bot.words import _
 
 MOST_MISTAKES = 5

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from bot.storage.daily import Board, Try, day_of, oldest_open_day
 from bot.strategy.puzzles.puzzle import Puzzle
 from bot.strategy.puzzles.written import UnknownRules
-from bot.tables.requests import Refusal
+from bot.tables.refusals import Refusal
 from bot.ui.features.daily import results
 from bot.ui.features.daily.card import Card, onward, option_at
 from bot.ui.features.daily.controls import PuzzleControl
-from bot.ui.game_kind import STILL_SOLVING
+from bot.ui.handling.services import Services
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
-from bot.ui.services import Services
+from bot.ui.presenters.game_kind import STILL_SOLVING
 from bot.words import Message, _, speaking
 
 CLOSED = Message("That day's puzzle has closed. `/daily` has today's.")

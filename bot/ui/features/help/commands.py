@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from bot.ui.feature import Command, Feature, Route, game_command
 from bot.ui.features.help import handlers
-from bot.ui.game_kind import GameKinds
+from bot.ui.handling.feature import Command, Feature, Route, game_command
 from bot.ui.kit.ids import Control, number
+from bot.ui.presenters.game_kind import GameKinds
 from bot.words import Message
 
 

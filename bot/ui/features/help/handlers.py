@@ -4,11 +4,11 @@ from bot.games.versions import for_rules
 from bot.tables.table import Table
 from bot.ui.features.help.overview import help_screen
 from bot.ui.features.help.rules_card import rules_card
-from bot.ui.game_kind import GameKind
+from bot.ui.handling.services import Services, live_game
 from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen, button
-from bot.ui.services import Services, live_game
+from bot.ui.presenters.game_kind import GameKind
 from bot.words import _
 
 

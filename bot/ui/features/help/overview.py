@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import discord
 
-from bot.tables.levels import DEFAULT_LEVEL
-from bot.ui.game_kind import GameKinds
+from bot.tables.table import DEFAULT_LEVEL
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import PINK, Item, Screen, button
 from bot.ui.kit.text import stacked
+from bot.ui.presenters.game_kind import GameKinds
 from bot.words import Message, _
 
 

@@ -5,10 +5,10 @@ import discord
 from bot.games.party import MAX_GUESTS, Party
 from bot.games.rules import MAX_SEATS, MIN_SEATS, HouseRule
 from bot.tables.table import Options
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import duration, stacked
+from bot.ui.presenters.game_kind import GameKind
 from bot.words import _
 
 

@@ -2,15 +2,17 @@
 
 from bot.games.versions import for_rules
 from bot.storage.standings.periods import DAY_SECONDS
-from bot.tables.requests import Leave, NotSeated, Refusal, Request, Stale, Stop
+from bot.tables.entries import Request
+from bot.tables.refusals import NotSeated, Refusal, Stale
+from bot.tables.results import Update
+from bot.tables.seating import Leave, Stop
 from bot.tables.table import Phase, Table
-from bot.tables.update import Update
 from bot.ui.features.play import threads
-from bot.ui.game_kind import GameKind
+from bot.ui.handling.services import Services, live_game
 from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen, confirmation
-from bot.ui.services import Services, live_game
+from bot.ui.presenters.game_kind import GameKind
 from bot.words import _
 
 

@@ -6,12 +6,12 @@ from functools import partial
 import discord
 
 from bot.games.rules import Verb
-from bot.tables.levels import Level
-from bot.ui.feature import Command, Feature, Option, Route, UserMenu, game_command
+from bot.tables.table import Level
 from bot.ui.features.play import channel, moves, starting, threads
-from bot.ui.game_kind import GameKinds
-from bot.ui.game_options import command_options
+from bot.ui.handling.feature import Command, Feature, Option, Route, UserMenu, game_command
+from bot.ui.handling.game_options import command_options
 from bot.ui.kit.ids import Control, number
+from bot.ui.presenters.game_kind import GameKinds
 from bot.ui.scorepad.lobby import LEVELS
 from bot.words import Message
 

@@ -3,9 +3,9 @@
 from functools import partial
 
 from bot.tables.table import Phase, Table
+from bot.ui.handling.services import Services
 from bot.ui.kit.reply import Reply
 from bot.ui.scorepad.party.own_score import own_score
-from bot.ui.services import Services
 
 
 async def welcome(services: Services, reply: Reply, table: Table) -> None:

@@ -1,27 +1,17 @@
 """Clicks on a lobby or a running game."""
 
 from bot.games.rules import Verb
-from bot.tables.levels import DEFAULT_LEVEL, Level
-from bot.tables.requests import (
-    AddComputer,
-    AnswerChallenge,
-    Join,
-    Leave,
-    Pick,
-    Play,
-    RemoveComputer,
-    RemovePerson,
-    Request,
-    SetTarget,
-    Start,
-    Unconfirmed,
-)
+from bot.tables.entries import Request
+from bot.tables.refusals import Unconfirmed
+from bot.tables.requests import Pick, Play, Start
+from bot.tables.seating import AddComputer, AnswerChallenge, Join, Leave, RemoveComputer, RemovePerson, SetTarget
+from bot.tables.table import DEFAULT_LEVEL, Level
 from bot.ui.features.play import channel, latecomers
+from bot.ui.handling.services import Services
+from bot.ui.handling.submitting import submit_click
 from bot.ui.kit.ids import number
 from bot.ui.kit.reply import Reply
 from bot.ui.scorepad.lobby import Change
-from bot.ui.services import Services
-from bot.ui.submitting import submit_click
 
 
 def table_change(text: str) -> tuple[Change, Level | int]:

@@ -6,15 +6,17 @@ from typing import Any
 
 import discord
 
-from bot.tables.levels import Level
-from bot.tables.requests import AddComputer, AlreadySeated, Invite, Join, Refusal, Request, Start
-from bot.tables.table import Invitation, Person, Phase, Table
+from bot.tables.entries import Request
+from bot.tables.refusals import AlreadySeated, Refusal
+from bot.tables.requests import Start
+from bot.tables.seating import AddComputer, Invite, Join
+from bot.tables.table import Invitation, Level, Person, Phase, Table
 from bot.ui.features.play import latecomers
-from bot.ui.game_kind import GameKind
-from bot.ui.game_options import checked_options
+from bot.ui.handling.game_options import checked_options
+from bot.ui.handling.opening import open_table
+from bot.ui.handling.services import Services, live_game
 from bot.ui.kit.reply import UNKNOWN_BUTTON, Reply
-from bot.ui.opening import open_table
-from bot.ui.services import Services, live_game
+from bot.ui.presenters.game_kind import GameKind
 from bot.words import _
 
 OPPONENT, COMPUTER = "opponent", "computer"
@@ -43,7 +45,7 @@ async def rematch(services: Services, reply: Reply, game_id: int) -> None:
     if table.party and await _join_the_rematch(services, reply, table):  # a crowd need not queue for an open lobby
         return
     # One at a time, or of two friends who press together the second would find neither a free channel nor a lobby.
-    async with services.throttle.in_turn(game_id):
+    async with services.throttle.lock(game_id):
         if not await _join_the_rematch(services, reply, table):
             await _open_like(services, reply, table, [] if table.party else _the_same_again(table, reply.user_id))
 

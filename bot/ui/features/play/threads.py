@@ -5,13 +5,14 @@ from contextlib import suppress
 
 import discord
 
-from bot.tables.requests import Refusal, Stop
+from bot.tables.refusals import Refusal
+from bot.tables.seating import Stop
 from bot.tables.table import Person
+from bot.ui.handling.services import Services
 from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen, confirmation, select
 from bot.ui.kit.text import NAME_WIDTH, distinct_names, escape, trim
-from bot.ui.services import Services
 from bot.words import _, ngettext
 
 MENU_LINES = 25

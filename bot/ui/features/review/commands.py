@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from bot.ui.feature import Command, Feature, Route
 from bot.ui.features.review import handlers
 from bot.ui.features.review.controls import PLAYER_MENU
-from bot.ui.game_kind import GameKinds
+from bot.ui.handling.feature import Command, Feature, Route
 from bot.ui.kit.ids import Control, number
+from bot.ui.presenters.game_kind import GameKinds
 from bot.words import Message
 
 

@@ -1,18 +1,18 @@
 """Looking into a game: its review, its record and its dice."""
 
 from bot.games.versions import for_rules
-from bot.sessions.reviews import Studied
+from bot.services.reviews import Studied
 from bot.storage.listings import Listing
-from bot.tables.requests import Refusal
+from bot.tables.refusals import Refusal
 from bot.ui.features.review.chart import draw_chart
 from bot.ui.features.review.proof import dice_screen, record_screen
 from bot.ui.features.review.screens import Viewing, review_screen
-from bot.ui.game_kind import STILL_SOLVING
+from bot.ui.handling.services import Services
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import distinct_players, plain_name
+from bot.ui.presenters.game_kind import STILL_SOLVING
 from bot.ui.scorepad.party.podium import every_place
-from bot.ui.services import Services
 from bot.words import Message, _, speaking
 
 
@@ -79,4 +79,4 @@ async def _find(services: Services, reply: Reply, game_id: int) -> Listing:
 async def _chart(services: Services, listing: Listing, studied: Studied) -> bytes:
     """Never kept, since it has names in it."""
     names = [plain_name(player) for player in distinct_players(studied.table.seated)]
-    return await services.reviews.in_turn(listing, lambda: draw_chart(studied.review.curve, names))
+    return await services.reviews.run_queued(listing, lambda: draw_chart(studied.review.curve, names))

@@ -7,14 +7,14 @@ import discord
 
 from bot.storage.standings.ranking import SETTLED_CHOICES
 from bot.strategy.review import Mistake, PlayerReview, Review
-from bot.tables.requests import Refusal
+from bot.tables.refusals import Refusal
 from bot.tables.table import Player, Table
 from bot.ui.features.review.controls import PLAYER_MENU
 from bot.ui.features.review.verdict import verdict, versus
-from bot.ui.game_kind import STILL_SOLVING, GameKind
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, Screen, Upload, button, select
 from bot.ui.kit.text import bold_name, distinct_players, fixed_time, percent, plain_name, side_by_side, stacked
+from bot.ui.presenters.game_kind import STILL_SOLVING, GameKind
 from bot.ui.scorepad.final import record_button
 from bot.ui.scorepad.options import title
 from bot.words import _, ngettext, percentage

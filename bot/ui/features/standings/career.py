@@ -6,9 +6,7 @@ import discord
 
 from bot.games.party import PARTY
 from bot.storage.standings.boards import Career, Rivalry
-from bot.tables.levels import NAMES
-from bot.tables.table import Player
-from bot.ui.game_kind import GameKind
+from bot.tables.table import COMPUTER_NAMES, Player
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import (
     distinct_names,
@@ -21,6 +19,7 @@ from bot.ui.kit.text import (
     signed,
     stacked,
 )
+from bot.ui.presenters.game_kind import GameKind
 from bot.words import _, ngettext
 
 _SPARKS = "▁▂▃▄▅▆▇█"
@@ -77,7 +76,7 @@ def _wins(career: Career) -> Iterator[str]:
         yield _(
             "Won **{wins}** of {games} against people ({share})", wins=wins, games=games, share=percent(wins / games)
         )
-    for level, name in NAMES.items():
+    for level, name in COMPUTER_NAMES.items():
         if score := career.computers.get(level):
             computer = name_of(Player(None, name, level))
             yield _(

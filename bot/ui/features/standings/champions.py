@@ -8,9 +8,9 @@ import discord
 from bot.storage.standings.boards import Board, Standing
 from bot.storage.standings.ranking import Sort
 from bot.ui.features.standings.board_lines import board_names, people_on
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.screen import GOLD, Screen
 from bot.ui.kit.text import rating, small, stacked
+from bot.ui.presenters.game_kind import GameKind
 from bot.words import _, listed
 
 Boards = Mapping[Sort, Board]  # the first pages of one game

@@ -7,17 +7,17 @@ import discord
 from bot.storage.standings.history import LATEST, Direction
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
-from bot.tables.requests import Refusal
+from bot.tables.refusals import Refusal
 from bot.tables.table import Person
-from bot.ui.feature import Command, Feature, Group, Option, Route, between
 from bot.ui.features.standings import handlers, organising
 from bot.ui.features.standings.controls import StandingsControl
 from bot.ui.features.standings.kinds import with_standings
 from bot.ui.features.standings.leaderboard import CALENDAR, PERIODS, SORTS
-from bot.ui.game_kind import GameKind, GameKinds
+from bot.ui.handling.feature import Command, Feature, Group, Option, Route, between
+from bot.ui.handling.services import Services
 from bot.ui.kit.ids import Control, number, page_number
 from bot.ui.kit.reply import Reply
-from bot.ui.services import Services
+from bot.ui.presenters.game_kind import GameKind, GameKinds
 from bot.words import Message, _
 
 SEASONS = range(1, 10_001)

@@ -6,7 +6,7 @@ from bot.games.party import PARTY
 from bot.storage.standings.history import Bookmark, Direction
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort, sort_for
-from bot.tables.requests import Refusal
+from bot.tables.refusals import Refusal
 from bot.tables.table import Person
 from bot.ui.features.standings import leaderboard as boards
 from bot.ui.features.standings import past_games, throws
@@ -15,10 +15,10 @@ from bot.ui.features.standings.career import stats as stats_screen
 from bot.ui.features.standings.kinds import with_standings
 from bot.ui.features.standings.leaderboard import BoardQuery
 from bot.ui.features.standings.past_games import HistoryQuery
+from bot.ui.handling.services import Services
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import escape
-from bot.ui.services import Services
 from bot.words import _, speaking
 
 

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from bot.games.party import PARTY
-from bot.tables.requests import Refusal
-from bot.ui.game_kind import GameKind, GameKinds
+from bot.tables.refusals import Refusal
+from bot.ui.presenters.game_kind import GameKind, GameKinds
 from bot.words import _
 
 

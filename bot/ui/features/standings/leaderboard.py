@@ -13,10 +13,10 @@ from bot.storage.standings.seasons import FIRST_SEASON, Season
 from bot.tables.table import Person
 from bot.ui.features.standings.board_lines import board_lines, board_names, columns, people_on
 from bot.ui.features.standings.controls import StandingsControl
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, Screen, button, select
 from bot.ui.kit.text import fixed_time, side_by_side, small, stacked
+from bot.ui.presenters.game_kind import GameKind
 from bot.words import Message, _, ngettext
 
 PERIODS = {

@@ -6,15 +6,15 @@ import discord
 
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort, sort_for
-from bot.tables.requests import Refusal
+from bot.tables.refusals import Refusal
 from bot.ui.features.standings.champions import Boards, announcement, champion_ids, champions
 from bot.ui.features.standings.controls import StandingsControl
 from bot.ui.features.standings.kinds import with_standings
-from bot.ui.game_kind import GameKind
+from bot.ui.handling.services import Services
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen, confirmation, select
 from bot.ui.kit.text import distinct_names
-from bot.ui.services import Services
+from bot.ui.presenters.game_kind import GameKind
 from bot.words import _, ngettext, speaking
 
 _PEOPLE_IN_MENU = 25  # Discord's limit

@@ -7,10 +7,10 @@ import discord
 from bot.games.party import PARTY
 from bot.storage.standings.boards import HISTORY_PAGE, Finisher, History, PastGame
 from bot.storage.standings.history import LATEST, Direction
-from bot.ui.game_kind import GameKind, GameKinds
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import PINK, Screen, button
 from bot.ui.kit.text import bold_name, distinct_players, name_of, relative_time, side_by_side, stacked
+from bot.ui.presenters.game_kind import GameKind, GameKinds
 from bot.words import _, ngettext
 
 

@@ -6,9 +6,9 @@ import discord
 
 from bot.tables.results import ONE_SERVER_IN, ThrowCount, unlikely_counts
 from bot.ui.features.standings.controls import StandingsControl
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.screen import Screen, button
 from bot.ui.kit.text import stacked
+from bot.ui.presenters.game_kind import GameKind
 from bot.words import _, ngettext, number, percentage
 
 _COMMONEST = 5  # the rows of each game, where several are shown together

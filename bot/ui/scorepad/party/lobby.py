@@ -3,12 +3,12 @@
 import discord
 
 from bot.games.rules import MIN_SEATS
-from bot.tables.update import Update
-from bot.ui.game_kind import GameKind
+from bot.tables.results import Update
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GREY, Screen, button
 from bot.ui.kit.text import duration, fixed_time, side_by_side, small, stacked
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.party.parts import frame, names_by_seat, some_of
 from bot.words import _
 

@@ -8,9 +8,9 @@ import discord
 from bot.games.party import worth
 from bot.games.rules import Event, Happened
 from bot.tables.table import Table
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.text import distinct_players, name_of
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.presenters.protocol import ShownThrow
 from bot.ui.scorepad.options import footer, title
 from bot.words import listed, ngettext

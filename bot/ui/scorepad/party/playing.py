@@ -6,13 +6,13 @@ import discord
 
 from bot.games.party import IDLE_ROUNDS, PartyState
 from bot.games.rules import STAY
+from bot.tables.results import Update
 from bot.tables.table import Table
-from bot.tables.update import Update
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, Screen, button
 from bot.ui.kit.text import fixed_time, relative_time, small, stacked
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.party.parts import PartyControl, frame, names_by_seat, some_of
 from bot.ui.scorepad.party.story import story
 from bot.ui.scorepad.position import bar

@@ -6,14 +6,13 @@ from itertools import accumulate
 import discord
 
 from bot.games.party import IDLE_ROUNDS, PartyState, worth
-from bot.tables.results import places
+from bot.tables.results import Update, places
 from bot.tables.table import Table
-from bot.tables.update import Update
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GOLD, GREY, Screen, button
 from bot.ui.kit.text import medal, side_by_side, small, stacked
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.final import record_button, why_stopped
 from bot.ui.scorepad.party.parts import frame, names_by_seat, show_throw, some_of
 from bot.ui.scorepad.party.story import scored

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from bot.games.party import PartyState, Round, wipes_out, worth
 from bot.games.rules import ROLL
 from bot.tables.table import Table
-from bot.ui.game_kind import GameKind
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import GOLD, RED
 from bot.ui.kit.text import percent, side_by_side, stacked
+from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.party.parts import FEW, show_throw, some_of
 from bot.ui.scorepad.story import RARE
 from bot.words import _, ngettext, number

@@ -1,1 +1,0 @@
-"""Keeps what was written against a release working. Nothing else in the bot imports from here."""

@@ -1,0 +1,197 @@
+"""Reviewing finished games, away from the event loop, and keeping each player's marks with the result."""
+
+import asyncio
+import logging
+from collections import OrderedDict, deque
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from typing import Any, NamedTuple, TypeVar
+
+from bot.games.versions import for_rules
+from bot.runtime.background import Background
+from bot.services.fair_queue import FairQueue
+from bot.storage.engines.database import StorageError
+from bot.storage.games import StoredGame, Unreadable
+from bot.storage.listings import Listing, look_up
+from bot.storage.standings.totals import Marks, record_review
+from bot.storage.store import Store
+from bot.strategy.protocol import Strategy
+from bot.strategy.review import Mistake, Review, review
+from bot.tables import record
+from bot.tables.log import steps
+from bot.tables.refusals import Refusal
+from bot.tables.table import Phase, Table
+from bot.words import Message
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+RETRY_SECONDS = 30
+KEPT_REVIEWS, KEPT_STEPS = 100, 30_000  # the latest review is kept however long its game
+MARATHON = 1_500  # entries; a longer game can take seconds to review, so it has a queue apart
+_STOPPED = Message("That game was stopped, so there is no result to review.")
+_NOT_HERE = Message("I have no record of that game here.")
+
+
+class Studied(NamedTuple):
+    table: Table
+    review: Review
+
+    def seat_of(self, user_id: int) -> int | None:
+        """Even if they went out."""
+        return next((seat for seat, player in enumerate(self.table.seated) if player.user_id == user_id), None)
+
+    def mistakes_of(self, user_id: int) -> tuple[Mistake, ...]:
+        seat = self.seat_of(user_id)
+        return () if seat is None else self.review.players[seat].mistakes
+
+
+class _Shelf:
+    """The reviews last asked for. Its tables have no players, so it has nothing to forget."""
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[int, Studied] = OrderedDict()
+
+    def get(self, game_id: int) -> Studied | None:
+        if game_id in self._kept:
+            self._kept.move_to_end(game_id)
+        return self._kept.get(game_id)
+
+    def put(self, table: Table, reviewed: Review) -> Studied:
+        self._kept[table.id] = Studied(table._replace(players=()), reviewed)
+        while len(self._kept) > 1 and (len(self._kept) > KEPT_REVIEWS or self._steps() > KEPT_STEPS):
+            self._kept.popitem(last=False)
+        return self._kept[table.id]
+
+    def _steps(self) -> int:
+        return sum(len(studied.review.curve) for studied in self._kept.values())
+
+
+class Reviews:
+    def __init__(self, store: Store, strategies: Mapping[str, Strategy[Any]]) -> None:
+        self._store = store
+        self._strategies = strategies
+        self._background = Background()
+        self._ordinary, self._marathons = FairQueue(), FairQueue()
+        self._shelf = _Shelf()
+        self._queue: deque[int] = deque()
+        self._later: set[int] = set()
+
+    async def find(self, game_id: int, guild_id: int, channel_id: int) -> Listing:
+        """For someone who asks from that channel. Raises Refusal."""
+        listing = await look_up(self._store.database, game_id)
+        if listing is None or not listing.visible_from(guild_id, channel_id):
+            raise Refusal(_NOT_HERE)
+        return listing
+
+    def covers(self, listing: Listing) -> bool:
+        """Whether games of its kind have a review, as parties do not."""
+        return listing.kind in self._strategies
+
+    async def study(self, listing: Listing) -> Studied | None:
+        """None while the game's solution is being built. Raises Refusal."""
+        if not self.covers(listing):
+            raise Refusal(Message("A party has no review."))
+        if listing.ending == Phase.STOPPED:
+            raise Refusal(_STOPPED)
+        if not (studied := self._shelf.get(listing.id)):
+            async with self._turn(listing.place, listing.length):
+                # Whoever was ahead in the line may have asked for the same game.
+                studied = self._shelf.get(listing.id) or await self._work_out(await self._ended(listing))
+        if studied and studied.table.phase is not Phase.FINISHED:  # it was stopped meanwhile
+            raise Refusal(_STOPPED)
+        return studied and studied._replace(table=studied.table._replace(players=listing.players))
+
+    async def finished(self, listing: Listing) -> Table:
+        """For a game that has no review. Raises Refusal."""
+        async with self._turn(listing.place, listing.length):
+            table = (await self._ended(listing)).table
+        if table.phase is not Phase.FINISHED:
+            raise Refusal(_STOPPED)
+        return table
+
+    async def record_of(self, listing: Listing) -> bytes:
+        """Raises Refusal."""
+        async with self._turn(listing.place, listing.length):
+            game = await self._ended(listing)
+            return await asyncio.to_thread(record.export, game.empty, game.entries)
+
+    async def run_queued(self, listing: Listing, job: Callable[[], T]) -> T:
+        """Any other heavy work on a game, such as drawing it. Raises Refusal."""
+        async with self._turn(listing.place, listing.length):
+            return await asyncio.to_thread(job)
+
+    async def of(self, game: StoredGame) -> Review | None:
+        """Like `study`, for a game that is already loaded."""
+        setup = game.table.setup
+        return await self._of(game, setup.guild_id or setup.channel_id)
+
+    def queue(self, game_id: int) -> None:
+        self._queue.append(game_id)
+        if len(self._queue) == 1:
+            self._background.spawn("reviews", self._work)
+
+    async def close(self) -> None:
+        await self._background.close()
+
+    def _turn(self, place: int | None, length: int) -> AbstractAsyncContextManager[None]:
+        return (self._marathons if length > MARATHON else self._ordinary).turn(place)
+
+    async def _ended(self, listing: Listing) -> StoredGame:
+        try:
+            game = await self._store.games.load(listing.id)
+        except Unreadable:
+            raise Refusal(Message("That game's record is damaged, so I can't open it.")) from None
+        if game is None:
+            raise Refusal(_NOT_HERE)
+        if game.table.live or game.table.state is None:
+            raise Refusal(Message("That game has not been played to its end."))
+        return game
+
+    async def _of(self, game: StoredGame, place: int | None) -> Review | None:
+        async with self._turn(place, game.table.length):
+            studied = self._shelf.get(game.table.id) or await self._work_out(game)
+        return studied.review if studied else None
+
+    async def _work_out(self, game: StoredGame) -> Studied | None:
+        strategy, options = for_rules(self._strategies, game.table.rules), game.table.options
+        if not strategy.ready(options.target, options.house):
+            return None
+        reviewed = await asyncio.to_thread(
+            lambda: review(strategy, [step for step, _ in steps(game.empty, game.entries)])
+        )
+        return self._shelf.put(game.table, reviewed) if reviewed else None
+
+    async def _work(self) -> None:
+        while self._queue:
+            game_id = self._queue[0]
+            try:
+                done = await self._mark(game_id)
+            except StorageError:
+                done = False
+            except Unreadable as error:
+                log.error("Not reviewed: %s", error)
+                done = True
+            except Exception:
+                log.exception("Game %d could not be reviewed", game_id)
+                done = True
+            self._queue.popleft()
+            if not done:
+                self._later.add(game_id)
+                if not self._background.is_scheduled("retry"):
+                    self._background.schedule("retry", RETRY_SECONDS, self._retry)
+
+    async def _retry(self) -> None:
+        while self._later:
+            self.queue(self._later.pop())
+
+    async def _mark(self, game_id: int) -> bool:
+        game = await self._store.games.load(game_id)
+        if game is None:
+            return True
+        reviewed = await self._of(game, None)  # a line of its own, which no server can fill
+        if reviewed is not None:
+            marks = [Marks(player.accuracy, player.choices, player.luck) for player in reviewed.players]
+            await record_review(self._store.database, game.table, marks)
+        return reviewed is not None

@@ -1,0 +1,168 @@
+"""The connection to Discord: its events, and the chores that follow from connecting."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import partial
+
+import discord
+
+from bot.runtime.background import Background, Job, backoff
+from bot.runtime.config import Settings
+from bot.sessions.outages import Outages, Part
+from bot.storage.engines.database import StorageError
+from bot.storage.shards import Shards
+from bot.tables.table import NO_SERVER
+from bot.ui.connection import workarounds as gateway
+from bot.ui.connection.clicks import route_click
+from bot.ui.connection.commands import Tree
+from bot.ui.connection.reach import Reach
+from bot.ui.handling.services import Services
+from bot.ui.kit import discord_errors
+from bot.ui.kit.permissions import invite_link
+
+log = logging.getLogger(__name__)
+
+ROUTINE_SECONDS = 6 * 3600
+LONGEST_RETRY_SECONDS = 600
+
+
+class Client(discord.AutoShardedClient):
+    def __init__(self, settings: Settings, outages: Outages, wire: Callable[["Client"], Services]) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True, guild_messages=True),  # to see a scorepad deleted or buried
+            allowed_mentions=discord.AllowedMentions.none(),
+            activity=discord.CustomActivity("Feeling lucky? /help"),
+            max_messages=None,
+            shard_count=settings.shard_count,
+        )
+        self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
+        self._outages = outages
+        self._chores = Background()
+        self._resumed: set[int] = set()
+        self.services = wire(self)
+        self.tree = Tree(self, self.services)
+        self._reach = Reach(self, outages, self.services.publisher)
+        outages.probe = self._reach.probe
+        gateway.notice_lost_servers(self)
+        gateway.skim_messages(self, self.services.publisher.saw_message)
+
+    def shard_of(self, guild_id: int) -> int:
+        return (guild_id >> 22) % (self.shard_count or 1)
+
+    async def stop_chores(self) -> None:
+        await self._chores.close()
+
+    async def wind_down(self) -> None:
+        """Stop making moves, then finish showing those that were made."""
+        services = self.services
+        await asyncio.gather(
+            self.stop_chores(), services.names.close(), services.reviews.close(), services.sessions.close()
+        )
+        await services.publisher.close()
+
+    async def close(self) -> None:
+        await self.wind_down()  # discord.py calls this when the gateway closes for good, and it ends all requests
+        await super().close()
+
+    async def setup_hook(self) -> None:
+        log.info("Signed in as %s. Invite link: %s", self.user, invite_link(self.application_id or 0))
+        self._chore("register the commands", self.tree.register)
+        self._chore("upload the pictures", partial(self.services.gallery.upload, self), every=ROUTINE_SECONDS)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            await route_click(self.services, interaction)
+
+    async def on_message(self, message: discord.Message) -> None:
+        """For programs that pass messages in. The gateway's own take the short way of `skim_messages`."""
+        if not message.flags.ephemeral:
+            self.services.publisher.saw_message(message.channel.id, message.id)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self.services.publisher.saw_deletion(event.channel_id, (event.message_id,))
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        self.services.publisher.saw_deletion(event.channel_id, event.message_ids)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self._chore(f"clear channel {channel.id}", partial(self.services.retention.channel_deleted, channel.id))
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        self._chore(
+            f"clear thread {event.thread_id}", partial(self.services.retention.channel_deleted, event.thread_id)
+        )
+
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        self._reach.thread_changed(event.thread_id, locked=event.data["thread_metadata"].get("locked", False))
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self._reach.server_changed(guild)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._reach.server_changed(guild)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._outages.forget(Part.SERVER, guild.id)
+        self._chore(
+            f"update server {guild.id}", partial(self.services.retention.removed, guild.id, self.services.now())
+        )
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self._reach.server_changed(guild)
+        self._chore(f"update server {guild.id}", partial(self.services.store.servers.set_removed, [guild.id], None))
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self._reach.session_began(shard_id)
+        if shard_id not in self._resumed:
+            self._resumed.add(shard_id)
+            shards = Shards([shard_id], self.shard_count or 1)
+            self._chore(f"resume the games of shard {shard_id}", partial(self._resume, shards))
+            self._chore(f"sweep {shards}", partial(self._sweep, shards), every=ROUTINE_SECONDS)
+            if shard_id == self.shard_of(NO_SERVER):
+                self._chore("sweep the direct games", self._sweep_direct_games, every=ROUTINE_SECONDS)
+
+    async def on_shard_ready(self, shard_id: int) -> None:
+        self._reach.servers_arrived(shard_id)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self._reach.resumed(shard_id)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._reach.disconnected(shard_id)
+
+    async def _resume(self, shards: Shards) -> None:
+        """Uses only requests that nothing else wants. A click or a command loads its own game at once."""
+        services = self.services
+        await services.store.games.restore_set_aside(shards)
+        game_ids = await services.store.directory.to_resume(shards)
+        log.info("Resuming %d games", len(game_ids))
+        for game_id in game_ids:
+            await services.publisher.spare_capacity()
+            if update := await services.sessions.wake(game_id):
+                self._reach.look_at(update.table)
+        for game_id in await services.store.directory.to_review(shards):
+            services.reviews.queue(game_id)
+
+    async def _sweep(self, shards: Shards) -> None:
+        await self.services.retention.sweep(shards, {guild.id for guild in self.guilds}, self.services.now())
+
+    async def _sweep_direct_games(self) -> None:
+        await self.services.retention.sweep_direct_games(self.services.now())
+
+    def _chore(self, name: str, job: Job, *, every: float = 0, wait: float = 0, failures: int = 0) -> None:
+        """Run in the background, again after a failure that may pass, and with `every` as a routine."""
+
+        async def attempt() -> None:
+            try:
+                await job()
+            except (*discord_errors.FAILURES, StorageError) as error:
+                log.warning("Could not %s: %s", name, discord_errors.describe(error))
+                if discord_errors.will_pass(error):
+                    pause = backoff(failures + 1, LONGEST_RETRY_SECONDS)
+                    self._chore(name, job, every=every, wait=pause, failures=failures + 1)
+                    return
+            if every:
+                self._chore(name, job, every=every, wait=every)
+
+        self._chores.schedule(name, wait, attempt)

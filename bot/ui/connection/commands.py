@@ -1,0 +1,120 @@
+"""The features' commands, in the form that discord.py registers."""
+
+import inspect
+import logging
+from typing import Any
+
+import discord
+from discord import Interaction, app_commands
+
+from bot.tables.refusals import Refusal
+from bot.ui.connection.translator import Translator, translatable
+from bot.ui.features import all_features
+from bot.ui.handling.feature import Command, Group, UserMenu
+from bot.ui.handling.services import Services
+from bot.ui.kit.reply import Reply
+from bot.words import _
+
+log = logging.getLogger(__name__)
+
+AnyCommand = app_commands.Command[Any, ..., None]
+
+
+class Tree(app_commands.CommandTree[discord.Client]):
+    def __init__(self, client: discord.Client, services: Services) -> None:
+        super().__init__(
+            client,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        self._offered_anywhere: list[AnyCommand | app_commands.Group | app_commands.ContextMenu] = []
+        for feature in all_features():
+            for command in feature.commands(services.games):
+                slash, group = _slash_command(services, command), command.group and self._group(command.group)
+                (group or self).add_command(slash)
+                if command.anywhere:
+                    self._offered_anywhere.append(group or slash)  # Discord offers a group whole, or not at all
+            for menu in feature.user_menus(services.games):
+                self._offered_anywhere.append(entry := _user_menu(services, menu))
+                self.add_command(entry)
+        self._offer(to_people=True)
+
+    async def register(self) -> None:
+        """Global commands only, and all at once: the same list again changes nothing, so none appears twice."""
+        await self.set_translator(Translator())
+        try:
+            await self.sync()
+        except discord.HTTPException as error:
+            if error.status != 400:
+                raise
+            self._offer(to_people=False)
+            await self.sync()
+            log.info("People cannot install this app for their DMs yet. `doctor` says how to switch that on.")
+
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
+        """Handlers answer their own errors, so this is a command or an option that the bot does not have."""
+        data: Any = interaction.data
+        if server := data.get("guild_id"):  # given only for a server's own commands, and ours are global
+            log.warning(
+                "/%s is a command that an earlier program with this token left in server %s. "
+                "To clear such commands, run: python -m bot doctor --clear-commands %s",
+                *(data["name"], server, server),
+            )
+        else:
+            log.warning("An unknown command or option came from channel %s: %s", interaction.channel_id, error)
+        async with Reply(interaction):
+            raise Refusal(
+                _("I don't know that command or option. Restart Discord to refresh its list, or try `/help`.")
+            )
+
+    def _offer(self, *, to_people: bool) -> None:
+        for command in self._offered_anywhere:
+            command.allowed_installs = app_commands.AppInstallationType(guild=True, user=to_people)
+            command.allowed_contexts = app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=to_people
+            )
+
+    def _group(self, group: Group) -> app_commands.Group:
+        found = self.get_command(group.name)
+        if not isinstance(found, app_commands.Group):
+            found = app_commands.Group(
+                name=group.name, description=translatable(group.description), default_permissions=group.permissions
+            )
+            self.add_command(found)
+        return found
+
+
+def _slash_command(services: Services, command: Command) -> AnyCommand:
+    """discord.py reads options from a signature, and ours depend on the catalog, so the signature is made here."""
+
+    async def handler(services: Services, reply: Reply, /, **values: object) -> None:
+        if not command.anywhere:
+            reply.require_server()
+        await command.handler(services, reply, **{key: value for key, value in values.items() if value is not None})
+
+    async def callback(interaction: Interaction, **values: object) -> None:
+        await services.serve(interaction, handler, **values)
+
+    options = command.options
+    parameters = [
+        inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option.kind)
+        for key, option in options.items()
+    ]
+    first = inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    callback.__signature__ = inspect.Signature([first, *parameters])  # type: ignore[attr-defined]
+    app_commands.describe(**{key: translatable(option.description) for key, option in options.items()})(callback)
+    for key, option in options.items():
+        if option.choices:
+            choices = [app_commands.Choice(name=translatable(name), value=v) for v, name in option.choices.items()]
+            app_commands.choices(**{key: choices})(callback)
+    description = translatable(command.description)
+    return app_commands.Command(
+        name=command.name, description=description, callback=callback, auto_locale_strings=False
+    )
+
+
+def _user_menu(services: Services, menu: UserMenu) -> app_commands.ContextMenu:
+    async def callback(interaction: Interaction, person: discord.Member | discord.User) -> None:
+        await services.serve(interaction, menu.handler, person)
+
+    return app_commands.ContextMenu(name=translatable(menu.name), callback=callback)

@@ -1,0 +1,64 @@
+"""Asking Discord about a token and its application, without going online as the bot."""
+
+import asyncio
+import base64
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import aiohttp
+import discord
+
+from bot.errors import Fatal
+from bot.runtime.config import TOKEN_REJECTED
+from bot.ui.kit import discord_errors
+
+PATIENCE = 20
+MISSING_CERTIFICATES = (
+    "This Python does not trust Discord's certificate, so its root certificates are probably missing. On macOS, run "
+    "Install Certificates.command in Python's folder under Applications. On Linux, install ca-certificates. Behind a "
+    "proxy that inspects traffic, set SSL_CERT_FILE to the proxy's certificate."
+)
+
+
+async def application_of(token: str) -> discord.AppInfo:
+    """Raises Fatal."""
+    async with _signed_in(token) as client:
+        assert client.application
+        return client.application
+
+
+async def clear_server_commands(token: str, guild_id: int) -> list[str]:
+    """Trotter's own commands are global, so any that a server has are another program's. Returns their names."""
+    async with _signed_in(token) as client:
+        tree, server = discord.app_commands.CommandTree(client), discord.Object(guild_id)
+        try:
+            names = [command.name for command in await tree.fetch_commands(guild=server)]
+            await tree.sync(guild=server)  # this tree is empty
+        except (discord.Forbidden, discord.NotFound):
+            raise Fatal(f"The application is not in a server with the id {guild_id}. Copy it from the log.") from None
+        return names
+
+
+@asynccontextmanager
+async def _signed_in(token: str) -> AsyncIterator[discord.Client]:
+    async with discord.Client(intents=discord.Intents.none()) as client:
+        try:
+            async with asyncio.timeout(PATIENCE):
+                await client.login(token)
+                yield client
+        except discord.LoginFailure:
+            raise Fatal(TOKEN_REJECTED) from None
+        except aiohttp.ClientConnectorCertificateError:
+            raise Fatal(MISSING_CERTIFICATES) from None
+        except discord_errors.FAILURES as error:
+            cure = "Check this machine's network, proxy and firewall, then https://discordstatus.com."
+            raise Fatal(f"Cannot reach Discord ({discord_errors.describe(error)}). {cure}") from None
+
+
+def id_in(token: str) -> int | None:
+    """A token begins with its bot's id, in base 64."""
+    with suppress(ValueError):
+        digits = base64.urlsafe_b64decode(token.partition(".")[0] + "==")
+        if digits.isdigit() and len(digits) >= 17:
+            return int(digits)
+    return None

@@ -1,1 +1,0 @@
-"""Hints during a coached game."""

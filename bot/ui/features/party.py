@@ -1,0 +1,73 @@
+"""`/pigs party` and the two buttons that only a party has."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+
+from bot.games.party import MAX_GUESTS, PARTY, Party
+from bot.tables.party import Attend, Needless, Stay, TooLate
+from bot.tables.table import DEFAULT_PACE, PACES
+from bot.ui.handling.feature import Command, Feature, Option, Route, between, game_command
+from bot.ui.handling.game_options import checked_options, command_options
+from bot.ui.handling.opening import open_table
+from bot.ui.handling.services import Services
+from bot.ui.handling.submitting import submit_click
+from bot.ui.kit.ids import number
+from bot.ui.kit.reply import Reply
+from bot.ui.presenters.game_kind import GameKind, GameKinds
+from bot.ui.scorepad.party.own_score import own_score
+from bot.ui.scorepad.party.parts import PartyControl
+from bot.words import Message
+
+
+async def open_party(services: Services, reply: Reply, pigs: GameKind, chosen: Mapping[str, int]) -> None:
+    preferences, party = await services.store.servers.preferences(reply.guild_id), services.games[PARTY]
+    target = chosen.get("target", preferences.options(pigs.rules).target)
+    options = checked_options(preferences, party, {"target": target, "timer": chosen.get("pace", DEFAULT_PACE)})
+    await open_table(services, reply, party, options, preferences)
+
+
+async def stay(services: Services, reply: Reply, game_id: int, turn: int) -> None:
+    news = ""
+    try:
+        await submit_click(services, reply, game_id, Stay(reply.user_id, turn))
+    except TooLate as refusal:
+        news = str(refusal)
+        await _attend(services, reply, game_id)
+    except Needless:
+        await _attend(services, reply, game_id)
+    await _show_own_score(services, reply, game_id, news)
+
+
+async def my_score(services: Services, reply: Reply, game_id: int) -> None:
+    await _attend(services, reply, game_id)
+    await _show_own_score(services, reply, game_id, afresh=True)
+
+
+async def _attend(services: Services, reply: Reply, game_id: int) -> None:
+    with suppress(Needless):
+        await submit_click(services, reply, game_id, Attend(reply.user_id))
+
+
+async def _show_own_score(
+    services: Services, reply: Reply, game_id: int, news: str = "", *, afresh: bool = False
+) -> None:
+    table = (await services.sessions.look(game_id)).table  # it may have moved on while the scorepad was drawn
+    if table.live or news:
+        await services.publisher.cards.show(table, reply, partial(own_score, reply.user_id), news=news, afresh=afresh)
+
+
+def commands(games: GameKinds) -> Iterator[Command]:
+    pace = Message(
+        "Seconds between throws, {low} to {high} (usually {usual})", low=PACES[0], high=PACES[-1], usual=DEFAULT_PACE
+    )
+    options = {"target": command_options(games[PARTY])["target"], "pace": Option(between(PACES), pace)}
+    description = Message("Throw a party: up to {seats} people play at once, and one wins", seats=MAX_GUESTS)
+    yield game_command(games[Party.variant_of], PARTY, description, open_party, options)
+
+
+ROUTES: dict[str, Route] = {
+    PartyControl.STAY: Route(stay, (number, number)),
+    PartyControl.MY_SCORE: Route(my_score, (number,)),
+}
+FEATURE = Feature(commands, ROUTES)

@@ -1,1 +1,0 @@
-"""Pig party: a crowd plays at once."""

@@ -1,0 +1,80 @@
+"""What handlers work with, and the one way into a handler."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Concatenate, ParamSpec
+
+import discord
+
+from bot.games.versions import Versioned
+from bot.services.names import Names
+from bot.services.puzzles import Puzzles
+from bot.services.retention import Retention
+from bot.services.reviews import Reviews
+from bot.sessions.manager import Gone, Sessions
+from bot.storage.store import Store
+from bot.tables.results import Update
+from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.limits import Throttle
+from bot.ui.kit.reply import Reply
+from bot.ui.presenters.game_kind import GameKind
+from bot.ui.publishing.publisher import Publisher
+
+P = ParamSpec("P")
+
+NAME_SECONDS = 0.25  # that a command waits for the asker's new name to be stored, so that its answer has it
+
+
+@dataclass(frozen=True)
+class Services:
+    games: Versioned[GameKind]
+    store: Store
+    sessions: Sessions
+    reviews: Reviews
+    retention: Retention
+    publisher: Publisher
+    gallery: Gallery
+    throttle: Throttle
+    now: Callable[[], float]
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.store.servers)
+
+    @cached_property
+    def puzzles(self) -> Puzzles:
+        return Puzzles(self.store, self.games.map(lambda game: game.strategy))
+
+    async def serve(
+        self,
+        interaction: discord.Interaction,
+        handler: Callable[Concatenate["Services", Reply, P], Awaitable[None]],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        async with Reply(interaction) as reply:
+            self.admit(reply)
+            if storing := self.note_name(reply):
+                await asyncio.wait([storing], timeout=NAME_SECONDS)
+            await handler(self, reply, *args, **kwargs)
+
+    def admit(self, reply: Reply) -> None:
+        self.throttle.admit(reply.user_id)
+
+    def note_name(self, reply: Reply) -> asyncio.Task[None] | None:
+        return self.names.saw(reply.guild_id, reply.person) if reply.guild_id else None
+
+    async def shared_language(self, reply: Reply) -> str:
+        """For a message that others see too."""
+        chosen = (await self.store.servers.preferences(reply.guild_id)).language if reply.guild_id else None
+        return chosen or reply.language
+
+
+async def live_game(services: Services, channel_id: int) -> Update | None:
+    if game_id := await services.store.directory.live_in_channel(channel_id):
+        with suppress(Gone):
+            return await services.sessions.look(game_id)
+    return None
