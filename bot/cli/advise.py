@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     target, house = game_options(args, catalog.RULES[args.game])
-    opponent, *others = args.opponent if isinstance(args.opponent, list) else [args.opponent]
+    opponent, *others = args.opponent
     position = Position(target, house, args.me, opponent, args.turn or 0, args.dice, args.pot or 0, tuple(others))
     with closing(SolutionCache(config.cache_folder())) as cache:
         strategy = catalog.strategies(cache)[args.game]

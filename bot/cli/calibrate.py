@@ -11,7 +11,7 @@ from bot.games.rules import MAX_SEATS, MIN_SEATS
 from bot.strategy import model
 from bot.strategy.calibration import BUCKETS, WELL_FILLED, Mean, buckets, mean_luck
 from bot.strategy.protocol import Strategy
-from bot.strategy.self_play import Variant
+from bot.strategy.self_play import Simulator
 from bot.tables.table import Level
 
 
@@ -30,8 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with solved_game(args) as (strategy, target, house):
-        variant = strategy.variant(target, house)
-        if not args.luck and min(args.seats) < min(variant.seats):
+        simulator = strategy.variant(target, house)
+        if not args.luck and min(args.seats) < min(simulator.seats):
             raise Fatal("With these rules, two players' chances come from the solution. Ask for 3 seats or more.")
         print(f"{args.game} to {target:,}, house rules: {', '.join(sorted(house)) or 'none'}")
         print(f"{args.games:,} games per size, seed {args.seed}, percentage points with 95% margins")
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
             if args.luck:
                 _show_luck(strategy, target, house, seats, args)
             else:
-                _show_buckets(variant, target, seats, args)
+                _show_buckets(simulator, target, seats, args)
     return 0
 
 
@@ -52,10 +52,10 @@ def _show_luck(
     print(f"{seats} seats: mean luck {_points(luck)}", flush=True)
 
 
-def _show_buckets(variant: Variant, target: int, seats: int, args: argparse.Namespace) -> None:
-    fitted = model.shipped(variant.name)
+def _show_buckets(simulator: Simulator, target: int, seats: int, args: argparse.Namespace) -> None:
+    fitted = model.shipped(simulator.name)
     with progress_line(f"{seats} seats") as progress:
-        found = buckets(variant, fitted, target, seats, games=args.games, seed=args.seed, progress=progress)
+        found = buckets(simulator, fitted, target, seats, games=args.games, seed=args.seed, progress=progress)
     print(f"\n{'bucket':>8} {'games':>7} {'shown':>6} {'won less shown':>15} {'without luck':>14}")
     for bucket in found:
         print(

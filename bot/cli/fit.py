@@ -8,14 +8,14 @@ from typing import Any
 
 from bot import catalog
 from bot.cli.console import progress_line, whole_number
-from bot.cli.solve import every_house, prove_writable
+from bot.cli.solve import check_writable, every_house
 from bot.errors import Fatal
 from bot.runtime import config
 from bot.strategy import files, model
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.fitting import fit
 from bot.strategy.protocol import Strategy
-from bot.strategy.self_play import Variant
+from bot.strategy.self_play import Simulator
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,17 +35,19 @@ def run(args: argparse.Namespace) -> int:
     with closing(SolutionCache(config.cache_folder())) as cache:
         strategies = [strategy for key, strategy in catalog.strategies(cache).items() if args.game in (None, key)]
         try:
-            prove_writable(args.into)
-            for name, variant in {each.name: each for strategy in strategies for each in _variants(strategy)}.items():
+            check_writable(args.into)
+            for name, simulator in {
+                each.name: each for strategy in strategies for each in _simulators(strategy)
+            }.items():
                 with progress_line(f"Fitting {name}") as progress:
-                    fitted = fit(variant, games=args.games, seed=args.seed, progress=progress)
+                    fitted = fit(simulator, games=args.games, seed=args.seed, progress=progress)
                 print(f"Wrote {model.save(name, args.into, fitted)}", flush=True)
         except OSError as error:
             raise Fatal(f"Cannot write to {args.into}: {error.strerror}. Name another folder with --into.") from None
     return 0
 
 
-def _variants(strategy: Strategy[Any]) -> Iterator[Variant]:
+def _simulators(strategy: Strategy[Any]) -> Iterator[Simulator]:
     rules = strategy.rules
     for target in [rules.default_target] if isinstance(rules.targets, range) else rules.targets:
         for house in every_house(rules):

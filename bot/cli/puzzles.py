@@ -15,7 +15,7 @@ from bot.runtime import config
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.protocol import Strategy
 from bot.strategy.puzzles.dealing import deal
-from bot.strategy.puzzles.finding import steps_to
+from bot.strategy.puzzles.finding import steps_before
 from bot.strategy.puzzles.habits import HABITS, chance_to_solve
 from bot.strategy.puzzles.posing import pose
 from bot.strategy.puzzles.puzzle import Puzzle
@@ -34,11 +34,11 @@ def run(args: argparse.Namespace) -> int:
             with progress_line("Solving the game") as progress:
                 rules = strategy.rules
                 wait_until_ready(strategy, rules.default_target, default_house(rules.house_rules), progress)
-        chance, days, began = Random(args.seed), list[list[Puzzle]](), time.process_time()
+        rng, days, began = Random(args.seed), list[list[Puzzle]](), time.process_time()
         with progress_line("Dealing") as progress:
             while len(days) < args.days:
-                [spots] = deal(strategies, chance)
-                days.append([pose(strategies[spot.kind], steps_to(strategies[spot.kind], spot)) for spot in spots])
+                [spots] = deal(strategies, rng)
+                days.append([pose(strategies[spot.kind], steps_before(strategies[spot.kind], spot)) for spot in spots])
                 progress(len(days) / args.days)
         print(f"{args.days:,} days, seed {args.seed}, {(time.process_time() - began) / args.days:.2f} s of CPU a day")
         _show_habits(days, strategies)

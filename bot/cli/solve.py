@@ -29,19 +29,19 @@ def run(args: argparse.Namespace) -> int:
         strategies = [strategy for key, strategy in catalog.strategies(cache).items() if args.game in (None, key)]
         folder = cache.folder if args.cache else args.into or files.SHIPPED
         try:
-            prove_writable(folder)
+            check_writable(folder)
             for strategy in strategies:
                 if args.cache:
                     _fill_cache(strategy)
                 else:
                     _rewrite_shipped(strategy, folder)
         except OSError as error:
-            cure = "Set CACHE_DIR to another folder" if args.cache else "Name another folder with --into"
-            raise Fatal(f"Cannot write to {folder}: {error.strerror}. {cure}.") from None
+            remedy = "Set CACHE_DIR to another folder" if args.cache else "Name another folder with --into"
+            raise Fatal(f"Cannot write to {folder}: {error.strerror}. {remedy}.") from None
     return 0
 
 
-def prove_writable(folder: Path) -> None:
+def check_writable(folder: Path) -> None:
     """Before the long work, not after it."""
     folder.mkdir(parents=True, exist_ok=True)
     TemporaryFile(dir=folder).close()

@@ -5,15 +5,17 @@ from collections.abc import Callable, Mapping
 from random import SystemRandom
 from typing import Any, TypeVar
 
+from cachetools import LRUCache
+
 from bot.games.rules import default_house
 from bot.games.versions import for_rules
 from bot.storage.games import StoredGame
 from bot.storage.store import Store
-from bot.strategy.fetch import Fetch
+from bot.strategy.future import SolutionFuture
 from bot.strategy.protocol import Strategy
 from bot.strategy.puzzles import written
 from bot.strategy.puzzles.dealing import deal
-from bot.strategy.puzzles.finding import Spot, steps_to
+from bot.strategy.puzzles.finding import Spot, steps_before
 from bot.strategy.puzzles.posing import pose
 from bot.strategy.puzzles.puzzle import Puzzle
 from bot.strategy.review import Mistake
@@ -29,9 +31,9 @@ class Puzzles:
     def __init__(self, store: Store, strategies: Mapping[str, Strategy[Any]]) -> None:
         self._store = store
         self._strategies = strategies
-        self._chance = SystemRandom()  # so that nobody can work out tomorrow's
-        self._days: dict[int, tuple[Puzzle, ...]] = {}
-        self._stock: list[Spot] = []
+        self._rng = SystemRandom()  # so that nobody can work out tomorrow's
+        self._days: LRUCache[int, tuple[Puzzle, ...]] = LRUCache(_DAYS_IN_MEMORY)
+        self._practice_spots: list[Spot] = []
         self._dealing = asyncio.Lock()
         self._one_at_a_time = asyncio.Lock()  # threads share the interpreter with the event loop
 
@@ -40,8 +42,7 @@ class Puzzles:
         if day not in self._days:
             if (text := await self._store.daily.puzzles(day)) is None:
                 return None
-            puzzles = await self._aside(lambda: written.read(text, self._store.rules))
-            self._days = dict(sorted(self._days.items())[1 - _DAYS_IN_MEMORY :]) | {day: puzzles}
+            self._days[day] = await self._in_thread(lambda: written.read(text, self._store.rules))
         return self._days[day]
 
     async def of_day(self, day: int) -> tuple[Puzzle, ...] | None:
@@ -50,7 +51,7 @@ class Puzzles:
             return puzzles
         async with self._dealing:
             if not await self.stored(day):
-                building = [not _fetch(strategy).done.is_set() for strategy in self._strategies.values()]
+                building = [not _fetch(strategy).done() for strategy in self._strategies.values()]
                 if any(building) or not (text := await asyncio.to_thread(self._new_day, self._solved())):
                     return None
                 await self._store.daily.offer_puzzles(day, text)
@@ -59,11 +60,11 @@ class Puzzles:
     async def for_practice(self) -> tuple[Spot, Puzzle] | None:
         """From the games whose solutions are ready. None if there are none."""
         async with self._dealing:
-            if not self._stock:
-                sets = await asyncio.to_thread(deal, self._solved(), self._chance, PRACTICE_SETS)
-                self._stock = [spot for spots in sets for spot in spots]
-                self._chance.shuffle(self._stock)
-            spot = self._stock.pop() if self._stock else None
+            if not self._practice_spots:
+                sets = await asyncio.to_thread(deal, self._solved(), self._rng, PRACTICE_SETS)
+                self._practice_spots = [spot for spots in sets for spot in spots]
+                self._rng.shuffle(self._practice_spots)
+            spot = self._practice_spots.pop() if self._practice_spots else None
         return (spot, puzzle) if spot and (puzzle := await self.at(spot)) else None
 
     def is_solving(self, kind: str) -> bool:
@@ -75,10 +76,10 @@ class Puzzles:
             return None
 
         def posed() -> Puzzle | None:
-            before = steps_to(strategy, spot)
+            before = steps_before(strategy, spot)
             return pose(strategy, before) if before and before[-1].after.winner is None else None
 
-        return await self._aside(posed)
+        return await self._in_thread(posed)
 
     async def from_mistake(self, game: StoredGame, mistake: Mistake) -> Puzzle:
         """Of a game that has just been reviewed, so its solution is ready."""
@@ -88,20 +89,20 @@ class Puzzles:
             reached = [step.after for step in played].index(mistake.state)
             return pose(for_rules(self._strategies, game.table.rules), played[: reached + 1], mistake.played)
 
-        return await self._aside(posed)
+        return await self._in_thread(posed)
 
     def _solved(self) -> dict[str, Strategy[Any]]:
         return {key: strategy for key, strategy in self._strategies.items() if _fetch(strategy).solution is not None}
 
     def _new_day(self, strategies: Mapping[str, Strategy[Any]]) -> str | None:
-        [spots] = deal(strategies, self._chance)
-        lead_ups = [(strategies[spot.kind], steps_to(strategies[spot.kind], spot)) for spot in spots]
+        [spots] = deal(strategies, self._rng)
+        lead_ups = [(strategies[spot.kind], steps_before(strategies[spot.kind], spot)) for spot in spots]
         return written.write((pose(strategy, before), before) for strategy, before in lead_ups) if spots else None
 
-    async def _aside(self, work: Callable[[], T]) -> T:
+    async def _in_thread(self, work: Callable[[], T]) -> T:
         async with self._one_at_a_time:
             return await asyncio.to_thread(work)
 
 
-def _fetch(strategy: Strategy[Any]) -> Fetch:
+def _fetch(strategy: Strategy[Any]) -> SolutionFuture:
     return strategy.fetch(strategy.rules.default_target, default_house(strategy.rules.house_rules))

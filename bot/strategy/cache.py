@@ -2,28 +2,27 @@
 
 import logging
 import os
-import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import wait
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from bot.errors import Fatal
 from bot.runtime.workers import Progress, no_progress
 from bot.strategy import files
 from bot.strategy.builder import Build, BuildFailed
-from bot.strategy.fetch import Fetch
 from bot.strategy.files import Recipe, Solution
+from bot.strategy.future import SolutionFuture
 from bot.strategy.protocol import Strategy
 
-if sys.platform != "win32":
-    import fcntl
-
 RETRY_SECONDS = 300.0
+_LOCK_FILE = "build.lock"
 _POLL_SECONDS = 0.1
 _CLOSE_SECONDS = 0.5
 
@@ -36,10 +35,11 @@ class SolutionCache:
     def __init__(self, folder: Path | None, *, build: bool = True) -> None:
         self._folder = folder
         self._may_build = build
-        self._fetches: dict[str, Fetch] = {}
+        self._futures: dict[str, SolutionFuture] = {}  # by the recipe's name
+        self._failed_at: dict[str, float] = {}
         self._workers: list[threading.Thread] = []
         self._build: Build | None = None
-        self._lock = threading.Lock()  # guards the three above
+        self._lock = threading.Lock()  # guards the four above
         self._one_build = threading.Lock()
         self._closed = threading.Event()
 
@@ -47,21 +47,23 @@ class SolutionCache:
     def folder(self) -> Path:
         return self._folder or user_cache_path("trotter", appauthor=False)
 
-    def fetch(self, recipe: Recipe) -> Fetch:
-        """Returns at once. A solution that ships is there already; any other arrives in the background."""
-        if (fetch := self._fetches.get(recipe.name)) and fetch.failed_at is None:
-            return fetch
+    def fetch(self, recipe: Recipe) -> SolutionFuture:
+        """Return the future of a solution, without waiting.
+
+        It is already done if the solution ships with the package. One that failed is tried again after RETRY_SECONDS.
+        """
         with self._lock:
-            fetch = self._fetches.get(recipe.name)
-            if fetch is None or (fetch.failed_at is not None and time.monotonic() - fetch.failed_at >= RETRY_SECONDS):
-                fetch = self._fetches[recipe.name] = Fetch()
-                self._begin(recipe, fetch)
-            return fetch
+            failed_at = self._failed_at.get(recipe.name)
+            if failed_at is not None and time.monotonic() - failed_at >= RETRY_SECONDS:
+                del self._futures[recipe.name], self._failed_at[recipe.name]
+            if recipe.name not in self._futures:
+                self._futures[recipe.name] = self._begin(recipe)
+            return self._futures[recipe.name]
 
     def fetch_stored(self, recipes: Iterable[Recipe]) -> None:
         """Of these, those that were built before. Loading takes a moment, in which one seems to be still unsolved."""
         for recipe in recipes:
-            if os.path.exists(recipe.path_in(self.folder)):  # noqa: PTH110 - Path.exists raises if the folder is shut
+            if os.path.exists(recipe.path_in(self.folder)):  # noqa: PTH110 - Path.exists raises if access is denied
                 self.fetch(recipe)
 
     def close(self) -> None:
@@ -75,34 +77,38 @@ class SolutionCache:
         for worker in workers:
             worker.join(max(0, deadline - time.monotonic()))
 
-    def _begin(self, recipe: Recipe, fetch: Fetch) -> None:
+    def _begin(self, recipe: Recipe) -> SolutionFuture:
+        future = SolutionFuture()
         if (solution := files.load(recipe, files.SHIPPED)) is not None:
-            fetch.succeed(solution)
-            return
-        worker = threading.Thread(target=self._work, args=(recipe, fetch), name=f"solution {recipe.name}", daemon=True)
+            future.set_result(solution)
+            return future
+        worker = threading.Thread(target=self._work, args=(recipe, future), name=f"solution {recipe.name}", daemon=True)
         self._workers = [*filter(threading.Thread.is_alive, self._workers), worker]
         worker.start()
+        return future
 
-    def _work(self, recipe: Recipe, fetch: Fetch) -> None:
+    def _work(self, recipe: Recipe, future: SolutionFuture) -> None:
         try:
-            fetch.succeed(self._obtain(recipe, fetch))
+            future.set_result(self._obtain(recipe, future))
         except Exception as error:  # noqa: BLE001 - whatever went wrong, those who wait must hear of it
             if self._may_build and not self._closed.is_set():
                 log.warning("Could not build the %s solution, so a simpler policy stands in: %s", recipe.name, error)
-            fetch.fail(f"The {recipe.name} solution is not available: {error}.")
+            with self._lock:
+                self._failed_at[recipe.name] = time.monotonic()
+            future.set_exception(BuildFailed(f"The {recipe.name} solution is not available: {error}."))
 
-    def _obtain(self, recipe: Recipe, fetch: Fetch) -> Solution:
+    def _obtain(self, recipe: Recipe, future: SolutionFuture) -> Solution:
         if (solution := files.load(recipe, self.folder)) is not None:
             return solution
         if not self._may_build:
             raise BuildFailed(f"it is not in {self.folder} and building is turned off")
-        fetch.report(0)
-        with self._one_build, self._folder_to_ourselves():
+        future.set_progress(0)
+        with self._one_build, self._lock_folder():
             if (solution := files.load(recipe, self.folder)) is not None:  # another process built it meanwhile
                 return solution
-            return self._stored(recipe, self._built(recipe, fetch.report))
+            return self._store(recipe, self._run_build(recipe, future.set_progress))
 
-    def _built(self, recipe: Recipe, progress: Progress) -> Solution:
+    def _run_build(self, recipe: Recipe, progress: Progress) -> Solution:
         self._stop_if_closed()
         log.info("Building the %s solution in the background", recipe.name)
         build = Build(recipe)
@@ -112,7 +118,7 @@ class SolutionCache:
                 build.cancel()
         return build.result(progress)
 
-    def _stored(self, recipe: Recipe, solution: Solution) -> Solution:
+    def _store(self, recipe: Recipe, solution: Solution) -> Solution:
         """The solution mapped from the cache, where processes share it and the system can page it out."""
         try:
             files.save(recipe, self.folder, solution)
@@ -123,38 +129,32 @@ class SolutionCache:
         return solution if mapped is None else mapped
 
     @contextmanager
-    def _folder_to_ourselves(self) -> Iterator[None]:
+    def _lock_folder(self) -> Iterator[None]:
         """Takes turns with other processes. Where the folder cannot be locked, each builds its own copy."""
-        with ExitStack() as stack:
-            if sys.platform != "win32":
-                with suppress(OSError):
-                    self.folder.mkdir(parents=True, exist_ok=True)
-                    descriptor = os.open(self.folder, os.O_RDONLY | os.O_DIRECTORY)
-                    stack.callback(os.close, descriptor)
-                    while not _try_lock(descriptor):
-                        self._stop_if_closed(within=_POLL_SECONDS)
+        lock = FileLock(self.folder / _LOCK_FILE, timeout=_POLL_SECONDS)
+        with suppress(OSError, NotImplementedError):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            while not lock.is_locked:
+                self._stop_if_closed()
+                with suppress(Timeout):
+                    lock.acquire()
+        try:
             yield
+        finally:
+            lock.release()
 
-    def _stop_if_closed(self, within: float = 0) -> None:
-        if self._closed.wait(within):
+    def _stop_if_closed(self) -> None:
+        if self._closed.is_set():
             raise BuildFailed("the cache was closed")
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
 
 
 def wait_until_ready(
     strategy: Strategy[Any], target: int, house: frozenset[str], progress: Progress = no_progress
 ) -> None:
     """Blocks, so it is for commands and tests. `progress` hears only of a build. Raises Fatal if that fails."""
-    fetch = strategy.fetch(target, house)
-    while not fetch.done.wait(_POLL_SECONDS):
-        if fetch.progress is not None:
-            progress(fetch.progress)
-    if fetch.solution is None:
-        raise Fatal(fetch.failure)
+    future = strategy.fetch(target, house)
+    while wait([future], _POLL_SECONDS).not_done:
+        if future.progress is not None:
+            progress(future.progress)
+    if error := future.exception():
+        raise Fatal(str(error))

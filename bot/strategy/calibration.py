@@ -11,7 +11,7 @@ from bot.runtime.workers import Progress, no_progress
 from bot.strategy.model import Array, Model
 from bot.strategy.protocol import Strategy
 from bot.strategy.review import review
-from bot.strategy.self_play import Variant, self_play
+from bot.strategy.self_play import Simulator, self_play
 from bot.strategy.tournament import Z_95, play
 from bot.tables.table import Level
 
@@ -35,15 +35,22 @@ class Bucket(NamedTuple):
 
 
 def buckets(
-    variant: Variant, model: Model, target: int, seats: int, *, games: int, seed: int, progress: Progress = no_progress
+    simulator: Simulator,
+    model: Model,
+    target: int,
+    seats: int,
+    *,
+    games: int,
+    seed: int,
+    progress: Progress = no_progress,
 ) -> list[Bucket]:
     """Every seat's chance at every turn's start, in ten-point buckets. A bucket needs two games to be listed."""
-    chance, sums = np.random.default_rng([seed, _OWN_STREAM]), []
+    rng, sums = np.random.default_rng([seed, _OWN_STREAM]), []
     for done in range(0, games, _GAMES_AT_ONCE):
         count = min(games - done, _GAMES_AT_ONCE)
-        played = self_play(variant, model, np.full((seats, count), variant.need(target, 0)), chance)
+        played = self_play(simulator, model, np.full((seats, count), simulator.need(target, 0)), rng)
         cell = (np.minimum(played.shown * BUCKETS, BUCKETS - 1).astype(int) * count + played.game).ravel()
-        parts = (np.ones_like(played.shown), played.shown, played.won, played.deserved)
+        parts = (np.ones_like(played.shown), played.shown, played.won, played.without_luck)
         sums.append([np.bincount(cell, part.ravel(), BUCKETS * count).reshape(BUCKETS, count) for part in parts])
         progress((done + count) / games)
     return [

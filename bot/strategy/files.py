@@ -53,10 +53,10 @@ def load(recipe: Recipe, folder: Path) -> Solution | None:
     return np.frombuffer(mapped, recipe.dtype, math.prod(recipe.shape), _CHECKSUM_BYTES).reshape(recipe.shape)
 
 
-def save(recipe: Recipe, folder: Path, table: Solution) -> None:
+def save(recipe: Recipe, folder: Path, solution: Solution) -> None:
     """Raises OSError. No temporary file is needed: one that is cut short fails its checksum."""
     checksum = hashlib.sha256(recipe.label)
-    checksum.update(table.data)
+    checksum.update(solution.data)
     path = recipe.path_in(folder)
     folder.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)  # overwriting would crash a process that has the old file mapped
@@ -64,7 +64,7 @@ def save(recipe: Recipe, folder: Path, table: Solution) -> None:
     try:
         with file:
             file.write(checksum.digest())
-            file.write(table.data)
+            file.write(solution.data)
     except OSError:
         path.unlink(missing_ok=True)  # give a full disk its space back
         raise

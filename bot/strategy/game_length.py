@@ -5,8 +5,10 @@ from math import sqrt
 from statistics import NormalDist, fmean, pstdev
 from typing import Any, NamedTuple
 
+from cachetools import cached
+
 from bot.games.dice import SECRET_BYTES, KeyedDice
-from bot.games.rules import MIN_SEATS, Rules, default_house
+from bot.games.rules import MIN_SEATS, default_house
 from bot.strategy.protocol import Strategy
 from bot.tables.table import Level
 
@@ -20,19 +22,15 @@ class _Turn(NamedTuple):
     taps: float
 
 
-_typical_turns: dict[Rules[Any], _Turn] = {}  # by the rules, which outlive any one strategy
-
-
 def seconds_to_play(strategy: Strategy[Any], target: int, seats: int) -> float:
-    if strategy.rules not in _typical_turns:
-        _typical_turns[strategy.rules] = _typical_turn(strategy)
-    turn, seats = _typical_turns[strategy.rules], max(seats, MIN_SEATS)
+    turn, seats = _typical_turn(strategy), max(seats, MIN_SEATS)
     # After n rounds the luckiest player has about n × gain + √n × lead, so solve that for the target.
     lead = turn.spread * NormalDist().inv_cdf((seats - 0.375) / (seats + 0.25))
     rounds = ((sqrt(lead**2 + 4 * turn.gain * target) - lead) / (2 * turn.gain)) ** 2
     return rounds * seats * turn.taps * SECONDS_A_TAP
 
 
+@cached({}, key=lambda strategy: strategy.rules)  # the rules outlive any one strategy
 def _typical_turn(strategy: Strategy[Any]) -> _Turn:
     """Of steady players under the standard rules."""
     rules, throws, taps = strategy.rules, count(), 0

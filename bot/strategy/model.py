@@ -29,7 +29,7 @@ _DIGITS = 5
 _SUREST = 1e-7  # a stored chance can round to 0 or 1
 
 
-class Lineup(NamedTuple):
+class ModelInput(NamedTuple):
     """All that the model sees of a table."""
 
     duels: Array  # for each of `pairs`, the log odds that the earlier seat would beat the later one alone
@@ -53,35 +53,35 @@ class Model:
         coefficients[FACTORS.index("offer"), TERMS.index("first"), 0] = 1
         return cls(coefficients)
 
-    def chances(self, lineup: Lineup) -> Array:
+    def chances(self, inputs: ModelInput) -> Array:
         """At [seat, table], or at [offer, seat, table] for several offers at each table."""
-        seats = len(lineup.nearness)
-        plain, best, mean, offered = np.einsum("ft,t...->f...", self._by_seats[seats], terms(lineup))
-        scores = plain + best * lineup.nearness.max(axis=0) + mean * (lineup.nearness.sum(axis=0) / seats)
-        if lineup.offer is not None:
-            scores = scores + offered * lineup.offer[..., None, :]
+        seats = len(inputs.nearness)
+        plain, best, mean, offered = np.einsum("ft,t...->f...", self._by_seats[seats], terms(inputs))
+        scores = plain + best * inputs.nearness.max(axis=0) + mean * (inputs.nearness.sum(axis=0) / seats)
+        if inputs.offer is not None:
+            scores = scores + offered * inputs.offer[..., None, :]
         weights = np.exp(scores, dtype=float)
         chances: Array = weights / weights.sum(axis=-2, keepdims=True)
         return chances
 
 
-def terms(lineup: Lineup) -> Array:
+def terms(inputs: ModelInput) -> Array:
     """At [term, seat, table]."""
-    seats = len(lineup.nearness)
+    seats = len(inputs.nearness)
     earlier, later, places = _seating(seats)
-    odds = np.exp(lineup.duels)
+    odds = np.exp(inputs.duels)
     log_losing = -np.log(1 + odds)
     weight = 1 / (1 + earlier @ (1 / odds) + later @ odds)  # a seat's chance if all the odds against it added up
-    made = np.empty((len(TERMS) + lineup.sprints * len(SPRINT_TERMS), *weight.shape), np.float32)
+    made = np.empty((len(TERMS) + inputs.sprints * len(SPRINT_TERMS), *weight.shape), np.float32)
     made[0] = np.log(weight)  # the rows follow TERMS, then SPRINT_TERMS
-    made[1] = (earlier @ (log_losing + lineup.duels) + later @ log_losing) / (seats - 1)
+    made[1] = (earlier @ (log_losing + inputs.duels) + later @ log_losing) / (seats - 1)
     made[2], made[3] = weight, weight**2
-    made[4], made[5] = lineup.nearness, lineup.nearness**2
+    made[4], made[5] = inputs.nearness, inputs.nearness**2
     made[6] = weight * places[-1]
     made[7:10] = places
-    if lineup.sprints:
-        first_home = lineup.nearness.copy()
-        first_home[1:] *= np.cumprod(1 - lineup.nearness[:-1], axis=0)
+    if inputs.sprints:
+        first_home = inputs.nearness.copy()
+        first_home[1:] *= np.cumprod(1 - inputs.nearness[:-1], axis=0)
         made[11] = first_home / first_home.sum(axis=0)
         made[10] = np.log(made[11])
         made[13, :-1], made[13, -1] = weight[1:], weight[0]
@@ -89,10 +89,10 @@ def terms(lineup: Lineup) -> Array:
     return made
 
 
-def factors(lineup: Lineup) -> Array:
+def factors(inputs: ModelInput) -> Array:
     """At [factor, table], with one offer at each."""
-    best, mean = lineup.nearness.max(axis=0), lineup.nearness.mean(axis=0)
-    return np.array([np.ones_like(best), best, mean, np.zeros_like(best) if lineup.offer is None else lineup.offer])
+    best, mean = inputs.nearness.max(axis=0), inputs.nearness.mean(axis=0)
+    return np.array([np.ones_like(best), best, mean, np.zeros_like(best) if inputs.offer is None else inputs.offer])
 
 
 def log_odds(chances: Array) -> Array:

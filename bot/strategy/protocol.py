@@ -5,9 +5,9 @@ from typing import Protocol
 
 from bot.games.rules import Action, Rules, S
 from bot.strategy.advice import Advice, Position
-from bot.strategy.fetch import Fetch
 from bot.strategy.files import Recipe
-from bot.strategy.self_play import Variant
+from bot.strategy.future import SolutionFuture
+from bot.strategy.self_play import Simulator
 from bot.tables.table import Level
 
 
@@ -21,7 +21,7 @@ class Strategy(Protocol[S]):
     def shipped(self) -> Sequence[Recipe]:
         """The small solutions that come with the package."""
 
-    def fetch(self, target: int, house: frozenset[str]) -> Fetch:
+    def fetch(self, target: int, house: frozenset[str]) -> SolutionFuture:
         """Sets about getting the solution for these options, and tells how that is going."""
 
     def ready(self, target: int, house: frozenset[str]) -> bool:
@@ -45,5 +45,5 @@ class Strategy(Protocol[S]):
     def advise(self, position: Position) -> Advice | None:
         """The options in a position that passed `check`; None while the solution is not ready."""
 
-    def variant(self, target: int, house: frozenset[str]) -> Variant:
+    def variant(self, target: int, house: frozenset[str]) -> Simulator:
         """The game in arrays, for fitting its model and measuring it. The solution must be ready."""

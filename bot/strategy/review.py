@@ -31,7 +31,7 @@ class PlayerReview(NamedTuple):
     accuracy: float | None  # from 0 to 1; None without a real choice
     choices: int
     mistakes: tuple[Mistake, ...]  # costliest first
-    others: float = 0.0  # from everything that the other players threw and did
+    others: float  # from everything that the other players threw and did
 
 
 class Review(NamedTuple):

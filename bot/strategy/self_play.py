@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 from numpy.random import Generator
 
-from bot.strategy.model import Array, Lineup, Model
+from bot.strategy.model import Array, Model, ModelInput
 
 _TINY = 1e-12
 
@@ -30,7 +30,7 @@ class Turns(NamedTuple):
     endings: dict[int, Array]  # by table, where the race is over: each seat's result, in the order of `after`
 
 
-class Variant(Protocol):
+class Simulator(Protocol):
     """A game with one set of odds, in arrays."""
 
     @property
@@ -51,9 +51,9 @@ class Variant(Protocol):
 
     def need(self, target: int, score: int) -> int: ...
 
-    def lineup(self, starts: Starts) -> Lineup: ...
+    def model_input(self, starts: Starts) -> ModelInput: ...
 
-    def play_turns(self, model: Model, starts: Starts, chance: Generator) -> Turns: ...
+    def play_turns(self, model: Model, starts: Starts, rng: Generator) -> Turns: ...
 
 
 class Played(NamedTuple):
@@ -63,31 +63,31 @@ class Played(NamedTuple):
     game: Array
     shown: Array  # the model's chances
     won: Array
-    deserved: Array  # `won` less the luck that was still to come: the same on average, and far steadier
+    without_luck: Array  # `won` less the luck that was still to come: the same on average, and far steadier
 
 
-def self_play(variant: Variant, model: Model, needs: Array, chance: Generator, *, memory: float = 1) -> Played:
+def self_play(simulator: Simulator, model: Model, needs: Array, rng: Generator, *, trace_decay: float = 1) -> Played:
     """Plays a game from each column of `needs`.
 
-    With `memory` under 1, what is deserved leans on the model's own later chances, by the rest of 1 at each turn.
+    With `trace_decay` under 1, what is without_luck leans on the model's own later chances, by the rest of 1 at each turn.
     """
     games = np.arange(needs.shape[1])
     starts, history = Starts(needs, np.zeros_like(games), np.zeros_like(games)), []
     while len(games):
-        turns = variant.play_turns(model, starts, chance)
-        history.append((starts, games, model.chances(variant.lineup(starts)), turns))
+        turns = simulator.play_turns(model, starts, rng)
+        history.append((starts, games, model.chances(simulator.model_input(starts)), turns))
         going = np.delete(np.arange(len(games)), list(turns.endings))
         starts, games = turns.after.only(going), games[going]
 
-    won, deserved, played = np.zeros(needs.shape), np.zeros(needs.shape), []
+    won, without_luck, played = np.zeros(needs.shape), np.zeros(needs.shape), []
     for starts, games, shown, turns in reversed(history):
         for table, results in turns.endings.items():
-            won[:, games[table]] = deserved[:, games[table]] = results
-        won, deserved = np.roll(won, 1, axis=0), np.roll(deserved, 1, axis=0)
+            won[:, games[table]] = without_luck[:, games[table]] = results
+        won, without_luck = np.roll(won, 1, axis=0), np.roll(without_luck, 1, axis=0)
         rivals = shown[1:] + _TINY
-        earned = deserved[:, games] - turns.luck * np.vstack([np.ones(len(games)), -rivals / rivals.sum(axis=0)])
+        earned = without_luck[:, games] - turns.luck * np.vstack([np.ones(len(games)), -rivals / rivals.sum(axis=0)])
         played.append((*starts, games, shown, won[:, games], earned))
-        deserved[:, games] = memory * earned + (1 - memory) * shown
+        without_luck[:, games] = trace_decay * earned + (1 - trace_decay) * shown
     all_needs, pot, dice, *rest = (np.concatenate(part, axis=-1) for part in zip(*played, strict=True))
     return Played(Starts(all_needs, pot, dice), *rest)
 

@@ -14,9 +14,10 @@ from bot.storage.daily import SHARE_AGAIN_SECONDS, day_of
 from bot.storage.engines.address import parse_address
 from bot.storage.standings.periods import DAY_SECONDS
 from bot.storage.transfer import back_up, copy_database
+from bot.strategy.builder import BuildFailed
 from bot.strategy.cache import SolutionCache
 from bot.strategy.chickens import ChickensStrategy
-from bot.strategy.fetch import Fetch
+from bot.strategy.future import SolutionFuture
 from bot.strategy.puzzles import dealing
 from bot.strategy.puzzles.finding import Spot
 from bot.ui.features.daily.card import OUT_OF_DATE
@@ -106,7 +107,7 @@ async def test_five_puzzles_in_one_private_message_and_then_the_result(night):
 async def test_a_restart_changes_neither_the_puzzles_nor_a_try_and_needs_no_solver(night, monkeypatch):
     first = await night.command(night.ann, "daily")
     third = await play(night, night.ann, [True, False], first)
-    monkeypatch.setattr(SolutionCache, "fetch", lambda *_: Fetch())
+    monkeypatch.setattr(SolutionCache, "fetch", lambda *_: SolutionFuture())
     await night.restart()
     assert (await night.command(night.bob, "daily")).text == first.text
     assert (await night.command(night.ann, "daily")).text == third.text
@@ -236,11 +237,11 @@ async def test_a_copy_of_the_database_carries_on_the_day(night, settings, copied
 
 
 async def test_the_day_waits_for_a_solution_but_practice_does_not(night, monkeypatch):
-    building = Fetch()
+    building = SolutionFuture()
     monkeypatch.setattr(ChickensStrategy, "fetch", lambda *_: building)
     assert (await night.command(night.ann, "daily")).content == STILL_SOLVING
     assert arguments_of((await night.command(night.ann, "puzzle")).buttons[0])[0] == "pigs"
-    building.fail("no room")
+    building.set_exception(BuildFailed("no room"))
     await night.command(night.ann, "daily")
     assert {puzzle.rules.key for puzzle in await night.services.puzzles.stored(today(night))} == {"pigs"}
 

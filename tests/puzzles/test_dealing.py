@@ -7,7 +7,7 @@ from bot import catalog
 from bot.games.rules import ROLL, STAY, default_house
 from bot.strategy.puzzles import dealing, written
 from bot.strategy.puzzles.dealing import MARGINS, deal
-from bot.strategy.puzzles.finding import MOST_OPTIONS, steps_to
+from bot.strategy.puzzles.finding import MOST_OPTIONS, steps_before
 from bot.strategy.puzzles.habits import HABITS, chance_to_solve
 from bot.strategy.puzzles.posing import pose
 from bot.tables.table import Level
@@ -24,7 +24,7 @@ def days(strategies):
     """Each puzzle with the steps that led to it."""
 
     def posed(spot):
-        steps = steps_to(strategies[spot.kind], spot)
+        steps = steps_before(strategies[spot.kind], spot)
         return pose(strategies[spot.kind], steps), steps
 
     return [[posed(spot) for spot in spots] for spots in deal(strategies, Random(1), sets=16)]
@@ -91,4 +91,4 @@ def test_a_third_kind_takes_part_if_it_is_solved_exactly(strategies, monkeypatch
     assert len(spots) == len(MARGINS)
     assert {spot.kind for spot in spots} == set(three if exact else strategies)
     for spot in spots:
-        assert pose(three[spot.kind], steps_to(three[spot.kind], spot)).rules.key == spot.kind
+        assert pose(three[spot.kind], steps_before(three[spot.kind], spot)).rules.key == spot.kind

@@ -36,12 +36,16 @@ def open_cache(folder):
 
 
 def finished(fetch):
-    assert fetch.done.wait(PATIENCE)
+    fetch.exception(PATIENCE)
     return fetch
 
 
 def is_whole(fetch):
     return finished(fetch).solution.ravel().tolist() == list(range(recipes.SIZE))
+
+
+def solutions_in(folder):
+    return [path for path in folder.glob("*") if path.suffix != ".lock"]
 
 
 def eventually(condition):
@@ -72,7 +76,7 @@ def test_a_solution_is_built_once_in_another_process(open_cache, folder, journal
     assert is_whole(open_cache(build=False).fetch(recipe))
     (builder,) = recipes.builders(journal)
     assert builder != os.getpid()
-    assert list(folder.iterdir()) == [recipe.path_in(folder)]
+    assert solutions_in(folder) == [recipe.path_in(folder)]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +106,7 @@ def test_another_version_is_replaced_without_harm_to_those_who_use_it(open_cache
     in_use = files.load(old, folder)
     assert is_whole(open_cache().fetch(recipes.counting(journal)))
     assert not in_use.any()
-    assert len(list(folder.iterdir())) == 1
+    assert len(solutions_in(folder)) == 1
 
 
 def test_a_solution_that_should_have_shipped_is_built(open_cache, tmp_path, monkeypatch):
@@ -123,11 +127,16 @@ def test_a_folder_in_the_solutions_place_is_no_error(open_cache, folder, journal
     assert is_whole(open_cache().fetch(recipe))
 
 
-@posix_only
 def test_caches_that_share_a_folder_share_one_build(open_cache, journal):
     fetches = [open_cache().fetch(recipes.counting(journal)) for _ in range(3)]
     assert all(map(is_whole, fetches))
     assert len(recipes.builders(journal)) == 1
+
+
+def test_one_caller_cannot_cancel_a_solution_that_others_wait_for(open_cache, journal):
+    future = open_cache().fetch(recipes.counting(journal))
+    assert not future.cancel()
+    assert is_whole(future)
 
 
 def test_with_building_off_nothing_is_built(open_cache, folder, journal):
@@ -139,7 +148,7 @@ def test_with_building_off_nothing_is_built(open_cache, folder, journal):
 def test_a_failed_build_is_logged_and_tried_again_only_later(open_cache, journal, monkeypatch, caplog):
     cache = open_cache()
     failed = finished(cache.fetch(recipes.crashing()))
-    assert "status 3" in failed.failure
+    assert "status 3" in str(failed.exception())
     assert "Could not build the toy solution" in caplog.text
     assert cache.fetch(recipes.counting(journal)) is failed
     monkeypatch.setattr(cache_module, "RETRY_SECONDS", 0)
@@ -155,7 +164,7 @@ def test_one_who_waits_hears_of_progress_and_of_the_cache_closing(open_cache, jo
 def test_a_closed_cache_starts_no_build(open_cache, journal):
     cache = open_cache()
     cache.close()
-    assert "closed" in finished(cache.fetch(recipes.counting(journal))).failure
+    assert "closed" in str(cache.fetch(recipes.counting(journal)).exception(PATIENCE))
     assert not recipes.builders(journal)
 
 
@@ -173,14 +182,14 @@ def test_closing_ends_a_low_priority_build_and_a_wait_for_it(open_cache, folder,
     assert finished(built).solution is None
     with pytest.raises(ProcessLookupError):
         os.getpriority(os.PRIO_PROCESS, builder)
-    assert not list(folder.iterdir())
+    assert not solutions_in(folder)
 
 
 def test_the_build_does_not_outlive_a_killed_bot(folder, journal):
     script = (
         "import sys; from pathlib import Path; from bot.strategy.cache import SolutionCache;"
         "from tests.strategy.recipes import endless;"
-        "SolutionCache(Path(sys.argv[1])).fetch(endless(Path(sys.argv[2]))).done.wait()"
+        "SolutionCache(Path(sys.argv[1])).fetch(endless(Path(sys.argv[2]))).result()"
     )
     command = [sys.executable, "-c", script, folder, journal]
     with subprocess.Popen(command, cwd=Path(__file__).parents[2], stderr=subprocess.PIPE) as bot:
@@ -190,4 +199,4 @@ def test_the_build_does_not_outlive_a_killed_bot(folder, journal):
             bot.kill()
         # The build shares the bot's standard error, which therefore closes only once both have gone.
         assert bot.communicate(timeout=PATIENCE) == (None, b"")
-    assert not list(folder.glob("*"))
+    assert not solutions_in(folder)

@@ -27,8 +27,8 @@ def chickens(scores, house=(), target=10_000, **rest):
 
 
 def fitted(solved, game, house, target):
-    variant = solved(game, house, target).variant(target, frozenset(house))
-    return variant, model.shipped(variant.name)
+    simulator = solved(game, house, target).variant(target, frozenset(house))
+    return simulator, model.shipped(simulator.name)
 
 
 @pytest.mark.parametrize("house", [(), (HOT,)])
@@ -124,7 +124,7 @@ def test_a_turn_that_may_begin_the_final_round_gains_nothing_by_staying_short(so
 def test_turns_played_in_arrays_go_as_by_the_rules_and_their_luck_averages_zero(
     solved, game, target, house, scores, offer
 ):
-    strategy, (variant, shipped), turns = solved(game, house), fitted(solved, game, house, target), 400
+    strategy, (simulator, shipped), turns = solved(game, house), fitted(solved, game, house, target), 400
     state, dice = replace(strategy.rules.start(target, frozenset(house), 3, 0), scores=scores, **offer), SeededDice(1)
     ends = (
         next(
@@ -134,14 +134,14 @@ def test_turns_played_in_arrays_go_as_by_the_rules_and_their_luck_averages_zero(
         )
         for _ in range(turns)
     )
-    by_the_rules = np.array([variant.need(target, end.scores[0]) for end in ends])
+    by_the_rules = np.array([simulator.need(target, end.scores[0]) for end in ends])
 
-    needs = np.array([[variant.need(target, score)] * turns for score in scores])
+    needs = np.array([[simulator.need(target, score)] * turns for score in scores])
     starts = Starts(needs, np.full(turns, offer.get("pot", 0) // STEP), np.full(turns, offer.get("pot_dice", 0)))
-    played = variant.play_turns(shipped, starts, np.random.default_rng(1))
+    played = simulator.play_turns(shipped, starts, np.random.default_rng(1))
     assert played.after.needs[-1].mean() == pytest.approx(by_the_rules.mean(), abs=4 * by_the_rules.std() / turns**0.5)
     assert played.luck.mean() == pytest.approx(0, abs=3 * played.luck.std() / turns**0.5)
-    reached = shipped.chances(variant.lineup(played.after._replace(needs=played.after.needs.clip(1))))[-1]
+    reached = shipped.chances(simulator.model_input(played.after._replace(needs=played.after.needs.clip(1))))[-1]
     assert np.median(reached - played.luck) == pytest.approx(max(strategy.values(state).values()), abs=1e-4)
 
 
@@ -156,17 +156,17 @@ def test_the_models_that_ship_are_calibrated(solved, game, target, seats):
 
 
 def test_fitting_brings_the_model_closer_to_its_own_look_ahead(solved):
-    variant, _ = fitted(solved, "pigs", (), 50)
+    simulator, _ = fitted(solved, "pigs", (), 50)
 
     def drift(candidate):
         tables = np.random.default_rng(0).integers(1, 51, (30, 4))
-        turns = zip(variant.foresee(candidate, tables.T), tables.tolist(), strict=True)
-        return fmean(abs(turn.worth[0, 0] - variant.standings(candidate, needs)[0]) for turn, needs in turns)
+        turns = zip(simulator.look_ahead(candidate, tables.T), tables.tolist(), strict=True)
+        return fmean(abs(turn.worth[0, 0] - simulator.start_chances(candidate, needs)[0]) for turn, needs in turns)
 
-    assert drift(fit(variant, games=60, seed=1)) < drift(model.Model.unfitted(sprints=True)) / 3
+    assert drift(fit(simulator, games=60, seed=1)) < drift(model.Model.unfitted(sprints=True)) / 3
 
 
 def test_calibration_exposes_a_model_that_was_not_fitted(solved):
-    variant, _ = fitted(solved, "pigs", (), 100)
-    found = buckets(variant, model.Model.unfitted(sprints=True), 100, 8, games=30, seed=1)
+    simulator, _ = fitted(solved, "pigs", (), 100)
+    found = buckets(simulator, model.Model.unfitted(sprints=True), 100, 8, games=30, seed=1)
     assert max(abs(bucket.error_without_luck.value) for bucket in found if bucket.games >= 15) > 0.025

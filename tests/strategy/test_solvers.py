@@ -12,7 +12,7 @@ from bot.strategy.chickens import solver as chickens_solver
 from bot.strategy.chickens.final_round import chase_chances
 from bot.strategy.model import Model
 from bot.strategy.pigs import solver as pigs_solver
-from bot.strategy.pigs.variant import PigsVariant
+from bot.strategy.pigs.simulator import PigsSimulator
 from tests.strategy.brute_force import brute_force
 
 
@@ -34,10 +34,10 @@ def test_ordinary_pig_gives_the_first_player_the_published_chance():
 def test_a_small_game_of_pigs_agrees_with_brute_force(house):
     target, throw = 12, pigs_solver.pig_throw(bool(house))
     truth = brute_force(Pigs(), Pigs().start(target, house, 2, 0), lambda state, action: outcome_chances(bool(house)))
-    variant = PigsVariant(throw, pigs_solver.solve(throw, target))
+    simulator = PigsSimulator(throw, pigs_solver.solve(throw, target))
     assert len(truth) > 500
     for state, values in truth.items():
-        (turn,) = variant.foresee(Model.unfitted(sprints=True), target - np.array(state.scores)[:, None])
+        (turn,) = simulator.look_ahead(Model.unfitted(sprints=True), target - np.array(state.scores)[:, None])
         rolling, staying = turn.worth[:, state.total]
         assert values == pytest.approx({action: rolling if action.throws else staying for action in values}, abs=1e-7)
 

@@ -32,7 +32,7 @@ def chase_chances(hot_dice: bool) -> Solution:
     return chances
 
 
-def standings(state: ChickensState) -> many_seats.Chances:
+def start_chances(state: ChickensState) -> many_seats.Chances:
     """At the start of a last turn."""
     chase = chase_chances(HOT_DICE.key in state.house)
     leader = _leader(state)

@@ -38,7 +38,7 @@ def decode(codes: Solution) -> Solution:
     return np.sin(codes * _RADIANS_PER_CODE) ** 2
 
 
-def rolling(table: Solution, need: int, rival_need: int, total: int, dice: int) -> float:
+def rolling(solution: Solution, need: int, rival_need: int, total: int, dice: int) -> float:
     """An inherited total may reach the target. Like one a step short, it wins with any roll that scores."""
-    code: int = table.item(rival_need - 1, row(need, total if total < need else need - 1), dice - 1)
+    code: int = solution.item(rival_need - 1, row(need, total if total < need else need - 1), dice - 1)
     return math.sin(code * _RADIANS_PER_CODE) ** 2

@@ -90,7 +90,7 @@ def search(
     return Outlook(rolling, gains, holding, after_bust)
 
 
-def play_set(hot_dice: bool, outlook: Outlook, dice: Array, chance: Generator) -> tuple[Array, Array, Array, Array]:
+def play_set(hot_dice: bool, outlook: Outlook, dice: Array, rng: Generator) -> tuple[Array, Array, Array, Array]:
     """Rolls `dice` at each table, and plays on until a bust, a stay or a roll of a new set of seven.
 
     Gives the steps gained (0 for a bust), the dice left, whether the player rolls on, and the luck of the throws.
@@ -100,7 +100,7 @@ def play_set(hot_dice: bool, outlook: Outlook, dice: Array, chance: Generator) -
     gained, rolls_on, luck = np.zeros_like(dice), np.zeros(len(dice), bool), np.zeros(len(dice))
     while len(going):
         luck[going] -= outlook.rolling[dice[going], gained[going], going]
-        thrown = (chance.random(len(going))[:, None] >= limits[dice[going]]).sum(axis=1)
+        thrown = (rng.random(len(going))[:, None] >= limits[dice[going]]).sum(axis=1)
         scored = thrown < limits.shape[1]
         gained[going[~scored]] = 0
         going, thrown = going[scored], thrown[scored]

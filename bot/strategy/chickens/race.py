@@ -18,28 +18,28 @@ class Race:
     that root, and so is all that this turn can change.
     """
 
-    def __init__(self, table: Solution, need: int, rival_need: int) -> None:
-        self._table, self._need, self._rival_need = table, need, rival_need
+    def __init__(self, solution: Solution, need: int, rival_need: int) -> None:
+        self._solution, self._need, self._rival_need = solution, need, rival_need
         self._weight, self._neutral = 1.0, 0.0
         self._whole_need = need
-        horizon, near, far = len(table), min(need, rival_need), max(need, rival_need)
+        horizon, near, far = len(solution), min(need, rival_need), max(need, rival_need)
         if far > horizon:
             self._weight = math.sqrt(horizon / far)
             near = min(near, max(horizon - round((far - near) * self._weight), horizon // 2))
             self._need, self._rival_need = (horizon, near) if need == far else (near, horizon)
-            going_first = layout.rolling(table, self._need, self._rival_need, 0, DICE)
-            going_second = 1 - layout.rolling(table, self._rival_need, self._need, 0, DICE)
+            going_first = layout.rolling(solution, self._need, self._rival_need, 0, DICE)
+            going_second = 1 - layout.rolling(solution, self._rival_need, self._need, 0, DICE)
             self._neutral = (going_first + going_second) / 2
 
     def roll(self, total: int, dice: int) -> float:
-        return self._weighed(layout.rolling(self._table, self._need, self._rival_need, self._fitted(total), dice))
+        return self._weighed(layout.rolling(self._solution, self._need, self._rival_need, self._fitted(total), dice))
 
     def stay(self, total: int, dice: int) -> float:
         total = self._fitted(total)
         left = max(self._need - total, 1)
-        reply = layout.rolling(self._table, self._rival_need, left, 0, DICE)
+        reply = layout.rolling(self._solution, self._rival_need, left, 0, DICE)
         if dice:
-            reply = max(reply, layout.rolling(self._table, self._rival_need, left, total, dice))
+            reply = max(reply, layout.rolling(self._solution, self._rival_need, left, total, dice))
         return self._weighed(1 - reply)
 
     def _fitted(self, total: int) -> int:
@@ -50,8 +50,8 @@ class Race:
         return self._neutral + self._weight * (chance - self._neutral)
 
 
-def opening_chance(table: Solution, need: int, rival_need: int) -> float:
+def opening_chance(solution: Solution, need: int, rival_need: int) -> float:
     """The chance of the player who starts fresh. Eight seats ask 28 times a turn, hence the short cut."""
-    if max(need, rival_need) <= len(table):
-        return layout.rolling(table, need, rival_need, 0, DICE)
-    return Race(table, need, rival_need).roll(0, DICE)
+    if max(need, rival_need) <= len(solution):
+        return layout.rolling(solution, need, rival_need, 0, DICE)
+    return Race(solution, need, rival_need).roll(0, DICE)

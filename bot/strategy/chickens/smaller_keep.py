@@ -1,7 +1,7 @@
 """The one smaller keep that the scorepad offers on a button."""
 
 from bot.games.chickens import ChickensState, keeps, points
-from bot.strategy.chickens.habits import rolling_on
+from bot.strategy.chickens.heuristics import rolling_on
 
 
 def smaller_keep(state: ChickensState) -> str:

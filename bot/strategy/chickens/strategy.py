@@ -10,27 +10,27 @@ from bot.strategy import many_seats
 from bot.strategy.advice import Advice, Position
 from bot.strategy.base import SolvedStrategy
 from bot.strategy.cache import SolutionCache
-from bot.strategy.chickens import final_round, habits, look_ahead, positions, solver
+from bot.strategy.chickens import final_round, heuristics, look_ahead, positions, solver
 from bot.strategy.chickens.look_ahead import SPAN
 from bot.strategy.chickens.race import Race, opening_chance, steps_to
-from bot.strategy.chickens.variant import ChickensVariant
+from bot.strategy.chickens.simulator import ChickensSimulator
 from bot.strategy.files import Recipe, Solution
-from bot.strategy.foresight import Needs
+from bot.strategy.turn_cache import Needs
 
-_LAST_TURNS_KEPT = 256
+_LAST_TURNS_CACHED = 256
 
 _Worth = Callable[[int, int], float]  # of a turn total and the dice left
 
 
 class ChickensStrategy(SolvedStrategy[ChickensState]):
     rules: Rules[ChickensState] = Chickens()
-    turns_kept = 1024  # 12 to 24 kilobytes each
+    turns_cached = 1024  # 12 to 24 kilobytes each
 
     def __init__(self, cache: SolutionCache) -> None:
         super().__init__(cache)
-        self._variants: dict[frozenset[str], ChickensVariant] = {}
-        self._last_start = lru_cache(_LAST_TURNS_KEPT)(final_round.standings)
-        self._last_turn = lru_cache(_LAST_TURNS_KEPT)(final_round.LastTurn)
+        self._simulators: dict[frozenset[str], ChickensSimulator] = {}
+        self._last_start = lru_cache(_LAST_TURNS_CACHED)(final_round.start_chances)
+        self._last_turn = lru_cache(_LAST_TURNS_CACHED)(final_round.LastTurn)
         for hot_dice in (False, True):  # worked out now, so that no move has to wait for it
             final_round.chase_chances(hot_dice)
             look_ahead.prepare(hot_dice)
@@ -63,44 +63,46 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
                 options["stay"] = stay(position.turn // STEP, dice)
         return Advice(options, self.exact(state))
 
-    def variant(self, target: int, house: frozenset[str]) -> ChickensVariant:
-        if house not in self._variants:
+    def variant(self, target: int, house: frozenset[str]) -> ChickensSimulator:
+        if house not in self._simulators:
             solution = self.fetch(target, house).solution
             fresh = self._cache.fetch(solver.fresh_recipe(HOT_DICE.key in house)).solution
             assert solution is not None
             assert fresh is not None
-            self._variants[house] = ChickensVariant(house, solution, fresh)
-        return self._variants[house]
+            self._simulators[house] = ChickensSimulator(house, solution, fresh)
+        return self._simulators[house]
 
     def _recipe(self, target: int, house: frozenset[str]) -> Recipe:
         return solver.recipe(HOT_DICE.key in house)
 
-    def _standings(self, solution: Solution, state: ChickensState) -> many_seats.Chances:
+    def _start_chances(self, solution: Solution, state: ChickensState) -> many_seats.Chances:
         if state.last_turns is not None:
             return self._last_start(replace(state, total=0, roll=""))
-        if _plain_duel(state):
+        if _is_plain_two_player(state):
             first = opening_chance(solution, *_needs(state))
             return many_seats.by_seat(state, (first, 1 - first))
         offer = (state.pot // STEP, state.pot_dice) if state.pot else (0, 0)
-        variant = self.variant(state.target, state.house)
-        return many_seats.by_seat(state, self._foresight.standings(variant, _needs(state), *offer))
+        simulator = self.variant(state.target, state.house)
+        return many_seats.by_seat(state, self._turn_cache.start_chances(simulator, _needs(state), *offer))
 
-    def _at_turn_start(self, solution: Solution, state: ChickensState) -> many_seats.Chances:
-        standings = self._standings(solution, state)
+    def _shown_at_turn_start(self, solution: Solution, state: ChickensState) -> many_seats.Chances:
+        start_chances = self._start_chances(solution, state)
         if FINAL_ROUND.key not in state.house:
-            return standings
+            return start_chances
         # Here the model is rougher. If it has whoever is in turn too low by some amount, the look ahead, which ends
         # in the next player's turn, has them too high by a rival's share of that. This mean cancels the two.
         ahead = max(self._values(solution, state).values())
-        return many_seats.with_chance(state, standings, ahead + (standings[state.seat] - ahead) / len(state.playing))
+        return many_seats.with_chance(
+            state, start_chances, ahead + (start_chances[state.seat] - ahead) / len(state.playing)
+        )
 
-    def _turn_ahead(self, state: ChickensState) -> tuple[ChickensVariant, Needs] | None:
-        if _plain_duel(state) or state.last_turns is not None:
+    def _look_ahead_key(self, state: ChickensState) -> tuple[ChickensSimulator, Needs] | None:
+        if _is_plain_two_player(state) or state.last_turns is not None:
             return None
         return self.variant(state.target, state.house), _needs(state)
 
-    def _standings_suffice(self, state: ChickensState) -> bool:
-        return not (state.roll or state.last_turns or (state.pot and _plain_duel(state)))
+    def _start_chances_suffice(self, state: ChickensState) -> bool:
+        return not (state.roll or state.last_turns or (state.pot and _is_plain_two_player(state)))
 
     def _values(self, solution: Solution, state: ChickensState) -> Mapping[Action, float]:
         roll, stay = self._outlook(solution, state, state.pot or state.total)
@@ -114,34 +116,34 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         return {action: value(action) for action in self.rules.actions(state)}
 
     def _fresh(self, solution: Solution, state: ChickensState) -> float:
-        if state.pot >= SPAN * STEP and not _plain_duel(state):  # so that no decision takes two searches
-            return self._standings(solution, replace(state, pot=0, pot_dice=0))[state.seat]
+        if state.pot >= SPAN * STEP and not _is_plain_two_player(state):  # so that no decision takes two searches
+            return self._start_chances(solution, replace(state, pot=0, pot_dice=0))[state.seat]
         roll, _ = self._outlook(solution, state, 0)
         return roll(0, DICE)
 
     def _outlook(self, solution: Solution, state: ChickensState, in_hand: int) -> tuple[_Worth, _Worth]:
         """What rolling and staying are worth in this turn, up to one roll on from so many points in hand."""
-        if _plain_duel(state):
+        if _is_plain_two_player(state):
             race = Race(solution, *_needs(state))
             return race.roll, race.stay
         lowest = in_hand // STEP // SPAN * SPAN
         if state.last_turns is not None:
             last = self._last_turn(replace(state, total=lowest * STEP, roll="", pot=0, pot_dice=0))
             return last.roll, last.stay
-        worth = self._foresight.turn(self.variant(state.target, state.house), _needs(state), lowest).worth
+        worth = self._turn_cache.turn(self.variant(state.target, state.house), _needs(state), lowest).worth
         return (
             lambda total, dice: worth.item(0, dice, total - lowest),
             lambda total, dice: worth.item(1, dice, total - lowest),
         )
 
     def _beginner(self, state: ChickensState) -> Action:
-        return habits.beginner(state, self.rules.actions(state))
+        return heuristics.beginner(state, self.rules.actions(state))
 
     def _steady(self, state: ChickensState) -> Action:
-        return habits.steady(state, self.rules.actions(state))
+        return heuristics.steady(state, self.rules.actions(state))
 
 
-def _plain_duel(state: ChickensState) -> bool:
+def _is_plain_two_player(state: ChickensState) -> bool:
     """Such a game is read straight from the solution."""
     return len(state.scores) - len(state.out) == 2 and FINAL_ROUND.key not in state.house
 

@@ -52,10 +52,10 @@ def solve(throw: Throw, target: int, progress: Progress = no_progress) -> Soluti
     return solution
 
 
-def improve(throw: Throw, table: Solution) -> Solution:
-    """Play one turn perfectly from every pair of scores, valuing what follows by `table`."""
-    target = len(table)
-    handed_over = 1 - table.T.astype(float)  # [mine, theirs], with the rival to throw
+def improve(throw: Throw, solution: Solution) -> Solution:
+    """Play one turn perfectly from every pair of scores, valuing what follows by `solution`."""
+    target = len(solution)
+    handed_over = 1 - solution.T.astype(float)  # [mine, theirs], with the rival to throw
     busting = throw.lose_turn * handed_over + throw.lose_score * handed_over[0]
     improved: Solution = np.empty_like(handed_over)
     holding: dict[int, Solution] = {}  # by banked score plus turn total: the chances at [banked, theirs]

@@ -9,9 +9,9 @@ from bot.strategy.advice import Advice, ImpossiblePosition, Position, require_se
 from bot.strategy.base import SolvedStrategy
 from bot.strategy.cache import SolutionCache
 from bot.strategy.files import Recipe, Solution
-from bot.strategy.foresight import Needs
 from bot.strategy.pigs import solver
-from bot.strategy.pigs.variant import PigsVariant
+from bot.strategy.pigs.simulator import PigsSimulator
+from bot.strategy.turn_cache import Needs
 
 BEGINNER_STAYS_AT = 10
 STEADY_STAYS_AT = 23
@@ -20,11 +20,11 @@ STEADY_RACES_WITHIN = 15  # a rival this near the target will probably win on th
 
 class PigsStrategy(SolvedStrategy[State]):
     rules: Rules[State] = Pigs()
-    turns_kept = 2048  # two to eight kilobytes each
+    turns_cached = 2048  # two to eight kilobytes each
 
     def __init__(self, cache: SolutionCache) -> None:
         super().__init__(cache)
-        self._variants: dict[tuple[int, frozenset[str]], PigsVariant] = {}
+        self._simulators: dict[tuple[int, frozenset[str]], PigsSimulator] = {}
 
     @property
     def shipped(self) -> Sequence[Recipe]:
@@ -48,25 +48,25 @@ class PigsStrategy(SolvedStrategy[State]):
             return None
         return Advice({action.token: value for action, value in values.items()}, self.exact(state))
 
-    def variant(self, target: int, house: frozenset[str]) -> PigsVariant:
-        if (target, house) not in self._variants:
+    def variant(self, target: int, house: frozenset[str]) -> PigsSimulator:
+        if (target, house) not in self._simulators:
             solution = self.fetch(target, house).solution
             assert solution is not None
-            self._variants[target, house] = PigsVariant(solver.pig_throw(PIGGYBACK_RULE.key in house), solution)
-        return self._variants[target, house]
+            self._simulators[target, house] = PigsSimulator(solver.pig_throw(PIGGYBACK_RULE.key in house), solution)
+        return self._simulators[target, house]
 
     def _recipe(self, target: int, house: frozenset[str]) -> Recipe:
         return solver.recipe(target, PIGGYBACK_RULE.key in house)
 
-    def _turn_ahead(self, state: State) -> tuple[PigsVariant, Needs]:
+    def _look_ahead_key(self, state: State) -> tuple[PigsSimulator, Needs]:
         needs = [state.target - state.scores[seat] for seat in many_seats.turn_order(state)]
         return self.variant(state.target, state.house), tuple(needs)
 
-    def _standings(self, solution: Solution, state: State) -> many_seats.Chances:
-        return many_seats.by_seat(state, self._foresight.standings(*self._turn_ahead(state)))
+    def _start_chances(self, solution: Solution, state: State) -> many_seats.Chances:
+        return many_seats.by_seat(state, self._turn_cache.start_chances(*self._look_ahead_key(state)))
 
     def _values(self, solution: Solution, state: State) -> Mapping[Action, float]:
-        rolling, staying = self._foresight.turn(*self._turn_ahead(state)).worth[:, state.total].tolist()
+        rolling, staying = self._turn_cache.turn(*self._look_ahead_key(state)).worth[:, state.total].tolist()
         return {action: rolling if action.throws else staying for action in self.rules.actions(state)}
 
     def _beginner(self, state: State) -> Action:

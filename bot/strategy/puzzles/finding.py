@@ -26,7 +26,7 @@ class Spot(NamedTuple):
     step: int  # how many came before it
 
 
-class Find(NamedTuple):
+class Candidate(NamedTuple):
     spot: Spot
     margin: float  # of the best move over every other legal one
     verbs: tuple[Verb, ...]  # of the options
@@ -35,7 +35,7 @@ class Find(NamedTuple):
     follows_the_score: bool  # the best move is the safest if and only if the player is not behind
 
 
-def search(strategy: Strategy[Any], seed: int) -> Iterator[Find]:
+def search(strategy: Strategy[Any], seed: int) -> Iterator[Candidate]:
     """One game's worth. The solution is ready."""
     rules = strategy.rules
     for number, step in enumerate(_game(strategy, seed)):
@@ -50,7 +50,7 @@ def search(strategy: Strategy[Any], seed: int) -> Iterator[Find]:
         clear = margin >= CLEAR_MARGIN and best in options
         if clear and LONGEST_SHOT <= values[best] <= 1 - LONGEST_SHOT and not _is_obvious(strategy, state, best):
             safest = min(options, key=partial(risk, rules, state))
-            yield Find(
+            yield Candidate(
                 Spot(rules.key, seed, number),
                 margin,
                 verbs=tuple(option.verb for option in options),
@@ -60,7 +60,7 @@ def search(strategy: Strategy[Any], seed: int) -> Iterator[Find]:
             )
 
 
-def steps_to(strategy: Strategy[Any], spot: Spot) -> list[Step]:
+def steps_before(strategy: Strategy[Any], spot: Spot) -> list[Step]:
     return list(islice(_game(strategy, spot.seed), spot.step))
 
 

@@ -36,7 +36,7 @@ class Puzzle(NamedTuple):
     state: State
     throw: Event | None  # the one in front of the player; None at the start of a turn
     options: tuple[Option, ...]  # in an order that owes nothing to their chances
-    exact: bool = True
+    exact: bool
 
     @property
     def ranked(self) -> list[Option]:

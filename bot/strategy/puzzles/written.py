@@ -46,4 +46,4 @@ def _replayed(written: Mapping[str, Any], games: Mapping[str, Rules[Any]]) -> Pu
         Option(Action.parse(token), chance, stake, risk, Reason(reason))
         for token, chance, stake, risk, reason in written["options"]
     )
-    return Puzzle(rules, state, last_throw(rules, steps), options)
+    return Puzzle(rules, state, last_throw(rules, steps), options, exact=True)

@@ -1,8 +1,8 @@
 """Pigs and Chickens as the model sees it. A need is the steps still to score, and a pot is in steps too."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -12,20 +12,21 @@ from bot.strategy.chickens import final_round, layout, look_ahead
 from bot.strategy.chickens.look_ahead import MOST_STEPS, SPAN, Outlook
 from bot.strategy.chickens.race import steps_to
 from bot.strategy.files import Solution
-from bot.strategy.model import Array, Lineup, Model, log_odds, nearness, pairs
+from bot.strategy.model import Array, Model, ModelInput, log_odds, nearness, pairs
 from bot.strategy.self_play import Starts, Turns, passed_on
 
 _GOOD_TURN = 20  # steps
 _FINAL_ROUND_STEPS = 30  # with a final round to come, a duel is read as an ordinary one that is so much longer
 
 
-class ChickensTurn(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class ChickensTurn:
     worth: Array  # at [whether the player stays, dice left, turn total - lowest]
     endings: Array  # at [dice on offer, seat in the next turn's order, 1 + turn total - lowest], with a bust at 0
     need: int
     lowest: int
 
-    def standings_after(self, need: int, pot: int, dice: int) -> list[float] | None:
+    def chances_after(self, need: int, pot: int, dice: int) -> list[float] | None:
         total = self.need - need
         place = total - self.lowest
         if pot not in (0, total) or (total and not 0 <= place < self.worth.shape[-1]):
@@ -34,7 +35,7 @@ class ChickensTurn(NamedTuple):
         return chances
 
 
-class ChickensVariant:
+class ChickensSimulator:
     targets: Sequence[int] = (1000, 2000, 3000, 5000, 10_000, 10_000, 10_000, 20_000)
     sprints = False
 
@@ -51,19 +52,19 @@ class ChickensVariant:
     def need(self, target: int, score: int) -> int:
         return steps_to(target, score)
 
-    def lineup(self, starts: Starts) -> Lineup:
+    def model_input(self, starts: Starts) -> ModelInput:
         if not starts.pot.any():
-            return self._lineup(starts.needs, None)
+            return self._model_input(starts.needs, None)
         offers = self._offers(starts.needs, starts.pot)
-        return self._lineup(starts.needs, offers[starts.dice, np.arange(len(starts.dice))])
+        return self._model_input(starts.needs, offers[starts.dice, np.arange(len(starts.dice))])
 
-    def standings(self, model: Model, needs: Sequence[int], pot: int, dice: int) -> list[float]:
+    def start_chances(self, model: Model, needs: Sequence[int], pot: int, dice: int) -> list[float]:
         starts = Starts(np.array(needs)[:, None], np.array([pot]), np.array([dice]))
-        chances: list[float] = model.chances(self.lineup(starts))[:, 0].tolist()
+        chances: list[float] = model.chances(self.model_input(starts))[:, 0].tolist()
         return chances
 
-    def foresee(self, model: Model, needs: Array, lowest: int) -> list[ChickensTurn]:
-        outlook, endings = self._look_through(model, needs, np.full(needs.shape[1], lowest), SPAN, quick=False)
+    def look_ahead(self, model: Model, needs: Array, lowest: int) -> list[ChickensTurn]:
+        outlook, endings = self._search(model, needs, np.full(needs.shape[1], lowest), SPAN, quick=False)
         totals = SPAN + MOST_STEPS[DICE]
         worth, endings = outlook.chances(totals), endings[:, :, : 1 + totals].astype(np.float32)
         return [
@@ -71,21 +72,19 @@ class ChickensVariant:
             for table, need in enumerate(needs[0].tolist())
         ]
 
-    def look_ahead(self, model: Model, needs: Array, lowest: Array, span: int, *, quick: bool = False) -> Outlook:
+    def _outlook(self, model: Model, needs: Array, lowest: Array, span: int, *, quick: bool) -> Outlook:
         """Each table's turn, going on from any of `span` totals that begin at its `lowest`."""
-        return self._look_through(model, needs, lowest, span, quick=quick)[0]
+        return self._search(model, needs, lowest, span, quick=quick)[0]
 
-    def _look_through(
-        self, model: Model, needs: Array, lowest: Array, span: int, *, quick: bool
-    ) -> tuple[Outlook, Array]:
+    def _search(self, model: Model, needs: Array, lowest: Array, span: int, *, quick: bool) -> tuple[Outlook, Array]:
         """Also the chances that each ending leaves, at [dice on offer, seat, ending, table]."""
         sets = look_ahead.sets_to_search(self._hot_dice, len(needs) - 1 if self._final_round and not quick else 0)
         totals = lowest + np.arange(-1, look_ahead.width(sets, span))[:, None]
         totals[0] = 0  # a bust is as good as banking nothing
         left = needs[0] - totals
         after = passed_on(needs, np.maximum(left, 1))
-        lineup = self._lineup(after, self._offers(after, totals.ravel()))
-        endings = model.chances(lineup).reshape(DICE + 1, len(needs), *totals.shape)
+        inputs = self._model_input(after, self._offers(after, totals.ravel()))
+        endings = model.chances(inputs).reshape(DICE + 1, len(needs), *totals.shape)
         after_bust, staying, there = endings[0, -1, 0], endings[:, -1, 1:], left[1:] <= 0
         if not self._final_round:
             staying[:, there] = 1
@@ -94,12 +93,12 @@ class ChickensVariant:
             staying[..., near] = np.where(there[:, near], keeping, staying[..., near])
         return look_ahead.search(self._hot_dice, staying, after_bust, sets=sets, quick=quick), endings
 
-    def play_turns(self, model: Model, starts: Starts, chance: Generator) -> Turns:
+    def play_turns(self, model: Model, starts: Starts, rng: Generator) -> Turns:
         needs, tables = starts.needs, np.arange(len(starts.pot))
-        outlook = self.look_ahead(model, needs, np.zeros_like(tables), 1, quick=True)
+        outlook = self._outlook(model, needs, np.zeros_like(tables), 1, quick=True)
         total, dice, luck = np.zeros_like(tables), np.full(len(tables), DICE), np.zeros(len(tables))
         if len(offered := starts.pot.nonzero()[0]):
-            continuing = self.look_ahead(model, needs[:, offered], starts.pot[offered], 1, quick=True)
+            continuing = self._outlook(model, needs[:, offered], starts.pot[offered], 1, quick=True)
             worth = continuing.rolling[starts.dice[offered], 0, np.arange(len(offered))]
             takes = worth > outlook.rolling[DICE, 0, offered]
             taking = offered[takes]
@@ -107,12 +106,12 @@ class ChickensVariant:
             for part, continued in zip(outlook, continuing, strict=True):
                 part[..., taking] = continued[..., takes]
         while True:
-            gained, dice[tables], rolls_on, lucky = look_ahead.play_set(self._hot_dice, outlook, dice[tables], chance)
+            gained, dice[tables], rolls_on, lucky = look_ahead.play_set(self._hot_dice, outlook, dice[tables], rng)
             total[tables] = np.where(gained, total[tables] + gained, 0)
             luck[tables] += lucky
             if not len(tables := tables[rolls_on]):
                 break
-            outlook = self.look_ahead(model, needs[:, tables], total[tables], 1, quick=True)
+            outlook = self._outlook(model, needs[:, tables], total[tables], 1, quick=True)
         after = Starts(passed_on(needs, (needs[0] - total)[None]), total * (dice > 0), dice)
         arrived = np.flatnonzero(after.needs[-1] <= 0).tolist()
         return Turns(after, luck, {table: self._results(after.only(table)) for table in arrived})
@@ -131,12 +130,12 @@ class ChickensVariant:
             pot_dice=int(after.dice),
             last_turns=tuple(range(last)),
         )
-        return np.array(final_round.standings(state))
+        return np.array(final_round.start_chances(state))
 
-    def _lineup(self, needs: Array, offer: Array | None) -> Lineup:
+    def _model_input(self, needs: Array, offer: Array | None) -> ModelInput:
         earlier, later = pairs(len(needs))
         race = needs + _FINAL_ROUND_STEPS * self._final_round
-        return Lineup(self._duels(race[earlier], race[later]), nearness(needs, _GOOD_TURN), offer)
+        return ModelInput(self._duels(race[earlier], race[later]), nearness(needs, _GOOD_TURN), offer)
 
     def _duels(self, need: Array, rival_need: Array) -> Array:
         """A race beyond the solution is shrunk to fit as in `Race`, but smoothly, so that every step gained counts."""

@@ -1,4 +1,4 @@
-"""What has been looked through before must not change an answer."""
+"""A cached look-ahead must not change an answer."""
 
 import random
 from unittest.mock import patch
@@ -8,7 +8,7 @@ import pytest
 
 from bot.games.dice import SeededDice
 from bot.strategy import model
-from bot.strategy.foresight import AT_ONCE, Foresight
+from bot.strategy.turn_cache import AT_ONCE, TurnCache
 
 ROUNDING = 1e-5
 
@@ -39,29 +39,29 @@ def test_chances_in_the_course_of_a_game_are_those_found_afresh(solved, game, ho
     for state in careless_states(strategy.rules, target, house, seats, 150):
         strategy.prepare([state])
         in_play = strategy.chances(state)
-        with patch.object(strategy, "_foresight", Foresight(0)):
+        with patch.object(strategy, "_turn_cache", TurnCache(1)) as empty, patch.object(empty, "_store"):
             assert in_play == pytest.approx(strategy.chances(state), abs=ROUNDING)
 
 
 @every_kind_of_game
-def test_tables_that_are_looked_through_together_do_not_affect_each_other(solved, game, house, target):
-    variant, chance = solved(game, house, target).variant(target, frozenset(house)), np.random.default_rng(1)
-    tables = [tuple(chance.integers(1, variant.need(target, 0), seats).tolist()) for seats in [3, 4] * (AT_ONCE + 1)]
-    together = Foresight(len(tables))
-    together.prepare((variant, needs) for needs in tables)
-    alone = [Foresight(1).turn(variant, needs).worth for needs in tables]
-    with patch.object(variant, "foresee", side_effect=AssertionError):
+def test_tables_that_are_searched_together_do_not_affect_each_other(solved, game, house, target):
+    simulator, chance = solved(game, house, target).variant(target, frozenset(house)), np.random.default_rng(1)
+    tables = [tuple(chance.integers(1, simulator.need(target, 0), seats).tolist()) for seats in [3, 4] * (AT_ONCE + 1)]
+    together = TurnCache(len(tables))
+    together.prepare((simulator, needs) for needs in tables)
+    alone = [TurnCache(1).turn(simulator, needs).worth for needs in tables]
+    with patch.object(simulator, "look_ahead", side_effect=AssertionError):
         for needs, worth in zip(tables, alone, strict=True):
-            assert together.turn(variant, needs).worth == pytest.approx(worth, abs=ROUNDING)
+            assert together.turn(simulator, needs).worth == pytest.approx(worth, abs=ROUNDING)
 
 
-def test_a_turn_gives_the_next_one_its_standings_until_it_is_forgotten(solved):
-    variant, foresight = solved("chickens").variant(10_000, frozenset()), Foresight(1)
+def test_a_turn_gives_the_next_one_its_start_chances_until_it_is_forgotten(solved):
+    simulator, turn_cache = solved("chickens").variant(10_000, frozenset()), TurnCache(1)
     for needs, banked, searches in [((200, 150, 120), 12, 0), ((90, 80, 70), 13, 1)]:
         start = (150, 120, 200 - banked), banked, 3
-        expected = variant.standings(model.shipped(variant.name), *start)
-        foresight.turn(variant, needs)
-        with patch.object(variant, "standings", wraps=variant.standings) as afresh:
+        expected = simulator.start_chances(model.shipped(simulator.name), *start)
+        turn_cache.turn(simulator, needs)
+        with patch.object(simulator, "start_chances", wraps=simulator.start_chances) as afresh:
             for _ in range(2):
-                assert foresight.standings(variant, *start) == pytest.approx(expected, abs=ROUNDING)
+                assert turn_cache.start_chances(simulator, *start) == pytest.approx(expected, abs=ROUNDING)
         assert afresh.call_count == searches

@@ -1,28 +1,30 @@
 """Pass the Pigs as the model sees it, and the look ahead through a turn. A need is the points still to score."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from operator import itemgetter, mul
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from bot.strategy.files import Solution
-from bot.strategy.model import Array, Lineup, Model, log_odds, pairs
+from bot.strategy.model import Array, Model, ModelInput, log_odds, pairs
 from bot.strategy.pigs.solver import Throw
 from bot.strategy.self_play import Starts, Turns, passed_on
 
 
-class PigsTurn(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class PigsTurn:
     worth: Array  # at [whether the player stays, turn total]
     endings: Array  # at [seat in the next turn's order, the player's need - 1]; zero where the turn cannot end so
 
-    def standings_after(self, need: int, pot: int, dice: int) -> list[float] | None:
+    def chances_after(self, need: int, pot: int, dice: int) -> list[float] | None:
         chances: list[float] = self.endings[:, need - 1].tolist()
         return chances if any(chances) else None
 
 
-class PigsVariant:
+class PigsSimulator:
     seats: Sequence[int] = (3, 4, 6, 8)
     sprints = True
 
@@ -38,17 +40,17 @@ class PigsVariant:
     def need(self, target: int, score: int) -> int:
         return target - score
 
-    def lineup(self, starts: Starts) -> Lineup:
-        return self._lineup(starts.needs)
+    def model_input(self, starts: Starts) -> ModelInput:
+        return self._model_input(starts.needs)
 
-    def standings(self, model: Model, needs: Sequence[int], pot: int = 0, dice: int = 0) -> list[float]:
+    def start_chances(self, model: Model, needs: Sequence[int], pot: int = 0, dice: int = 0) -> list[float]:
         if len(needs) == 2:
             first = self._duel.item(*needs)
             return [first, 1 - first]
-        chances: list[float] = model.chances(self._lineup(np.array(needs)[:, None]))[:, 0].tolist()
+        chances: list[float] = model.chances(self._model_input(np.array(needs)[:, None]))[:, 0].tolist()
         return chances
 
-    def foresee(self, model: Model, needs: Array, lowest: int = 0) -> list[PigsTurn]:
+    def look_ahead(self, model: Model, needs: Array, lowest: int = 0) -> list[PigsTurn]:
         """One look covers every turn total."""
         if len(needs) == 2:
             rivals = self._duel[needs[1], 1:].T
@@ -64,7 +66,7 @@ class PigsVariant:
             turns.append(PigsTurn(worth, kept[..., table].copy()))
         return turns
 
-    def play_turns(self, model: Model, starts: Starts, chance: Generator) -> Turns:
+    def play_turns(self, model: Model, starts: Starts, rng: Generator) -> Turns:
         throw, need, tables = self._throw, starts.needs[0], np.arange(len(starts.pot))
         staying = self._endings(model, starts.needs)[-1]
         rolling = np.array(
@@ -74,7 +76,7 @@ class PigsVariant:
         limits = np.cumsum([*odds, throw.lose_turn, throw.lose_score])
         left, out, going = need.copy(), np.zeros(len(tables), bool), tables
         while len(going):
-            kind = limits.searchsorted(chance.random(len(going))) - len(points)  # under 0 where the throw scores
+            kind = limits.searchsorted(rng.random(len(going))) - len(points)  # under 0 where the throw scores
             left[going[kind == 0]] = need[going[kind == 0]]
             left[going[kind == 1]] = self._target
             out[going[kind == 2]] = True
@@ -86,20 +88,20 @@ class PigsVariant:
         after = starts._replace(needs=passed_on(starts.needs, left[None]))
         endings = dict.fromkeys(tables[left <= 0].tolist(), np.eye(len(after.needs))[-1])
         for table in tables[out].tolist():
-            endings[table] = np.array([*self.standings(model, after.needs[:-1, table].tolist()), 0])
+            endings[table] = np.array([*self.start_chances(model, after.needs[:-1, table].tolist()), 0])
         return Turns(after, reached - rolling[need - 1, tables], endings)
 
-    def _lineup(self, needs: Array) -> Lineup:
+    def _model_input(self, needs: Array) -> ModelInput:
         earlier, later = pairs(len(needs))
         duels = self._log_odds.take((needs * len(self._log_odds))[earlier] + needs[later])
-        return Lineup(duels, self._nearness[needs], sprints=self.sprints)
+        return ModelInput(duels, self._nearness[needs], sprints=self.sprints)
 
     def _endings(self, model: Model, needs: Array) -> Array:
         """The chances once the turn has ended, at [seat in the next turn's order, the player's need - 1, table]."""
         reachable = (self._any_need <= needs[0]) | (self._any_need == self._target)
         left, tables = reachable.nonzero()
         endings = np.zeros((len(needs), *reachable.shape))
-        endings[:, left, tables] = model.chances(self._lineup(passed_on(needs[:, tables], left[None] + 1)))
+        endings[:, left, tables] = model.chances(self._model_input(passed_on(needs[:, tables], left[None] + 1)))
         return endings
 
     def _rolling(self, staying: list[Any], as_before: Any, from_zero: Any, better: Callable[..., Any]) -> list[Any]:
