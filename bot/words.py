@@ -1,4 +1,4 @@
-"""Text for players, in their language. docs/architecture.md says how to write a message."""
+"""Translates and formats text for players. docs/architecture.md says how to write a message."""
 
 import gettext
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,7 +13,7 @@ from babel import Locale
 from babel.lists import format_list
 from babel.numbers import format_decimal
 
-ENGLISH = "en"  # of the messages in the code
+ENGLISH = "en"  # the language of the messages in the code
 CATALOGUES = Path(__file__).with_name("locales")
 
 _language = ContextVar("language", default=ENGLISH)
@@ -21,7 +21,10 @@ _language = ContextVar("language", default=ENGLISH)
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    """Wrap each drawing in this, since a background task inherits the language of whoever started it."""
+    """Set the current language within the block.
+
+    Use it whenever a message is drawn, since a background task inherits the language of whoever started it.
+    """
     earlier = _language.set(language)
     try:
         yield
@@ -35,16 +38,18 @@ def current_language() -> str:
 
 @cache
 def languages() -> tuple[str, ...]:
+    """Return the codes of the available languages, English first."""
     return (ENGLISH, *sorted(file.stem for file in CATALOGUES.glob("*.po")))
 
 
 @lru_cache(maxsize=256)
 def nearest_language(locale: str) -> str:
-    """For one of Discord's locales, such as "pt-BR" or "es-419"."""
+    """Return the available language that best fits a Discord locale, such as "pt-BR" or "es-419"."""
     return next((name for name in (locale.replace("-", "_"), locale.partition("-")[0]) if name in languages()), ENGLISH)
 
 
 def native_name(language: str) -> str:
+    """Return a language's name in that language, such as "Deutsch"."""
     name = Locale.parse(language).display_name or language
     return name[0].upper() + name[1:]
 
@@ -54,22 +59,22 @@ def current_locale() -> Locale:
 
 
 def _(message: str, /, **values: object) -> str:
-    """The message translated, with its `{places}` filled. Whole numbers are written as the language writes them."""
+    """Translate a message and fill its `{placeholders}`. Integers are formatted for the language."""
     return _filled(catalogue(_language.get()).gettext(message), values)
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
-    """Like `_`, in the form that suits `count`, which also fills `{count}`."""
+    """Translate a message in the plural form that suits `count`, which also fills `{count}`."""
     return _filled(catalogue(_language.get()).ngettext(singular, plural, count), {"count": count, **values})
 
 
 def pgettext(context: str, message: str, /, **values: object) -> str:
-    """Like `_`, for English that could mean two things. Only translators see `context`."""
+    """Translate a message whose English could mean two things. Only translators see `context`."""
     return _filled(catalogue(_language.get()).pgettext(context, message), values)
 
 
 class Message(str):
-    """Marked where it is written, and translated when `str` or an f-string shows it. It equals its English."""
+    """A string that is translated lazily, when `str` or an f-string shows it. It compares equal to its English."""
 
     _template: str
     _values: Mapping[str, object]
@@ -91,24 +96,24 @@ class Message(str):
 
 
 def number(value: float, pattern: str = "#,##0") -> str:
-    """`pattern` is a CLDR number pattern, such as "0.0"."""
+    """Format a number for the current language. `pattern` is a CLDR number pattern, such as "0.0"."""
     return _number(value, pattern, _language.get())
 
 
 def percentage(share: float, digits: int = 0) -> str:
-    """0.25 is "25%"."""
+    """Format a fraction as a percentage in the current language: 0.25 gives "25%"."""
     rounded = round(100 * share, digits or None)  # so that the cache hits; None is several times quicker than 0
     return _percentage(rounded, digits, _language.get())
 
 
 def listed(items: Iterable[str]) -> str:
-    """Such as "a, b and c"."""
+    """Join items in the current language, such as "a, b and c"."""
     return format_list([str(item) for item in items], locale=current_locale())
 
 
 @cache
 def catalogue(language: str) -> gettext.NullTranslations:
-    """Compiled when first used, so that a language is its one .po file, however the bot was installed."""
+    """Return a language's translations, compiled from its .po file on first use so that no build step is needed."""
     if language == ENGLISH:
         return gettext.NullTranslations()
     from babel.messages import mofile, pofile  # noqa: PLC0415 - slow to import, and English needs neither

@@ -186,7 +186,7 @@ class TestValues:
         assert parse_settings(values) == settings
 
     @pytest.mark.parametrize(
-        ("name", "value", "cure"),
+        ("name", "value", "remedy"),
         [
             ("LOG_LEVEL", "loud", "one of DEBUG, INFO"),
             *(("COMPUTER_DELAY", value, "from 0 to 60") for value in ("-1", "61", "nan", "inf", "1,5", "2s")),
@@ -195,10 +195,10 @@ class TestValues:
             ("CACHE_DIR", "~no-such-pig/x", "full path"),
         ],
     )
-    def test_a_bad_one_is_named_with_its_cure(self, name, value, cure):
+    def test_a_bad_one_is_named_with_its_remedy(self, name, value, remedy):
         message = complaint(**{"SHARD_COUNT": "4", name: value})
         assert message.startswith(f"{name} is set to {value!r}.")
-        assert cure in message
+        assert remedy in message
 
     def test_shard_ids_need_a_count(self):
         assert "needs SHARD_COUNT" in complaint(SHARD_IDS="0")

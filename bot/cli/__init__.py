@@ -1,1 +1,4 @@
-"""The command line: one module per command, each with `configure(parser)` and `run(args)`."""
+"""Holds the command line's commands, one to a module, each with `configure(parser)` and `run(args)`.
+
+The first line of a command's module docstring is its summary in `--help`.
+"""

@@ -1,4 +1,4 @@
-"""Asking for the token at a first start."""
+"""Asks for the Discord token at the first start."""
 
 import asyncio
 import getpass
@@ -19,12 +19,12 @@ To play without a token, press Enter now and run the demo command.
 """
 
 
-def someone_is_there() -> bool:
+def is_interactive() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
 
 def ask_for_token() -> str:
-    """Saves it for the next start. Empty if the person gives none."""
+    """Prompt for a token, save it for the next start, and return it. Return "" if the person gives none."""
     _say(WHERE_TO_GET_ONE)
     while typed := _prompt():
         if token := _usable(typed):
@@ -38,7 +38,7 @@ def _prompt() -> str:
     try:
         return getpass.getpass("Token: ").strip()
     except UnicodeDecodeError:
-        return "\ufffd"  # which is no token, so they are asked again
+        return "\ufffd"  # not a valid token, so they are asked again
     except EOFError:
         return ""
     except KeyboardInterrupt:
@@ -47,6 +47,7 @@ def _prompt() -> str:
 
 
 def _usable(typed: str) -> str | None:
+    """Return the token in the typed text, or None if it is malformed or Discord rejects it."""
     from bot.ui.connection.token_check import application_of
 
     try:  # it may be a whole line of .env

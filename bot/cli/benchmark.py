@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--postgres", metavar="URL", help="measure on this database too, in schemas that are then dropped"
     )
     parser.add_argument(
-        "--scale", type=_share, default=1.0, metavar="SHARE", help="of the full sizes, such as 0.05 for a quick run"
+        "--scale", type=_share, default=1.0, metavar="SHARE", help="scale the sizes down, such as 0.05 for a quick run"
     )
 
 
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _solve_games(*, house_rules: bool) -> Path:
-    """Now, so that no solver runs during a measurement. Returns the cache's folder."""
+    """Solve the games in advance, so that no solver runs during a measurement. Return the cache's folder."""
     from bot.benchmark.scripts import every_house, usual_options
     from bot.strategy.cache import SolutionCache, wait_until_ready
 

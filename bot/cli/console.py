@@ -1,4 +1,4 @@
-"""What commands share: options for a game, and a progress line."""
+"""Provides what several commands share: the options that choose a game, and a progress line."""
 
 import argparse
 import sys
@@ -12,6 +12,8 @@ from bot.runtime.workers import Progress
 
 
 def whole_number(least: int) -> Callable[[str], int]:
+    """Return an argparse type that accepts integers from `least` up."""
+
     def parse(text: str) -> int:
         try:
             number = int(text)
@@ -25,6 +27,7 @@ def whole_number(least: int) -> Callable[[str], int]:
 
 
 def add_game_options(parser: argparse.ArgumentParser, games: Mapping[str, Rules[Any]]) -> None:
+    """Add the arguments that choose a game, its target and its house rules."""
     parser.add_argument("game", choices=list(games))
     parser.add_argument("--target", type=whole_number(1), metavar="N", help="the score that wins, if not the usual")
     for rules in games.values():
@@ -34,7 +37,7 @@ def add_game_options(parser: argparse.ArgumentParser, games: Mapping[str, Rules[
 
 
 def game_options(args: argparse.Namespace, rules: Rules[Any]) -> tuple[int, frozenset[str]]:
-    """The target and the house rules that are on."""
+    """Return the target and the house rules that the arguments choose. Raises Fatal if the game lacks them."""
     switched: list[HouseRule] = args.switched or []
     for rule in switched:
         if rule not in rules.house_rules:
@@ -49,13 +52,16 @@ def game_options(args: argparse.Namespace, rules: Rules[Any]) -> tuple[int, froz
 
 @contextmanager
 def progress_line(label: str) -> Iterator[Progress]:
-    """On standard error: one line that a terminal rewrites, or a line per tenth in a log. Silent if never told."""
+    """Yield a callback that shows progress on standard error.
+
+    A terminal gets one line that is rewritten, and a log gets a line for every 10%. Nothing shows until the first call.
+    """
     terminal = sys.stderr.isatty()
-    grain, shown = (1 if terminal else 10), -1
+    step, shown = (1 if terminal else 10), -1
 
     def show(share: float) -> None:
         nonlocal shown
-        percent = int(share * 100) // grain * grain
+        percent = int(share * 100) // step * step
         if percent > shown:
             shown = percent
             sys.stderr.write(f"\r{label}: {percent}%" if terminal else f"{label}: {percent}%\n")

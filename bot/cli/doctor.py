@@ -1,4 +1,4 @@
-"""Check the settings, the database, the token and the application, and say how to cure what is wrong."""
+"""Check the settings, the database, the token and the application, and say how to fix what is wrong."""
 
 import argparse
 import asyncio
@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     failed = False
-    for verdict, subject, finding in _checks(args.offline, getattr(args, "clear_commands", None)):
+    for verdict, subject, finding in _checks(args.offline, args.clear_commands):
         print(f"{verdict:<5} {subject}: {finding}", flush=True)
         failed |= verdict == "FAIL"
     return int(failed)
@@ -50,6 +50,7 @@ def _checks(offline: bool, server_to_clear: int | None) -> Iterator[Line]:
 
 
 def _caught(subject: str, check: Iterator[Line]) -> Iterator[Line]:
+    """Yield a check's lines, and a FAIL line if it raises Fatal."""
     try:
         yield from check
     except Fatal as error:
@@ -72,8 +73,8 @@ def _application(settings: Settings, server_to_clear: int | None) -> Iterator[Li
 
     application = asyncio.run(application_of(settings.require_token()))
     if application.interactions_endpoint_url:
-        cure = "Clear its Interactions Endpoint URL."
-        yield "FAIL", "token", f"Discord sends this application's commands to a URL. {cure}"
+        remedy = "Clear its Interactions Endpoint URL."
+        yield "FAIL", "token", f"Discord sends this application's commands to a URL. {remedy}"
     else:
         yield "ok", "token", f"Discord accepts it, for the application {application.name!r}"
     yield from check_installation(application)

@@ -9,7 +9,7 @@ from bot.runtime.logs import start_logging
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    """It needs only DISCORD_TOKEN."""
+    """Add no arguments, since the command needs only DISCORD_TOKEN."""
 
 
 def run(args: argparse.Namespace) -> int:

@@ -5,7 +5,7 @@ import os
 import signal
 from dataclasses import replace
 
-from bot.cli.ask_token import ask_for_token, someone_is_there
+from bot.cli.ask_token import ask_for_token, is_interactive
 from bot.runtime.config import load_settings
 from bot.runtime.lifetime import SIGNALS, run_until_signalled
 from bot.runtime.logs import start_logging
@@ -13,12 +13,12 @@ from bot.runtime.tuning import new_event_loop
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    """Everything is set in the environment."""
+    """Add no arguments, since the settings come from the environment."""
 
 
 def run(args: argparse.Namespace) -> int:
     settings = load_settings()
-    if not settings.token and someone_is_there():  # before the handlers below, which would leave the echo off
+    if not settings.token and is_interactive():  # before the handlers below, which would leave the echo off
         settings = replace(settings, token=ask_for_token())
     for number in SIGNALS:
         # The imports take a moment and can swallow a SystemExit. Nothing is open yet.

@@ -11,8 +11,8 @@ from bot.games.rules import State
 from bot.tables import record
 from bot.ui.kit.text import distinct_players, plain_name
 
-# By whether the player timed out, and whether they went out.
-_DEEDS = {(True, False): "timed out", (True, True): "timed out again and was put out", (False, True): "left"}
+# Keyed by (the player timed out, the player went out).
+_INCIDENTS = {(True, False): "timed out", (True, True): "timed out again and was put out", (False, True): "left"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     print(f"Final scores: {', '.join(scores)}")
     print("Departures and timeouts, which are not proved either:" if incidents else "Nobody left or timed out.")
     for incident in incidents:
-        print(f"  Move {incident.move}: {names[incident.seat]} {_DEEDS[incident.timed_out, incident.went_out]}.")
+        print(f"  Move {incident.move}: {names[incident.seat]} {_INCIDENTS[incident.timed_out, incident.went_out]}.")
     print(_ending(table.current, names))
     print(f"Fingerprint: {fingerprint(table.setup.secret)}")
     print("Compare it with the one that the scorepad showed before the first roll.")

@@ -1,1 +1,1 @@
-"""What any long-running program needs: settings, the log, signals, child processes and background tasks."""
+"""Provides what any long-running program needs: settings, logging, signals, child processes and background tasks."""

@@ -1,4 +1,4 @@
-"""Settings: the environment, over the `.env` of the working folder."""
+"""Reads the settings from the environment and from `.env` in the working folder. The environment wins."""
 
 import codecs
 import io
@@ -16,11 +16,11 @@ from bot.errors import Fatal
 NAMES = ("DISCORD_TOKEN", "DATABASE_URL", "LOG_LEVEL", "COMPUTER_DELAY", "SHARD_COUNT", "SHARD_IDS", "CACHE_DIR")
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 LONGEST_COMPUTER_DELAY = 60
-TOKEN_CURE = (
+TOKEN_REMEDY = (
     "Copy the token from the Bot page of your application at https://discord.com/developers/applications "
     "(Reset Token) and put DISCORD_TOKEN=<the token> in a .env file in this folder, or in the environment."
 )
-TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN. {TOKEN_CURE}"
+TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN. {TOKEN_REMEDY}"
 _QUOTES = "\"'\u2018\u2019\u201c\u201d"
 _GARBLED = re.compile("[\ufffd\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
@@ -36,10 +36,11 @@ class Settings:
     cache_folder: Path | None = None
 
     def require_token(self) -> str:
+        """Return the token, or raise Fatal if it is missing or malformed."""
         if not self.token:
-            raise Fatal(f"DISCORD_TOKEN is not set. {TOKEN_CURE} To play without a token, run the demo command.")
+            raise Fatal(f"DISCORD_TOKEN is not set. {TOKEN_REMEDY} To play without a token, run the demo command.")
         if not re.fullmatch(r"[\w.-]+", self.token, re.ASCII):
-            raise Fatal(f"DISCORD_TOKEN holds spaces or other characters that no token has. {TOKEN_CURE}")
+            raise Fatal(f"DISCORD_TOKEN holds spaces or other characters that no token has. {TOKEN_REMEDY}")
         return self.token
 
 
@@ -48,12 +49,12 @@ def load_settings() -> Settings:
 
 
 def cache_folder() -> Path | None:
-    """CACHE_DIR alone, for commands that need no other setting."""
+    """Read CACHE_DIR alone, for commands that need no other setting."""
     return _folder(_require_clean_text("CACHE_DIR", read_environment().get("CACHE_DIR", "")))
 
 
 def read_environment(env_file: Path = Path(".env")) -> dict[str, str]:
-    """The settings that have a value."""
+    """Return the raw text of each setting that has a value."""
     found = {}
     for source in (_read_env_file(env_file), os.environ):
         for name in NAMES:
@@ -63,7 +64,7 @@ def read_environment(env_file: Path = Path(".env")) -> dict[str, str]:
 
 
 def check_settings(values: Mapping[str, str]) -> tuple[Settings, list[str]]:
-    """The settings that are usable, and what is wrong with each of the rest."""
+    """Parse the valid settings, and return them with an error message for each of the rest."""
     usable: dict[str, str] = {}
     problems = []
     for name in filter(values.__contains__, NAMES):
@@ -77,6 +78,7 @@ def check_settings(values: Mapping[str, str]) -> tuple[Settings, list[str]]:
 
 
 def parse_settings(values: Mapping[str, str]) -> Settings:
+    """Parse the settings' text, and raise Fatal at the first bad value."""
     for name, value in values.items():
         _require_clean_text(name, value)
     defaults = Settings()
@@ -93,7 +95,7 @@ def parse_settings(values: Mapping[str, str]) -> Settings:
 
 
 def save_token(token: str, env_file: Path = Path(".env")) -> None:
-    """As a last line, which wins over any before it, in a file that only its owner can read. Raises OSError."""
+    """Append the token to `.env`, where it overrides any earlier one, and make the file private. Raises OSError."""
     env_file.touch(mode=0o600)
     raw = env_file.read_bytes()
     env_file.chmod(0o600)
@@ -129,7 +131,7 @@ def _unquoted(value: str) -> str:
     return value.strip().strip(_QUOTES).strip()
 
 
-def _bad(name: str, value: str, wanted: str) -> Fatal:
+def _bad_value(name: str, value: str, wanted: str) -> Fatal:
     # A long value may be a token or a password on the wrong line.
     shown = repr(value) if len(value) <= 16 else "a value that cannot be used"
     return Fatal(f"{name} is set to {shown}. Set it to {wanted}, or remove it.")
@@ -138,19 +140,21 @@ def _bad(name: str, value: str, wanted: str) -> Fatal:
 def _log_level(value: str) -> str:
     level = "WARNING" if value.upper() == "WARN" else value.upper()
     if level not in LOG_LEVELS:
-        raise _bad("LOG_LEVEL", value, f"one of {', '.join(LOG_LEVELS)}")
+        raise _bad_value("LOG_LEVEL", value, f"one of {', '.join(LOG_LEVELS)}")
     return level
 
 
 def _delay(value: str) -> float:
     if not re.fullmatch(r"\d+\.?\d*|\.\d+", value, re.ASCII) or float(value) > LONGEST_COMPUTER_DELAY:
-        raise _bad("COMPUTER_DELAY", value, f"a number of seconds from 0 to {LONGEST_COMPUTER_DELAY}, such as 1.5")
+        raise _bad_value(
+            "COMPUTER_DELAY", value, f"a number of seconds from 0 to {LONGEST_COMPUTER_DELAY}, such as 1.5"
+        )
     return float(value)
 
 
 def _shard_count(value: str) -> int:
     if not re.fullmatch(r"[1-9]\d{0,4}", value, re.ASCII):
-        raise _bad("SHARD_COUNT", value, "a whole number from 1 to 99999")
+        raise _bad_value("SHARD_COUNT", value, "a whole number from 1 to 99999")
     return int(value)
 
 
@@ -161,7 +165,7 @@ def _shard_ids(value: str, count: int | None) -> tuple[int, ...]:
     for part in re.split(r"[\s,]+", value.strip("[], ")):
         span = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?", part, re.ASCII)
         if not span or not int(span[1]) <= int(span[2] or span[1]) < count:
-            raise _bad("SHARD_IDS", value, f"numbers from 0 to {count - 1}, such as 0,1 or 0-3")
+            raise _bad_value("SHARD_IDS", value, f"numbers from 0 to {count - 1}, such as 0,1 or 0-3")
         ids.update(range(int(span[1]), int(span[2] or span[1]) + 1))
     return tuple(sorted(ids))
 
@@ -173,4 +177,4 @@ def _folder(value: str | None) -> Path | None:
         os.fsencode(value)
         return Path(value).expanduser()
     except (RuntimeError, ValueError):  # no such home folder, or letters that this system's locale lacks
-        raise _bad("CACHE_DIR", value, "a folder's full path") from None
+        raise _bad_value("CACHE_DIR", value, "a folder's full path") from None

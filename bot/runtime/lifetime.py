@@ -1,4 +1,4 @@
-"""Running until told to stop."""
+"""Runs the program until a signal stops it."""
 
 import asyncio
 import logging
@@ -18,8 +18,8 @@ NewLoop = Callable[[], asyncio.AbstractEventLoop]
 
 
 def run_until_signalled(main: Coroutine[Any, Any, None], new_loop: NewLoop | None = None) -> None:
-    """SIGTERM and Ctrl-C cancel `main` once, however often they come. If it then hangs, the process ends anyway."""
-    deadline = threading.Timer(STOPPING_SECONDS, _leave_now)
+    """Run `main`, and cancel it at the first SIGTERM or Ctrl-C. If it then hangs, exit the process anyway."""
+    deadline = threading.Timer(STOPPING_SECONDS, _force_exit)
 
     async def supervise() -> None:
         loop, task = asyncio.get_running_loop(), asyncio.create_task(main)
@@ -44,6 +44,6 @@ def run_until_signalled(main: Coroutine[Any, Any, None], new_loop: NewLoop | Non
         deadline.cancel()
 
 
-def _leave_now() -> None:
+def _force_exit() -> None:
     log.warning("Stopped without waiting any longer for the database or Discord. Every move that was shown is saved")
     os._exit(0)

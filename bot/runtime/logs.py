@@ -1,11 +1,11 @@
-"""The log, on standard error."""
+"""Sets up logging to standard error, with secrets hidden."""
 
 import logging
 import re
 from functools import partial
 
 # At DEBUG these libraries would print interaction tokens, people's messages and games' secrets.
-_LIBRARY_FLOORS = {
+_LOWEST_LEVELS = {
     "discord": logging.INFO,
     "discord.webhook": logging.WARNING,
     "aiosqlite": logging.INFO,
@@ -14,7 +14,7 @@ _LIBRARY_FLOORS = {
     "PIL": logging.INFO,
     "sqlalchemy": logging.WARNING,
 }
-# The second is about the short-lived clients of `doctor` and of the demo's simulator, not the bot's own.
+# Warnings to drop, by logger. The second comes from the short-lived clients of `doctor` and the demo.
 _FALSE_ALARMS = {"discord.client": "voice will NOT", "discord.state": "Guilds intent seems"}
 _URL_SECRETS = re.compile(
     r"""
@@ -28,7 +28,7 @@ _URL_SECRETS = re.compile(
 
 
 class Redacting(logging.Formatter):
-    """A last line of defence, for tracebacks and other text that we do not write."""
+    """Hides tokens and passwords in log lines, including tracebacks and other text that we do not write."""
 
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
@@ -47,8 +47,8 @@ def start_logging(level: str, token: str = "") -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(Redacting(token))
     logging.basicConfig(level=level, handlers=[handler], force=True)
-    for name, floor in _LIBRARY_FLOORS.items():
-        logging.getLogger(name).setLevel(max(floor, logging.root.level))
+    for name, lowest in _LOWEST_LEVELS.items():
+        logging.getLogger(name).setLevel(max(lowest, logging.root.level))
     for name, words in _FALSE_ALARMS.items():
         logging.getLogger(name).addFilter(partial(_lacks, words))
 

@@ -1,13 +1,14 @@
-"""The interpreter's settings for a busy bot."""
+"""Tunes the event loop and the garbage collector for a busy bot."""
 
 import asyncio
 import gc
 import sys
 
-YOUNG_OBJECTS = 50_000  # between collections; at Python's 700, every click in flight is taken for long-lived
+YOUNG_OBJECTS = 50_000  # allocations between collections; at Python's 700, short-lived objects reach old generations
 
 
 def new_event_loop() -> asyncio.AbstractEventLoop:
+    """Return a uvloop event loop, or asyncio's own on Windows."""
     if sys.platform == "win32":
         return asyncio.new_event_loop()
     import uvloop  # noqa: PLC0415 - it has no Windows build
@@ -16,6 +17,6 @@ def new_event_loop() -> asyncio.AbstractEventLoop:
 
 
 def calm_the_collector() -> None:
-    """Once the bot is wired."""
+    """Make garbage collections rarer and shorter. Call it once, when startup is complete."""
     gc.freeze()  # what exists now lasts for ever, and scanning it would stall clicks
     gc.set_threshold(YOUNG_OBJECTS)

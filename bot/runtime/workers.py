@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
-Progress = Callable[[float], None]  # is told the share of the work that is done
+Progress = Callable[[float], None]  # a callback that takes the fraction of the work that is done
 
 _IMPORT_ROOT = Path(__file__).parents[2]
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -24,7 +24,7 @@ _PROTOCOL = 5  # sends a large array without copying it
 
 
 def no_progress(share: float) -> None:
-    """The Progress of work that nobody watches."""
+    """Ignore a progress report."""
 
 
 class WorkerFailed(Exception):
@@ -36,10 +36,13 @@ class WorkerFailed(Exception):
 
 
 class Worker(Generic[T]):
-    """`job` and its result have to pickle. With `low_priority` it takes one core at most, and gives way to others."""
+    """Runs one job in a child process. The job and its result must be picklable.
+
+    With `low_priority` the process uses one core at most, and gives way to others.
+    """
 
     def __init__(self, job: Callable[[Progress], T], *, low_priority: bool = False) -> None:
-        self._order = pickle.dumps((job, low_priority))
+        self._pickled_job = pickle.dumps((job, low_priority))
         self._process = subprocess.Popen(
             [sys.executable, "-m", __name__],
             stdin=subprocess.PIPE,
@@ -51,11 +54,11 @@ class Worker(Generic[T]):
         )
 
     def result(self, progress: Progress) -> T:
-        """Runs the job and waits for it. Raises WorkerFailed, or OSError if the process cannot be reached."""
+        """Run the job and return its result. Raises WorkerFailed, or OSError if the process cannot be reached."""
         with self._process as process:
             assert process.stdin is not None
             assert process.stdout is not None
-            process.stdin.write(self._order)
+            process.stdin.write(self._pickled_job)
             process.stdin.flush()
             while line := process.stdout.readline().strip():
                 progress(float(line))
@@ -70,7 +73,7 @@ class Worker(Generic[T]):
 
 
 def _exit_with_parent() -> None:
-    """However the parent ends, the system closes its end of the pipe."""
+    """Exit when standard input closes, which happens however the parent ends."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)
 
@@ -80,7 +83,7 @@ def _report(share: float) -> None:
 
 
 def _work() -> None:
-    """The job comes in on standard input. Out go lines of progress, an empty line and the result."""
+    """Run the job pickled on standard input, and write lines of progress, an empty line and the pickled result."""
     with suppress(BrokenPipeError, EOFError):  # the parent has gone
         job, low_priority = pickle.load(sys.stdin.buffer)
         threading.Thread(target=_exit_with_parent, daemon=True).start()

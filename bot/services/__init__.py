@@ -1,1 +1,1 @@
-"""Work on what is stored, as opposed to live tables: reviews, puzzles, names and retention."""
+"""Works on stored data, as opposed to live tables: reviews, puzzles, names and retention."""

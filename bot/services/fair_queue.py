@@ -1,4 +1,4 @@
-"""Heavy work, done one piece at a time, with every place getting its turn."""
+"""Runs heavy jobs one at a time, serving servers round-robin."""
 
 import asyncio
 from collections.abc import AsyncIterator, Hashable
@@ -8,33 +8,37 @@ from dataclasses import dataclass, field
 from bot.tables.refusals import Refusal
 from bot.words import Message
 
-WAITING_PER_PLACE = 30
+WAITING_PER_KEY = 30
 
 
 @dataclass(slots=True)
-class _Line:
+class _Queue:
     front: asyncio.Lock = field(default_factory=asyncio.Lock)
     length: int = 0
 
 
 class FairQueue:
-    """Only the front of each place's line joins the common one, so a place waits for one piece of each other's."""
+    """A lock that is granted round-robin among keys, such as server ids.
+
+    Each key has its own queue, and only the front of each queue waits for the shared lock. So a busy key delays another
+    by one job at most.
+    """
 
     def __init__(self) -> None:
-        self._one_at_a_time = asyncio.Lock()  # threads share the interpreter with the event loop
-        self._lines: dict[Hashable, _Line] = {}
+        self._one_at_a_time = asyncio.Lock()  # each busy thread takes time from the event loop, through the GIL
+        self._queues: dict[Hashable, _Queue] = {}
 
     @asynccontextmanager
-    async def turn(self, place: Hashable) -> AsyncIterator[None]:
-        """Raises Refusal at once if the place's line is full."""
-        line = self._lines.setdefault(place, _Line())
-        if line.length >= WAITING_PER_PLACE:
+    async def turn(self, key: Hashable) -> AsyncIterator[None]:
+        """Wait for the lock and hold it within the block. Raises Refusal at once if the key's queue is full."""
+        queue = self._queues.setdefault(key, _Queue())
+        if queue.length >= WAITING_PER_KEY:
             raise Refusal(Message("Too many reviews and records are waiting here. Ask again in a moment."))
-        line.length += 1
+        queue.length += 1
         try:
-            async with line.front, self._one_at_a_time:
+            async with queue.front, self._one_at_a_time:
                 yield
         finally:
-            line.length -= 1
-            if not line.length:
-                del self._lines[place]
+            queue.length -= 1
+            if not queue.length:
+                del self._queues[key]

@@ -1,7 +1,9 @@
-"""Keeping each person's stored name as they were last seen."""
+"""Keeps each member's stored name up to date."""
 
 import asyncio
 import logging
+
+from cachetools import LRUCache
 
 from bot.storage.engines.database import StorageError
 from bot.storage.servers import Servers
@@ -9,23 +11,23 @@ from bot.tables.table import Person
 
 log = logging.getLogger(__name__)
 
-REMEMBERED = 50_000  # sightings, so that a name that has not changed costs no query
+CACHED_NAMES = 50_000  # so that a name that has not changed costs no query
 
 
 class Names:
+    """Stores changes of display name in the background, in batches."""
+
     def __init__(self, servers: Servers) -> None:
         self._servers = servers
-        self._seen: dict[int, int] = {}  # hashes, so that nothing here needs erasing
+        self._seen: LRUCache[int, int] = LRUCache(CACHED_NAMES)  # holds hashes, so /forget-me has nothing to erase
         self._waiting: dict[tuple[int, int], str] = {}  # by server and person
         self._writing: asyncio.Task[None] | None = None
 
     def saw(self, guild_id: int, person: Person) -> asyncio.Task[None] | None:
-        """The work of storing the name, if it may be new."""
+        """Note a person's current name. Return the task that stores it, or None if it is known to be unchanged."""
         who, name = hash((guild_id, person.user_id)), hash(person.name)
         if self._seen.get(who) == name:
             return None
-        if len(self._seen) >= REMEMBERED:
-            self._seen.clear()
         self._seen[who], self._waiting[guild_id, person.user_id] = name, person.name
         if self._writing is None or self._writing.done():
             self._writing = asyncio.create_task(self._write())

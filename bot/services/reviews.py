@@ -1,11 +1,13 @@
-"""Reviewing finished games, away from the event loop, and keeping each player's marks with the result."""
+"""Reviews finished games in a worker thread, and stores each player's accuracy and luck with the result."""
 
 import asyncio
 import logging
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from typing import Any, NamedTuple, TypeVar
+
+from cachetools import LRUCache
 
 from bot.games.versions import for_rules
 from bot.runtime.background import Background
@@ -13,7 +15,8 @@ from bot.services.fair_queue import FairQueue
 from bot.storage.engines.database import StorageError
 from bot.storage.games import StoredGame, Unreadable
 from bot.storage.listings import Listing, look_up
-from bot.storage.standings.totals import Marks, record_review
+from bot.storage.standings.rows import Marks
+from bot.storage.standings.totals import record_review
 from bot.storage.store import Store
 from bot.strategy.protocol import Strategy
 from bot.strategy.review import Mistake, Review, review
@@ -28,18 +31,20 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 RETRY_SECONDS = 30
-KEPT_REVIEWS, KEPT_STEPS = 100, 30_000  # the latest review is kept however long its game
-MARATHON = 1_500  # entries; a longer game can take seconds to review, so it has a queue apart
+KEPT_REVIEWS, KEPT_STEPS = 100, 30_000  # the cache's limits: reviews, and the moves in all of them
+MARATHON = 1_500  # log entries; a longer game can take seconds to review, so such games have their own queue
 _STOPPED = Message("That game was stopped, so there is no result to review.")
 _NOT_HERE = Message("I have no record of that game here.")
 
 
 class Studied(NamedTuple):
+    """A finished game and its review."""
+
     table: Table
     review: Review
 
     def seat_of(self, user_id: int) -> int | None:
-        """Even if they went out."""
+        """Return a person's seat, even if they went out, or None if they did not play."""
         return next((seat for seat, player in enumerate(self.table.seated) if player.user_id == user_id), None)
 
     def mistakes_of(self, user_id: int) -> tuple[Mistake, ...]:
@@ -47,79 +52,68 @@ class Studied(NamedTuple):
         return () if seat is None else self.review.players[seat].mistakes
 
 
-class _Shelf:
-    """The reviews last asked for. Its tables have no players, so it has nothing to forget."""
+def _cache_size(studied: Studied) -> int:
+    """Return a review's size in the cache: its number of moves, within two bounds.
 
-    def __init__(self) -> None:
-        self._kept: OrderedDict[int, Studied] = OrderedDict()
-
-    def get(self, game_id: int) -> Studied | None:
-        if game_id in self._kept:
-            self._kept.move_to_end(game_id)
-        return self._kept.get(game_id)
-
-    def put(self, table: Table, reviewed: Review) -> Studied:
-        self._kept[table.id] = Studied(table._replace(players=()), reviewed)
-        while len(self._kept) > 1 and (len(self._kept) > KEPT_REVIEWS or self._steps() > KEPT_STEPS):
-            self._kept.popitem(last=False)
-        return self._kept[table.id]
-
-    def _steps(self) -> int:
-        return sum(len(studied.review.curve) for studied in self._kept.values())
+    The lower bound limits the cache to KEPT_REVIEWS, and the upper one lets even the longest game fit.
+    """
+    return min(max(len(studied.review.curve), KEPT_STEPS // KEPT_REVIEWS), KEPT_STEPS)
 
 
 class Reviews:
+    """Produces the reviews and records of ended games. The heavy work is queued, and reviews are cached."""
+
     def __init__(self, store: Store, strategies: Mapping[str, Strategy[Any]]) -> None:
         self._store = store
         self._strategies = strategies
         self._background = Background()
         self._ordinary, self._marathons = FairQueue(), FairQueue()
-        self._shelf = _Shelf()
+        self._cache: LRUCache[int, Studied] = LRUCache(KEPT_STEPS, getsizeof=_cache_size)
         self._queue: deque[int] = deque()
         self._later: set[int] = set()
 
     async def find(self, game_id: int, guild_id: int, channel_id: int) -> Listing:
-        """For someone who asks from that channel. Raises Refusal."""
+        """Return a game's listing. Raises Refusal unless it was played in the asker's server or channel."""
         listing = await look_up(self._store.database, game_id)
         if listing is None or not listing.visible_from(guild_id, channel_id):
             raise Refusal(_NOT_HERE)
         return listing
 
     def covers(self, listing: Listing) -> bool:
-        """Whether games of its kind have a review, as parties do not."""
+        """Return whether this kind of game has reviews. Parties do not."""
         return listing.kind in self._strategies
 
     async def study(self, listing: Listing) -> Studied | None:
-        """None while the game's solution is being built. Raises Refusal."""
+        """Return a game with its review, or None while its solution is being built. Raises Refusal."""
         if not self.covers(listing):
             raise Refusal(Message("A party has no review."))
         if listing.ending == Phase.STOPPED:
             raise Refusal(_STOPPED)
-        if not (studied := self._shelf.get(listing.id)):
-            async with self._turn(listing.place, listing.length):
-                # Whoever was ahead in the line may have asked for the same game.
-                studied = self._shelf.get(listing.id) or await self._work_out(await self._ended(listing))
+        if not (studied := self._cache.get(listing.id)):
+            async with self._turn(listing.origin, listing.length):
+                # Whoever was ahead in the queue may have asked for the same game.
+                studied = self._cache.get(listing.id) or await self._compute(await self._load_ended(listing))
         if studied and studied.table.phase is not Phase.FINISHED:  # it was stopped meanwhile
             raise Refusal(_STOPPED)
         return studied and studied._replace(table=studied.table._replace(players=listing.players))
 
     async def finished(self, listing: Listing) -> Table:
-        """For a game that has no review. Raises Refusal."""
-        async with self._turn(listing.place, listing.length):
-            table = (await self._ended(listing)).table
+        """Load a finished game without reviewing it. Raises Refusal."""
+        async with self._turn(listing.origin, listing.length):
+            table = (await self._load_ended(listing)).table
         if table.phase is not Phase.FINISHED:
             raise Refusal(_STOPPED)
         return table
 
     async def record_of(self, listing: Listing) -> bytes:
-        """Raises Refusal."""
-        async with self._turn(listing.place, listing.length):
-            game = await self._ended(listing)
+        """Return an ended game's downloadable record, as JSON. Raises Refusal."""
+        async with self._turn(listing.origin, listing.length):
+            game = await self._load_ended(listing)
             return await asyncio.to_thread(record.export, game.empty, game.entries)
 
     async def run_queued(self, listing: Listing, job: Callable[[], T]) -> T:
-        """Any other heavy work on a game, such as drawing it. Raises Refusal."""
-        async with self._turn(listing.place, listing.length):
+        """Queue other heavy work on a game, such as drawing its chart, and run it in a thread. Raises Refusal."""
+        async with self._turn(listing.origin, listing.length):
             return await asyncio.to_thread(job)
 
     async def of(self, game: StoredGame) -> Review | None:
@@ -128,6 +122,7 @@ class Reviews:
         return await self._of(game, setup.guild_id or setup.channel_id)
 
     def queue(self, game_id: int) -> None:
+        """Review a finished game in the background, and store the players' accuracy and luck."""
         self._queue.append(game_id)
         if len(self._queue) == 1:
             self._background.spawn("reviews", self._work)
@@ -135,10 +130,11 @@ class Reviews:
     async def close(self) -> None:
         await self._background.close()
 
-    def _turn(self, place: int | None, length: int) -> AbstractAsyncContextManager[None]:
-        return (self._marathons if length > MARATHON else self._ordinary).turn(place)
+    def _turn(self, origin: int | None, length: int) -> AbstractAsyncContextManager[None]:
+        """Return the lock to hold during heavy work on a game from this server or channel, with a log this long."""
+        return (self._marathons if length > MARATHON else self._ordinary).turn(origin)
 
-    async def _ended(self, listing: Listing) -> StoredGame:
+    async def _load_ended(self, listing: Listing) -> StoredGame:
         try:
             game = await self._store.games.load(listing.id)
         except Unreadable:
@@ -149,19 +145,24 @@ class Reviews:
             raise Refusal(Message("That game has not been played to its end."))
         return game
 
-    async def _of(self, game: StoredGame, place: int | None) -> Review | None:
-        async with self._turn(place, game.table.length):
-            studied = self._shelf.get(game.table.id) or await self._work_out(game)
+    async def _of(self, game: StoredGame, origin: int | None) -> Review | None:
+        async with self._turn(origin, game.table.length):
+            studied = self._cache.get(game.table.id) or await self._compute(game)
         return studied.review if studied else None
 
-    async def _work_out(self, game: StoredGame) -> Studied | None:
+    async def _compute(self, game: StoredGame) -> Studied | None:
+        """Review a game and cache the result. Return None while its solution is being built."""
         strategy, options = for_rules(self._strategies, game.table.rules), game.table.options
         if not strategy.ready(options.target, options.house):
             return None
         reviewed = await asyncio.to_thread(
             lambda: review(strategy, [step for step, _ in steps(game.empty, game.entries)])
         )
-        return self._shelf.put(game.table, reviewed) if reviewed else None
+        if reviewed is None:
+            return None
+        # Players are left out, so that the cache holds no name after /forget-me.
+        studied = self._cache[game.table.id] = Studied(game.table._replace(players=()), reviewed)
+        return studied
 
     async def _work(self) -> None:
         while self._queue:
@@ -190,7 +191,7 @@ class Reviews:
         game = await self._store.games.load(game_id)
         if game is None:
             return True
-        reviewed = await self._of(game, None)  # a line of its own, which no server can fill
+        reviewed = await self._of(game, None)  # a queue of its own, which no server can fill
         if reviewed is not None:
             marks = [Marks(player.accuracy, player.choices, player.luck) for player in reviewed.players]
             await record_review(self._store.database, game.table, marks)

@@ -1,1 +1,1 @@
-"""The database: one schema and one set of queries for SQLite and PostgreSQL."""
+"""Stores everything in SQLite or PostgreSQL, with one schema and one set of queries for both."""

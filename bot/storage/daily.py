@@ -1,4 +1,4 @@
-"""The daily puzzle: each day's positions, people's tries, and the servers' boards."""
+"""Stores the daily puzzle: each day's positions, people's tries, and the servers' leaderboards."""
 
 from typing import NamedTuple
 
@@ -18,31 +18,35 @@ _RIGHT = sa.func.length(sa.func.replace(daily_tries.c.marks, "0", ""))
 
 
 def day_of(moment: float) -> int:
+    """Return the UTC day of a timestamp, counted from 1970."""
     return int(moment // DAY_SECONDS)
 
 
 def oldest_open_day(moment: float) -> int:
-    """A try that was begun before midnight can be finished all through the next day."""
+    """Return the earliest day whose puzzles can still be answered: a try can be finished on the next day."""
     return day_of(moment) - 1
 
 
 class Try(NamedTuple):
+    """One person's answers to one day's puzzles."""
+
     day: int
     answers: tuple[int, ...] = ()
-    marks: tuple[bool, ...] = ()
-    cost: float = 0
-    streak: int = 0
+    marks: tuple[bool, ...] = ()  # whether each answer was right
+    cost: float = 0  # the win chance that the answers gave away
+    streak: int = 0  # days in a row up to this one; 0 until the try is finished
 
     @property
     def finished(self) -> bool:
         return self.streak > 0
 
     def answered(self, option: int, cost: float, *, right: bool) -> "Try":
+        """Return a copy with one more answer."""
         return self._replace(answers=(*self.answers, option), marks=(*self.marks, right), cost=self.cost + cost)
 
 
 class Record(NamedTuple):
-    """Of all a person's finished tries."""
+    """The totals of a person's finished tries."""
 
     days: int
     perfect_days: int
@@ -50,28 +54,35 @@ class Record(NamedTuple):
 
 
 class Entrant(NamedTuple):
+    """One row of a server's daily leaderboard."""
+
     place: int
     person: Person
     result: Try
 
 
 class Board(NamedTuple):
+    """A server's leaderboard for one day."""
+
     entrants: list[Entrant]  # the first few, and the asker
     own: Entrant | None
     people: int
 
 
 class Dailies:
+    """Reads and writes the daily puzzle's tables."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def puzzles(self, day: int) -> str | None:
+        """Return a day's puzzles as JSON, or None if none are stored."""
         async with self._database.read() as connection:
             text: str | None = await connection.scalar(sa.select(daily_puzzles.c.puzzles).filter_by(day=day))
         return text
 
     async def offer_puzzles(self, day: int, puzzles: str) -> None:
-        """The first to be offered stand, whichever process made them."""
+        """Store a day's puzzles, unless some process has already stored that day's."""
         insert = self._database.upsert(daily_puzzles).on_conflict_do_nothing()
         async with self._database.write() as connection:
             await connection.execute(insert, {"day": day, "puzzles": puzzles})
@@ -80,10 +91,11 @@ class Dailies:
         return await self._latest(daily_tries.c.user_id == user_id)
 
     async def try_on(self, user_id: int, day: int) -> Try:
+        """Return a person's try on a day, which is empty if they have not begun."""
         return await self._latest(_of(user_id, day)) or Try(day)
 
     async def save_answer(self, user_id: int, after: Try, *, last: bool) -> None:
-        """Stores a try's newest answer, unless that puzzle has one already."""
+        """Store the newest answer of `after`, unless that puzzle has one already. `last` finishes the try."""
         answers = "".join(map(str, after.answers))
         row = {"answers": answers, "marks": "".join(str(int(mark)) for mark in after.marks), "cost": after.cost}
         async with self._database.write() as connection:
@@ -97,19 +109,21 @@ class Dailies:
                 await connection.execute(daily_tries.update().where(_of(user_id, after.day), unanswered).values(row))
 
     async def record(self, user_id: int) -> Record:
+        """Return the totals of a person's finished tries."""
         perfect = sa.func.count().filter(~daily_tries.c.marks.contains("0"))
         query = sa.select(sa.func.count(), perfect, sa.func.coalesce(sa.func.max(daily_tries.c.streak), 0))
         async with self._database.read() as connection:
             return Record(*(await connection.execute(query.where(daily_tries.c.user_id == user_id, _FINISHED))).one())
 
     async def claim_share(self, user_id: int, day: int, now: float) -> bool:
+        """Record that a person is sharing their result. Return False if they shared it moments ago."""
         due = sa.func.coalesce(daily_tries.c.shared_at, 0) <= now - SHARE_AGAIN_SECONDS
         claim = daily_tries.update().where(_of(user_id, day), due).values(shared_at=now)
         async with self._database.write() as connection:
             return bool((await connection.execute(claim)).rowcount)
 
     async def enter(self, guild_id: int, day: int, person: Person) -> None:
-        """Puts a person on a server's board, if they have finished that day."""
+        """Put a person on a server's leaderboard, if they have finished that day's puzzles."""
         known = sa.literal(guild_id, sa.BigInteger), sa.literal(person.name, sa.Text)
         theirs = sa.select(*known, daily_tries.c.day, daily_tries.c.user_id).where(_of(person.user_id, day), _FINISHED)
         insert = self._database.upsert(daily_entrants).from_select(["guild_id", "name", "day", "user_id"], theirs)
@@ -118,7 +132,10 @@ class Dailies:
             await connection.execute(rename)
 
     async def board(self, guild_id: int, day: int, asker: int) -> Board:
-        """The most right answers first, then the least given away. Equal tries share a place."""
+        """Return a server's leaderboard for a day.
+
+        It is sorted by most right answers, then by least win chance given away. Equal tries share a place.
+        """
         merit = (_RIGHT.desc(), daily_tries.c.cost)
         ranked = (
             sa.select(
@@ -143,7 +160,7 @@ class Dailies:
         return Board(entrants, own, rows[0]["people"] if rows else 0)
 
     async def expire(self, now: float) -> None:
-        """Drops the positions and boards of days that are closed. Tries stay, for streaks."""
+        """Delete the puzzles and leaderboards of days that are closed. Tries stay, for streaks."""
         async with self._database.write() as connection:
             for table in (daily_puzzles, daily_entrants):
                 await connection.execute(table.delete().where(table.c.day < oldest_open_day(now)))

@@ -1,4 +1,4 @@
-"""Erasing a person, a server, or old direct games."""
+"""Erases a person, a server, or old direct games."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from bot.storage.engines.database import Database
 from bot.storage.schema import games, members, metadata, players, results, servers
 from bot.tables.table import NO_SERVER
 
-GAMES_PER_BATCH = 20  # so that moves elsewhere get their turn in between
+GAMES_PER_BATCH = 20  # short transactions let other games' moves be stored in between
 
 
 class Erasure:
@@ -16,7 +16,10 @@ class Erasure:
         self._database = database
 
     async def erase_person(self, user_id: int) -> None:
-        """Their seats in past games stay, with no name or id, so that everyone else's results do too."""
+        """Remove a person's name, id and totals from every table.
+
+        Their seats in past games stay, with no name or id, so that everyone else's results do too.
+        """
         async with self._database.write() as connection:
             guilds = list(await connection.scalars(sa.select(members.c.guild_id).where(members.c.user_id == user_id)))
             await connection.execute(results.update().where(results.c.user_id == user_id).values(user_id=None))
@@ -24,7 +27,7 @@ class Erasure:
             erased = (await connection.execute(nameless)).rowcount
             for owner in _columns("user_id", "rival_id"):
                 theirs = owner.table.delete().where(owner == user_id)
-                if not _is_indexed(owner):  # it is found by server, and only members have such rows
+                if not _is_indexed(owner):  # use the index on the server; only its members have such rows
                     theirs = theirs.where(owner.table.c.guild_id.in_(guilds))
                 erased += (await connection.execute(theirs)).rowcount
         if erased:
@@ -42,7 +45,10 @@ class Erasure:
             await self._database.scrub()
 
     async def erase_server(self, guild_id: int) -> None:
-        """Stops if the bot is invited back meanwhile. If it is cut short, the next call finishes the work."""
+        """Delete all the data of a server that removed the bot, in batches.
+
+        It stops if the bot is invited back meanwhile. If it is interrupted, the next call finishes the work.
+        """
         removed = sa.select(servers).where(servers.c.guild_id == guild_id, servers.c.removed_at.is_not(None))
         batch = sa.select(games.c.id).where(games.c.guild_id == guild_id).limit(GAMES_PER_BATCH)
         while True:
@@ -57,7 +63,7 @@ class Erasure:
 
 
 def _columns(*names: str) -> list[sa.Column[Any]]:
-    """Found in the schema, so that a new table cannot be overlooked."""
+    """Return every column in the schema with one of these names, so that a new table cannot be overlooked."""
     return [table.c[name] for table in reversed(metadata.sorted_tables) for name in names if name in table.c]
 
 

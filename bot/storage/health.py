@@ -1,4 +1,4 @@
-"""Finding out whether a database is usable, without changing it."""
+"""Checks whether a database is usable, without changing it."""
 
 import sqlalchemy as sa
 
@@ -10,7 +10,7 @@ from bot.storage.schema import LIVE, games
 
 
 async def examine(address: Address) -> str:
-    """What was found. Raises Fatal."""
+    """Check the database, and return a line that describes its state. Raises Fatal if it is unusable."""
     if isinstance(address, SqliteAddress):
         require_writable(address)
         if not address.file.exists():
@@ -40,7 +40,7 @@ async def _holds_games(database: Database) -> bool:
 
 
 async def _try_creating(database: Database) -> None:
-    """Undone before the transaction ends."""
+    """Check permission to create tables, by creating one and rolling that back."""
     probe = sa.Table("trotter_probe", sa.MetaData(), sa.Column("id", sa.Integer))
     async with database.write() as connection:
         savepoint = await connection.begin_nested()

@@ -1,4 +1,4 @@
-"""Where each game's scorepad is on Discord."""
+"""Stores which Discord message is each game's scorepad."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ from bot.storage.schema import games
 
 
 class Placement(NamedTuple):
+    """A scorepad's message, and whether it is being replaced by a new one at the bottom of the channel."""
+
     message_id: int | None
     moving: bool
 
@@ -26,11 +28,12 @@ class Placements:
             return Placement(*(await connection.execute(query)).first() or (None, False))
 
     async def mark_scorepad_moving(self, game_id: int) -> None:
-        """Until the next `save_scorepad`, so that a restart finishes the move."""
+        """Record that the scorepad is being reposted, so that a restart finishes that. `save_scorepad` clears it."""
         async with self._database.write() as connection:
             await connection.execute(games.update().where(games.c.id == game_id).values(pad_moving=True))
 
     async def save_scorepad(self, game_id: int, message_id: int | None, *, final: bool) -> None:
+        """Store the scorepad's message id. `final` means that the game has ended and needs no more drawing."""
         values = {"message_id": message_id, "pad_moving": False} | ({"awaits_pad": False} if final else {})
         async with self._database.write() as connection:
             await connection.execute(games.update().where(games.c.id == game_id), values)

@@ -1,4 +1,4 @@
-"""The servers that the bot has data for: their settings, their members' names, and whether it is still in them."""
+"""Stores each server's settings, its members' names, and whether the bot is still in it."""
 
 import json
 from collections.abc import Collection, Mapping
@@ -36,7 +36,7 @@ class Servers:
             await connection.execute(replace, rows)
 
     async def rename_members(self, names: Mapping[tuple[int, int], str]) -> None:
-        """By server and person. Nobody becomes a member by this."""
+        """Update members' names, given by (server id, user id). People who are not stored already are ignored."""
         async with self._database.read() as connection:
             stored = await connection.execute(_MEMBERS, {"users": [user_id for _guild_id, user_id in names]})
         changed = [
@@ -49,12 +49,13 @@ class Servers:
                 await connection.execute(_RENAME, changed)
 
     async def removals(self, shards: Shards) -> Mapping[int, float | None]:
-        """For each server of these shards, when the bot was removed from it, if it was."""
+        """Return when each server of these shards removed the bot, or None for one that has not."""
         async with self._database.read() as connection:
             rows = await connection.execute(sa.select(servers).where(shards.own(servers.c.guild_id)))
             return {row.guild_id: row.removed_at for row in rows}
 
     async def set_removed(self, guild_ids: Collection[int], removed_at: float | None) -> None:
+        """Record when these servers removed the bot, or with None that it is back in them."""
         if guild_ids:
             statement = (
                 servers.update().where(servers.c.guild_id == sa.bindparam("guild")).values(removed_at=removed_at)

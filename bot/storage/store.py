@@ -1,4 +1,4 @@
-"""Everything that is stored, behind one object."""
+"""Gathers the parts of storage into one object."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,6 +15,8 @@ from bot.storage.standings.boards import Standings
 
 
 class Store:
+    """Gives access to everything that is stored, with an attribute for each subject."""
+
     def __init__(self, database: Database, rules: Mapping[str, Rules[Any]]) -> None:
         self.database = database
         self.rules = rules

@@ -1,4 +1,4 @@
-"""Copying a whole database, consistently, while games go on."""
+"""Copies a consistent snapshot of a whole database, while games go on."""
 
 import os
 import tempfile
@@ -20,7 +20,7 @@ ROWS_PER_BATCH = 5_000
 
 
 async def copy_database(source: Address, target: Address, progress: Progress) -> int:
-    """All or nothing. Returns the number of rows. Raises Fatal."""
+    """Copy every row to an empty database in one transaction, and return how many there were. Raises Fatal."""
     async with _existing(source) as origin:
         if not await is_current(origin):
             raise Fatal(f"There is no data of this version in {source}. If it is older, start the bot on it once.")
@@ -30,13 +30,13 @@ async def copy_database(source: Address, target: Address, progress: Progress) ->
             async with origin.snapshot() as reader, destination.write() as writer:
                 return await _copy_rows(reader, writer, progress)
         except StorageError as error:
-            raise Fatal(f"The copy failed, and no rows were kept: {error}. Cure that and run it again.") from None
+            raise Fatal(f"The copy failed, and no rows were kept: {error}. Fix that and run it again.") from None
         finally:
             await destination.close()
 
 
 async def back_up(source: Address, file: Path, progress: Progress) -> None:
-    """Write a SQLite file, whichever engine the source is. The file appears only when it is whole."""
+    """Copy the database, of either engine, to a new SQLite file. The file appears only when it is complete."""
     if os.path.lexists(file):
         raise Fatal(f"{file} already exists. Choose a new name: a backup never overwrites.")
     try:
@@ -55,6 +55,7 @@ async def back_up(source: Address, file: Path, progress: Progress) -> None:
 
 @asynccontextmanager
 async def _existing(address: Address) -> AsyncIterator[Database]:
+    """Connect to a database without creating or migrating it, and turn its errors into Fatal."""
     if isinstance(address, SqliteAddress) and not _is_there(address):
         raise Fatal(f"There is no file {address.file}. Check the path, and the folder that you are in.")
     database = database_at(address)
@@ -77,7 +78,7 @@ def _is_there(address: SqliteAddress) -> bool:
 
 
 async def _require_empty(target: Address) -> None:
-    """Checked before anything is migrated, so that a refused target is untouched."""
+    """Raise Fatal if the target holds any rows. This runs before migrating, so a refused target is untouched."""
     if isinstance(target, SqliteAddress) and not _is_there(target):
         return
     async with _existing(target) as database, database.read() as connection:

@@ -37,25 +37,25 @@ async def test_offline_it_needs_no_token_creates_nothing_and_warns_a_dyno(tmp_pa
     assert list(tmp_path.iterdir()) == []
 
 
-async def test_every_failure_is_reported_at_once_with_its_cure(postgres_url):
+async def test_every_failure_is_reported_at_once_with_its_remedy(postgres_url):
     url = postgres_url.replace(PASSWORD, f"not-{PASSWORD}")
     doctor = await trotter("doctor", LOG_LEVEL="loud", SHARD_IDS="0", DATABASE_URL=url)
     assert (doctor.status, verdicts(doctor)) == (1, ["FAIL settings"] * 2 + ["FAIL database", "FAIL token"])
-    cures = ["one of DEBUG", "needs SHARD_COUNT", "user, password and sslmode", "Reset Token"]
-    assert all(cure in line for cure, line in zip(cures, doctor.out.splitlines(), strict=True))
+    remedies = ["one of DEBUG", "needs SHARD_COUNT", "user, password and sslmode", "Reset Token"]
+    assert all(remedy in line for remedy, line in zip(remedies, doctor.out.splitlines(), strict=True))
 
 
 @pytest.mark.parametrize(
-    ("token", "listening", "cure"),
+    ("token", "listening", "remedy"),
     [(WRONG_TOKEN, True, "Reset Token"), (TOKEN, False, "network"), (TOKEN, True, "Interactions Endpoint URL")],
     ids=["a rejected token", "no network", "commands sent elsewhere"],
 )
-async def test_trouble_with_discord_is_told_apart(token, listening, cure):
+async def test_trouble_with_discord_is_told_apart(token, listening, remedy):
     async with stand_in_discord(listening=listening) as discord:
         discord.interactions_endpoint = "https://example.invalid/interactions"
         doctor = await trotter("doctor", discord=discord, DISCORD_TOKEN=token)
     assert (doctor.status, verdicts(doctor)[:3]) == (1, ["ok settings", "ok database", "FAIL token"])
-    assert cure in doctor.out
+    assert remedy in doctor.out
 
 
 async def test_a_folder_that_cannot_be_entered_fails(tmp_path):
@@ -96,7 +96,7 @@ FOR_PEOPLE = {"1": install_link()}
 
 
 @pytest.mark.parametrize(
-    ("contexts", "others", "expected", "cure"),
+    ("contexts", "others", "expected", "remedy"),
     [
         ({"0": install_link("bot", permissions=ENOUGH)} | FOR_PEOPLE, {}, ["ok", "ok"], ""),
         ({"0": install_link("bot", permissions=8)}, {}, ["ok", "note"], "tick User Install"),
@@ -109,14 +109,14 @@ FOR_PEOPLE = {"1": install_link()}
         ({"0": {}}, {"bot_require_code_grant": True}, ["FAIL", "note"], "Switch off Requires OAuth2 Code Grant"),
     ],
 )
-def test_the_applications_install_settings_are_judged(contexts, others, expected, cure):
+def test_the_applications_install_settings_are_judged(contexts, others, expected, remedy):
     usual = dict.fromkeys(
         ("name", "description", "icon", "bot_public", "bot_require_code_grant", "owner", "verify_key")
     )
     data = usual | {"id": 1, "integration_types_config": contexts} | others
     findings = list(check_installation(discord_py.AppInfo(SimpleNamespace(create_user=str), data)))
     assert [finding.verdict for finding in findings] == expected
-    assert cure in " ".join(finding.text for finding in findings)
+    assert remedy in " ".join(finding.text for finding in findings)
 
 
 async def test_a_code_grant_fails_the_doctor():

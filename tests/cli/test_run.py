@@ -62,14 +62,14 @@ async def test_a_rejected_token_is_refused(discord):
     assert_refused(await trotter(discord=discord, DISCORD_TOKEN=WRONG_TOKEN), "rejected DISCORD_TOKEN", "Reset Token")
 
 
-@pytest.mark.parametrize(("code", "cure"), [(4004, "Reset Token"), (4011, "SHARD_COUNT"), (4013, "Start the bot")])
-async def test_a_gateway_that_closes_for_good_ends_the_bot_with_the_cure(discord, code, cure):
+@pytest.mark.parametrize(("code", "remedy"), [(4004, "Reset Token"), (4011, "SHARD_COUNT"), (4013, "Start the bot")])
+async def test_a_gateway_that_closes_for_good_ends_the_bot_with_the_remedy(discord, code, remedy):
     discord.close_code = code
-    assert_refused(await trotter(discord=discord, DISCORD_TOKEN=TOKEN), cure)
+    assert_refused(await trotter(discord=discord, DISCORD_TOKEN=TOKEN), remedy)
 
 
 @pytest.mark.parametrize(
-    ("name", "value", "cure"),
+    ("name", "value", "remedy"),
     [
         ("COMPUTER_DELAY", "soon", "such as 1.5"),
         ("LOG_LEVEL", TOKEN, "DEBUG, INFO"),
@@ -77,8 +77,8 @@ async def test_a_gateway_that_closes_for_good_ends_the_bot_with_the_cure(discord
     ],
     ids=["a word for a number", "a token on the wrong line", "another engine"],
 )
-async def test_a_bad_value_is_refused_by_name(name, value, cure):
-    assert_refused(await trotter(DISCORD_TOKEN=TOKEN, **{name: value}), name, cure)
+async def test_a_bad_value_is_refused_by_name(name, value, remedy):
+    assert_refused(await trotter(DISCORD_TOKEN=TOKEN, **{name: value}), name, remedy)
 
 
 @pytest.mark.parametrize("existing", [False, True], ids=["its folder", "its file"])

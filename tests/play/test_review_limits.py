@@ -12,8 +12,10 @@ from bot.services import fair_queue, reviews
 from bot.services.fair_queue import FairQueue
 from bot.services.reviews import Reviews
 from bot.storage import games
+from bot.storage.shards import Shards
 from bot.tables.requests import Change
 from bot.tables.table import NO_SERVER, Table
+from tests.support.program import PATIENCE
 from tests.support.sitting import NAMES, PEOPLE, Sitting, refused
 from tests.support.stored_games import GUILD, OTHER_GUILD
 
@@ -81,19 +83,22 @@ async def test_a_long_record_is_written_off_the_loop(store, service, work):
 async def test_the_review_that_marks_a_result_is_the_one_that_players_get(store, service, work):
     listing = await listed(store, service, short_game(), 1)
     service.queue(listing.id)
-    await asyncio.gather(service.study(listing), service.of(await store.games.load(listing.id)))
+    await asyncio.gather(service.study(listing), service.study(listing))
+    async with asyncio.timeout(PATIENCE):
+        while await store.directory.to_review(Shards([0], 1)):  # noqa: ASYNC110 - a table has no event
+            await asyncio.sleep(0.01)
     assert work.count(("review", False)) == 1
 
 
 @pytest.mark.parametrize(("busy", "quiet"), [(GUILD, OTHER_GUILD), (NO_SERVER, NO_SERVER)])
-async def test_another_place_waits_for_one_piece_of_a_busy_places_work(store, service, busy, quiet):
+async def test_another_server_waits_for_one_job_of_a_busy_server(store, service, busy, quiet):
     crowded, other = (
         await listed(store, service, short_game(), 1, busy),
         await listed(store, service, short_game(), 2, quiet),
     )
     order = []
     await asyncio.gather(
-        *(service.in_turn(game, lambda game=game: order.append(game)) for game in [crowded] * 28 + [other])
+        *(service.run_queued(game, lambda game=game: order.append(game)) for game in [crowded] * 28 + [other])
     )
     assert order.index(other) == 1
 
@@ -102,21 +107,21 @@ async def test_an_ordinary_review_does_not_wait_for_a_marathon(store, service, m
     monkeypatch.setattr(reviews, "MARATHON", long_game().table.length - 1)
     marathon, ordinary = await listed(store, service, long_game(), 1), await listed(store, service, short_game(), 2)
     answered = threading.Event()
-    endless = asyncio.create_task(service.in_turn(marathon, lambda: answered.wait(30)))
+    endless = asyncio.create_task(service.run_queued(marathon, lambda: answered.wait(30)))
     await asyncio.sleep(0)
     await service.study(ordinary)
     answered.set()
     assert await endless
 
 
-async def test_a_full_line_refuses_at_once_and_only_in_its_own_place():
+async def test_a_full_queue_refuses_at_once_and_only_for_its_own_key():
     queue, go = FairQueue(), asyncio.Event()
 
-    async def wait_in_line(place):
-        async with queue.turn(place):
+    async def wait_in_line(key):
+        async with queue.turn(key):
             await go.wait()
 
-    waiting = [asyncio.create_task(wait_in_line(place)) for place in [1] * fair_queue.WAITING_PER_PLACE + [2]]
+    waiting = [asyncio.create_task(wait_in_line(key)) for key in [1] * fair_queue.WAITING_PER_KEY + [2]]
     await asyncio.sleep(0)
     with refused():
         await wait_in_line(1)
@@ -138,7 +143,7 @@ async def test_the_review_longest_unread_makes_room(store, service, work, monkey
 
 async def test_a_kept_review_has_no_name_to_forget(store, service, work):
     await service.study(await listed(store, service, short_game(), 1))
-    kept = repr(service._shelf.get(1))
+    kept = repr(service._cache.get(1))
     assert not [person for person in PEOPLE if repr(person.name) in kept or str(person.user_id) in kept]
     await store.erasure.erase_person(PEOPLE[0].user_id)
     studied = await service.study(await service.find(1, GUILD, 1))

@@ -1,7 +1,8 @@
 import random
 
 from bot.storage.shards import Shards
-from bot.storage.standings.totals import Marks, record_review
+from bot.storage.standings.rows import Marks
+from bot.storage.standings.totals import record_review
 from bot.tables.seating import Abandon
 from tests.support.stored_games import ANN, BOB, CLEO, FIVE, GUILD, NOW, OTHER_GUILD, Move
 

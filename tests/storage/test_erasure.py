@@ -4,7 +4,8 @@ from bot.storage.erasure import GAMES_PER_BATCH
 from bot.storage.schema import members
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
-from bot.storage.standings.totals import Marks, record_review
+from bot.storage.standings.rows import Marks
+from bot.storage.standings.totals import record_review
 from bot.tables.seating import Abandon, Leave
 from bot.tables.table import FORGOTTEN, Person
 from tests.support.database_contents import all_rows, audit, opened

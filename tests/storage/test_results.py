@@ -7,7 +7,8 @@ from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.standings.boards import Score
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
-from bot.storage.standings.totals import Marks, record_review
+from bot.storage.standings.rows import Marks
+from bot.storage.standings.totals import record_review
 from bot.tables.requests import carry_out
 from bot.tables.seating import Abandon, Forget, Leave
 from bot.tables.table import Level

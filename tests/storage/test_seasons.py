@@ -4,7 +4,8 @@ import asyncio
 
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
-from bot.storage.standings.totals import Marks, record_review
+from bot.storage.standings.rows import Marks
+from bot.storage.standings.totals import record_review
 from tests.support.database_contents import all_rows, audit, opened
 from tests.support.stored_games import ANN, BOB, CLEO, GUILD, NOW, OTHER_GUILD, SIXTY, Move
 

@@ -7,7 +7,8 @@ from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE, TREND_GAMES
 from bot.storage.standings.history import Bookmark, Direction
 from bot.storage.standings.periods import DAY_SECONDS, Period, bounds, spans
 from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
-from bot.storage.standings.totals import Marks, record_review
+from bot.storage.standings.rows import Marks
+from bot.storage.standings.totals import record_review
 from bot.tables.seating import Abandon
 from bot.tables.table import Person
 from tests.support.stored_games import (

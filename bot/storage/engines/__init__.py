@@ -1,1 +1,1 @@
-"""Reaching a database: its address, SQLite and PostgreSQL."""
+"""Connects to SQLite and PostgreSQL, and hides their differences from the queries."""

@@ -1,4 +1,4 @@
-"""DATABASE_URL, in the forms that people and hosts write it."""
+"""Parses DATABASE_URL, in the forms that people and hosting services write it."""
 
 import os
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ _PARAMETERS = {
     "host", "port", "user", "password", "passfile", "application_name", "options", "target_session_attrs",
     "sslmode", "sslrootcert", "sslcert", "sslkey", "sslcrl", "sslpassword",
 }  # fmt: skip
-_HOSTS_WITH_VOLUMES = {  # by a variable that each sets
+_HOSTS_WITH_VOLUMES = {  # keyed by an environment variable that the service sets
     "RAILWAY_ENVIRONMENT": "Railway",
     "RAILWAY_ENVIRONMENT_ID": "Railway",
     "RAILWAY_ENVIRONMENT_NAME": "Railway",
@@ -49,7 +49,10 @@ Address = SqliteAddress | PostgresAddress
 
 
 def parse_address(text: str, source: str = "DATABASE_URL") -> Address:
-    """No error repeats the text, which may hold a password."""
+    """Parse a database URL or the path of a SQLite file, or raise Fatal.
+
+    `source` names the setting in error messages. They never repeat the text, which may hold a password.
+    """
     if "://" not in text and text.endswith(_FILE_SUFFIXES):
         return _sqlite(text)
     try:
@@ -67,6 +70,7 @@ def parse_address(text: str, source: str = "DATABASE_URL") -> Address:
 
 
 def disk_warning(address: Address, environment: Mapping[str, str]) -> str | None:
+    """Return a warning if the SQLite file is on a disk that the hosting service wipes."""
     if not isinstance(address, SqliteAddress):
         return None
     if "DYNO" in environment:

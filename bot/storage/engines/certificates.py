@@ -1,4 +1,4 @@
-"""Checking a PostgreSQL server's certificate."""
+"""Verifies a PostgreSQL server's TLS certificate."""
 
 import ssl
 from collections.abc import Iterator
@@ -9,9 +9,12 @@ from urllib.parse import parse_qsl
 from bot.storage.engines.database import StorageError
 
 
-@cache  # loading the store holds up the event loop
+@cache  # loading the system's certificates blocks the event loop
 def system_trust(dsn: str) -> ssl.SSLContext | None:
-    """For sslrootcert=system, which asyncpg would take for a file's name. As in libpq, it implies verify-full."""
+    """Return an SSL context that trusts the system's certificates, if the URL has sslrootcert=system.
+
+    asyncpg would take "system" for a file name. As in libpq, it implies sslmode=verify-full.
+    """
     query = dict(parse_qsl(dsn.partition("?")[2]))
     if query.get("sslrootcert") != "system" or query.get("sslmode") in ("disable", "allow", "prefer"):
         return None
@@ -26,6 +29,7 @@ def system_trust(dsn: str) -> ssl.SSLContext | None:
 
 @contextmanager
 def explaining_distrust() -> Iterator[None]:
+    """Turn a failed certificate check into a StorageError that says how to fix it."""
     try:
         yield
     except ssl.SSLCertVerificationError as error:

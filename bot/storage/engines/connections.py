@@ -1,4 +1,4 @@
-"""Opening a database: creating it, refusing one from a newer version, and bringing an older one up to date."""
+"""Opens a database: creates it, migrates an older one, and refuses one that a newer version wrote."""
 
 import asyncio
 import logging
@@ -28,12 +28,12 @@ RETRY_SECONDS = (0.2, 1, 2, 4, 8)
 
 
 def database_at(address: Address) -> Database:
-    """Touches nothing."""
+    """Return the Database for an address, without connecting to it."""
     return Sqlite(address) if isinstance(address, SqliteAddress) else Postgres(address)
 
 
 async def open_database(address: Address, retry_seconds: Sequence[float] = RETRY_SECONDS) -> Database:
-    """A database that is ready for use. Raises Fatal."""
+    """Create or migrate the database as needed, and return it ready for use. Raises Fatal."""
     if isinstance(address, SqliteAddress):
         require_writable(address)
         _create_file(address)
@@ -47,7 +47,7 @@ async def open_database(address: Address, retry_seconds: Sequence[float] = RETRY
 
 
 async def is_current(database: Database) -> bool:
-    """Whether it needs no migration. Writes nothing. Raises Fatal if a newer version wrote it."""
+    """Return whether the schema is up to date. Raises Fatal if a newer version wrote it."""
     async with database.read() as connection:
         stored = await connection.run_sync(lambda bound: MigrationContext.configure(bound).get_current_heads())
     known = _revisions(MIGRATIONS)
@@ -60,7 +60,10 @@ async def is_current(database: Database) -> bool:
 
 
 def require_writable(address: SqliteAddress) -> None:
-    """Raises Fatal. SQLite would open a read-only file without complaint, and leave read-only files beside it."""
+    """Raise Fatal unless this user can write to the SQLite file and its folder.
+
+    SQLite itself would open a read-only file without complaint, and leave read-only files beside it.
+    """
     file = address.file.absolute()
     folder = next(parent for parent in file.parents if os.access(parent, os.F_OK))
     if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
@@ -70,23 +73,24 @@ def require_writable(address: SqliteAddress) -> None:
 
 
 async def try_writing(connection: AsyncConnection) -> None:
-    """Changes nothing, and fails wherever a move would be denied."""
+    """Check write permission by running an UPDATE that matches no row."""
     await connection.execute(games.update().where(sa.false()).values(nudged_turn=0))
 
 
 def unusable(address: Address, reason: object) -> Fatal:
-    cure = (
+    """Build the error that tells the host why the database cannot be used, and how to fix it."""
+    remedy = (
         "Let this user write to the file and its folder, with disk space to spare, or point DATABASE_URL elsewhere."
         if isinstance(address, SqliteAddress)
         else "Check that the server is running, the host, user, password and sslmode in its URL, "
         "and that the user may create and change tables."
     )
-    return Fatal(f"Cannot use {address}: {str(reason).rstrip('.')}. {cure}")
+    return Fatal(f"Cannot use {address}: {str(reason).rstrip('.')}. {remedy}")
 
 
 @cache
 def _revisions(folder: Path) -> tuple[str, ...]:
-    """The newest first."""
+    """Return the ids of the migrations, newest first."""
     return tuple(script.revision for script in ScriptDirectory(folder).walk_revisions())
 
 

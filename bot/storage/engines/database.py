@@ -1,4 +1,4 @@
-"""What the queries need of a database, whichever engine it is."""
+"""Defines the interface that both database engines implement, and the errors that they raise."""
 
 import asyncio
 import sqlite3
@@ -15,26 +15,26 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from bot.storage.engines.address import Address
 
 CONNECTIONS = 6
-PATIENCE = 3  # seconds to wait for a connection that is in use
+POOL_TIMEOUT = 3  # seconds to wait for a connection that is in use
 
 Upsert = postgresql.Insert | sqlite.Insert
 Transaction = AbstractAsyncContextManager[AsyncConnection]
 
 
 class StorageError(Exception):
-    """The database could not do it. The message never holds a statement's values."""
+    """A database operation failed. The message never holds a statement's values."""
 
     def __init__(self, message: str, *, passing: bool = False) -> None:
         super().__init__(message)
-        self.passing = passing  # locked or out of reach, rather than wrong
+        self.passing = passing  # the failure is temporary: the database is locked or unreachable
 
 
 class Conflict(StorageError):
-    """Another writer got there first."""
+    """A write broke a constraint, usually because another writer got there first."""
 
 
 class Unanswered(StorageError):
-    """The database went silent, so a write may yet be committed."""
+    """The database did not answer in time, so a write may or may not have been committed."""
 
 
 _CONFLICTS = (IntegrityError, sqlite3.IntegrityError, asyncpg.IntegrityConstraintViolationError)
@@ -45,6 +45,7 @@ _FAILURES = (
 
 @contextmanager
 def translated_errors() -> Iterator[None]:
+    """Turn the errors of SQLAlchemy and the drivers into StorageError and its subclasses."""
     try:
         yield
     except _FAILURES as error:
@@ -58,47 +59,52 @@ def translated_errors() -> Iterator[None]:
 
 
 class Database(ABC):
-    """Connects when first used. Every failure comes out as a StorageError."""
+    """A pool of connections to one database. It connects on first use, and every failure raises StorageError."""
 
     def __init__(self, address: Address, engine: AsyncEngine) -> None:
         self.address = address
         self.engine = engine
-        self._browsing = asyncio.Lock()
+        self._standings_lock = asyncio.Lock()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
+        """Borrow a connection for reading, outside any transaction."""
         with translated_errors():
             async with self.engine.connect() as connection:
                 yield connection
 
     @asynccontextmanager
     async def browse(self) -> AsyncIterator[AsyncConnection]:
-        """Like `read`, for standings. They take turns, which leaves connections and a core for moves."""
-        async with self._browsing, self.read() as connection:
+        """Borrow a connection for a heavy read, such as a leaderboard.
+
+        Only one such read runs at a time, which leaves connections and a core free for moves.
+        """
+        async with self._standings_lock, self.read() as connection:
             yield connection
 
     @abstractmethod
     def write(self) -> Transaction:
-        """A transaction, committed at the end of the block."""
+        """Open a transaction that commits at the end of the block."""
 
     @abstractmethod
     def snapshot(self) -> Transaction:
-        """A reader that sees one moment throughout."""
+        """Open a read transaction in which every query sees the same state of the database."""
 
     @abstractmethod
     def migration(self) -> Transaction:
-        """A transaction that can change the schema, in which no other process migrates."""
+        """Open a transaction that can change the schema, and keep other processes from migrating meanwhile."""
 
     @abstractmethod
     async def execute_bare(self, sql: str, values: Sequence[object]) -> None:
-        """Commit one compiled statement straight through the driver, at a third of the usual cost."""
+        """Run and commit one SQL statement directly on the driver, which avoids SQLAlchemy's overhead."""
 
     @abstractmethod
-    def upsert(self, table: sa.Table) -> Upsert: ...
+    def upsert(self, table: sa.Table) -> Upsert:
+        """Return this engine's INSERT for a table, which supports ON CONFLICT."""
 
     @abstractmethod
     async def scrub(self) -> None:
-        """Drop what copies of deleted rows can be dropped."""
+        """Remove leftover copies of deleted rows from the disk, as far as the engine allows."""
 
     async def close(self) -> None:
         await self.engine.dispose()

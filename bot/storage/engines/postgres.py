@@ -1,7 +1,7 @@
-"""PostgreSQL, through asyncpg, directly or behind a pooler.
+"""Implements Database for PostgreSQL, through asyncpg, directly or behind a connection pooler.
 
-A pooler in transaction mode lends another server connection for each transaction. So nothing is left on one: statements
-have no names, and the lock timeout is set afresh in each transaction.
+A pooler in transaction mode may use a different server connection for each transaction. So no state is kept on a
+connection: prepared statements are unnamed, and the lock timeout is set again in each transaction.
 """
 
 import asyncio
@@ -19,7 +19,7 @@ from bot.storage.engines.address import PostgresAddress
 from bot.storage.engines.certificates import explaining_distrust, system_trust
 from bot.storage.engines.database import (
     CONNECTIONS,
-    PATIENCE,
+    POOL_TIMEOUT,
     Database,
     StorageError,
     Unanswered,
@@ -30,7 +30,7 @@ from bot.storage.engines.watchdog import Watchdog
 
 LOCK_SECONDS = 1.5  # short enough that a player hears of a locked database at once
 PROBE_SECONDS = 5
-SILENCE_SECONDS = 30  # for one statement, even if the server answers others
+STATEMENT_TIMEOUT = 30  # seconds; it applies even while the server answers other connections
 _MIGRATION_LOCK = int.from_bytes(b"trotter")
 # A pooler makes up the process id that it reports on connecting, so behind one this finds no row and sets nothing.
 _SET_IF_DIRECT = "SELECT set_config('lock_timeout', $1, false) WHERE pg_backend_pid() = $2"
@@ -44,18 +44,18 @@ class Postgres(Database):
             isolation_level="AUTOCOMMIT",
             pool_size=CONNECTIONS,
             max_overflow=0,
-            pool_timeout=PATIENCE,
+            pool_timeout=POOL_TIMEOUT,
             pool_pre_ping=True,
             hide_parameters=True,
         )
         super().__init__(address, engine)
         self._dsn = address.dsn
         self._pooled = False
-        self._bare: Any = None
-        self._bare_statements: dict[str, Any] = {}
+        self._driver: Any = None  # the asyncpg connection that `execute_bare` uses
+        self._prepared: dict[str, Any] = {}
         self._open: WeakSet[Any] = WeakSet()
         self._opening: set[asyncio.Timeout] = set()
-        self._watchdog = Watchdog(self._answers, self._hang_up)
+        self._watchdog = Watchdog(self._probe, self._disconnect_all)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
@@ -84,38 +84,39 @@ class Postgres(Database):
 
     async def execute_bare(self, sql: str, values: Sequence[object]) -> None:
         with self._watchdog.brief_work(), translated_errors():
-            if self._bare is None or self._bare.is_closed():
-                self._bare, self._bare_statements = await self._connect(), {}
+            if self._driver is None or self._driver.is_closed():
+                self._driver, self._prepared = await self._connect(), {}
             try:
                 async with AsyncExitStack() as stack:
                     if self._pooled:
-                        await stack.enter_async_context(self._bare.transaction())
-                        await self._bare.execute(_local_lock_timeout())
-                    if sql not in self._bare_statements:  # knowing its types saves a round trip
-                        self._bare_statements[sql] = await self._bare.prepare(sql)
-                    await self._bare_statements[sql].fetch(*values)
+                        await stack.enter_async_context(self._driver.transaction())
+                        await self._driver.execute(_local_lock_timeout())
+                    if sql not in self._prepared:  # knowing its types saves a round trip
+                        self._prepared[sql] = await self._driver.prepare(sql)
+                    await self._prepared[sql].fetch(*values)
             except asyncio.CancelledError:
-                self._bare.terminate()  # it may be left in a transaction, which would swallow every later move
+                self._driver.terminate()  # it may be left in a transaction, and later moves would never be committed
                 raise
 
     def upsert(self, table: sa.Table) -> Upsert:
         return postgresql.insert(table)
 
     async def scrub(self) -> None:
-        """Autovacuum does it."""
+        """Do nothing, since autovacuum removes deleted rows."""
 
     async def close(self) -> None:
         await self._watchdog.close()
-        self._hang_up()  # a polite goodbye would wait for a frozen server
+        self._disconnect_all()  # a graceful close would wait for a frozen server
         await super().close()
 
     async def _connect(self) -> Any:
+        """Open a connection that the watchdog can abort, and detect whether it goes through a pooler."""
         self._watchdog.require_answering()
         with translated_errors():
-            async with asyncio.timeout(SILENCE_SECONDS) as deadline:
+            async with asyncio.timeout(STATEMENT_TIMEOUT) as deadline:
                 self._opening.add(deadline)
                 try:
-                    connection = await self._sign_in()
+                    connection = await self._open_connection()
                 finally:
                     self._opening.discard(deadline)
             self._open.add(connection)
@@ -126,28 +127,32 @@ class Postgres(Database):
                 raise
         return connection
 
-    async def _sign_in(self) -> Any:
+    async def _open_connection(self) -> Any:
         try:
             with translated_errors(), explaining_distrust():
                 return await asyncpg.connect(
-                    self._dsn, ssl=system_trust(self._dsn), command_timeout=SILENCE_SECONDS, statement_cache_size=0
+                    self._dsn, ssl=system_trust(self._dsn), command_timeout=STATEMENT_TIMEOUT, statement_cache_size=0
                 )
         except (ValueError, OverflowError):  # their text can quote the URL
             raise StorageError("its host or port is malformed") from None
 
-    async def _answers(self) -> bool:
-        """Over a connection of its own. It runs a statement, since a pooler lets us in while its server is gone."""
+    async def _probe(self) -> bool:
+        """Return whether the server answers on a new connection.
+
+        It runs a statement, because a pooler accepts connections even while its server is down.
+        """
         try:
             with translated_errors():
                 async with asyncio.timeout(PROBE_SECONDS), AsyncExitStack() as stack:
-                    connection = await self._sign_in()
+                    connection = await self._open_connection()
                     stack.callback(connection.terminate)
                     await connection.execute("SELECT 1")
         except StorageError as error:
-            return not isinstance(error, Unanswered)  # a refusal is an answer, and others should hear its reason
+            return not isinstance(error, Unanswered)  # an error is an answer, and callers should get its reason
         return True
 
-    def _hang_up(self) -> None:
+    def _disconnect_all(self) -> None:
+        """Abort every connection, open or still opening, so that whatever waits on one fails."""
         for connection in list(self._open):
             connection.terminate()
         while self._opening:

@@ -1,4 +1,4 @@
-"""SQLite: WAL, full syncs, one writing connection, and readers apart from it."""
+"""Implements Database for SQLite, in WAL mode with full syncs. One connection writes, and the others read."""
 
 import asyncio
 import logging
@@ -11,7 +11,7 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.storage.engines.address import SqliteAddress
-from bot.storage.engines.database import CONNECTIONS, PATIENCE, Database, StorageError, Upsert, translated_errors
+from bot.storage.engines.database import CONNECTIONS, POOL_TIMEOUT, Database, StorageError, Upsert, translated_errors
 
 log = logging.getLogger(__name__)
 
@@ -29,13 +29,13 @@ class Sqlite(Database):
             connect_args={"timeout": BUSY_SECONDS},
             pool_size=CONNECTIONS,
             max_overflow=0,
-            pool_timeout=PATIENCE,
+            pool_timeout=POOL_TIMEOUT,
             hide_parameters=True,
         )
         sa.event.listen(engine.sync_engine, "connect", _configure)
         super().__init__(address, engine)
         self.file = address.file
-        self._turn = asyncio.Lock()  # tasks that share a connection would interleave their transactions
+        self._write_lock = asyncio.Lock()  # tasks that share a connection would interleave their transactions
         self._writer: AsyncConnection | None = None
         self._driver: Any = None
 
@@ -74,7 +74,10 @@ class Sqlite(Database):
         return sqlite.insert(table)
 
     async def scrub(self) -> None:
-        """secure_delete zeroes a deleted row, but not the copies that it left as it moved between pages."""
+        """Vacuum the file if it is small, and empty the write-ahead log.
+
+        secure_delete zeroes a deleted row, but not the copies that it left as it moved between pages.
+        """
         try:
             async with self._writing():
                 [(size,)] = await self._driver.execute_fetchall(_SIZE)
@@ -85,15 +88,16 @@ class Sqlite(Database):
             log.warning("Erased rows may linger in the unused space of %s: %s", self.address, error)
 
     async def close(self) -> None:
-        async with self._turn:
+        async with self._write_lock:
             await self._drop_writer()
         await super().close()
 
     @asynccontextmanager
     async def _writing(self) -> AsyncIterator[AsyncConnection]:
+        """Take the write lock and yield the writing connection. Any error discards that connection."""
         try:
-            async with asyncio.timeout(PATIENCE) if self._turn.locked() else nullcontext():
-                await self._turn.acquire()
+            async with asyncio.timeout(POOL_TIMEOUT) if self._write_lock.locked() else nullcontext():
+                await self._write_lock.acquire()
         except TimeoutError:
             raise StorageError("the writer is busy", passing=True) from None
         try:
@@ -106,7 +110,7 @@ class Sqlite(Database):
             await self._drop_writer()  # closing rolls back, whatever state the connection was left in
             raise
         finally:
-            self._turn.release()
+            self._write_lock.release()
 
     async def _drop_writer(self) -> None:
         writer, self._writer = self._writer, None

@@ -1,4 +1,4 @@
-"""Alembic's entry point. bot.storage.engines.connections passes it a connection that is already in a transaction."""
+"""Runs the migrations for Alembic, on the connection and transaction that `open_database` provides."""
 
 from alembic import context
 

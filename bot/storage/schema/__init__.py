@@ -1,4 +1,4 @@
-"""The SQL tables. A change here needs a migration, and docs/privacy.md has to stay true."""
+"""Defines the SQL tables. A change here needs a migration, and docs/privacy.md has to stay true."""
 
 from bot.storage.schema.base import metadata
 from bot.storage.schema.community import members, servers, settings

@@ -1,4 +1,7 @@
-"""Ids are Discord's, times are seconds since 1970, and `kind` is a game's key in the catalog."""
+"""Holds what the SQL tables share.
+
+In every table, ids are Discord's, times are seconds since 1970, and `kind` is a game's key in the catalog.
+"""
 
 import sqlalchemy as sa
 

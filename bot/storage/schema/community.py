@@ -1,4 +1,4 @@
-"""Servers, their settings and their members."""
+"""Defines the tables of servers, their settings and their members."""
 
 import sqlalchemy as sa
 

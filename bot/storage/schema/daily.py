@@ -1,4 +1,4 @@
-"""The daily puzzle. A day is counted from 1970, in UTC."""
+"""Defines the daily puzzle's tables. A day is counted from 1970, in UTC."""
 
 import sqlalchemy as sa
 
@@ -16,8 +16,8 @@ daily_tries = sa.Table(
     metadata,
     sa.Column("user_id", sa.BigInteger, primary_key=True),
     sa.Column("day", sa.Integer, primary_key=True),
-    sa.Column("answers", sa.Text, nullable=False),  # a digit for each: the option that was chosen
-    sa.Column("marks", sa.Text, nullable=False),  # a digit for each: 1 if it was right
+    sa.Column("answers", sa.Text, nullable=False),  # a digit for each puzzle: the option that was chosen
+    sa.Column("marks", sa.Text, nullable=False),  # a digit for each puzzle: 1 if it was right
     sa.Column("cost", sa.Double, nullable=False),  # the win chance given away
     sa.Column("streak", sa.Integer, nullable=False),  # days in a row up to this one; 0 until it is finished
     sa.Column("shared_at", sa.Double),

@@ -1,4 +1,4 @@
-"""Games and their logs."""
+"""Defines the tables of games, their players and their logs."""
 
 import sqlalchemy as sa
 
@@ -17,16 +17,16 @@ games = sa.Table(
     sa.Column("ended_at", sa.Double),
     sa.Column("ending", sa.Text),  # the last phase, or "set aside"
     sa.Column("message_id", sa.BigInteger),  # the scorepad
-    sa.Column("nudged_turn", sa.Integer, nullable=False),
+    sa.Column("nudged_turn", sa.Integer, nullable=False),  # the last turn that got a reminder
     sa.Column("awaits_pad", sa.Boolean, nullable=False),  # the final scorepad has yet to be drawn
     sa.Column("awaits_review", sa.Boolean, nullable=False),
-    sa.Column("pad_moving", sa.Boolean, nullable=False, server_default=sa.false()),  # a new one is being posted
+    sa.Column("pad_moving", sa.Boolean, nullable=False, server_default=sa.false()),  # the scorepad is being reposted
     sa.Column("parent_id", sa.BigInteger),  # the channel of a thread that was opened for games
     sa.Column("language", sa.Text, nullable=False, server_default="en"),  # of its shared messages
     sa.Column("timer_chosen", sa.Boolean, nullable=False, server_default=sa.true()),
     # The first release put the opener's name in a thread's title, and /forget-me has to take it out.
     sa.Column("thread_may_have_name", sa.Boolean, nullable=False, server_default=sa.false()),
-    sa.Index("games_by_guild", "guild_id", "ended_at", "id", "ending", "kind"),  # all that history pages through
+    sa.Index("games_by_guild", "guild_id", "ended_at", "id", "ending", "kind"),  # covers the query of /history
     sa.Index("games_by_channel", "channel_id", "ended_at"),
     sa.Index("games_by_parent", "parent_id", "ended_at"),
 )
@@ -46,7 +46,7 @@ players = sa.Table(
     sa.Column("number", sa.Integer, primary_key=True),
     sa.Column("user_id", sa.BigInteger),
     sa.Column("name", sa.Text, nullable=False),
-    sa.Column("level", sa.Text),  # of a computer
+    sa.Column("level", sa.Text),  # a computer's level; NULL for a person
     sa.Index("players_by_user", "user_id"),
     sqlite_with_rowid=False,
 )
@@ -55,7 +55,7 @@ moves = sa.Table(
     "moves",
     metadata,
     game_id_column(),
-    sa.Column("sequence", sa.Integer, primary_key=True),  # the key is the guard against a second writer
+    sa.Column("sequence", sa.Integer, primary_key=True),  # being in the key, it stops two writers storing one move
     sa.Column("player", sa.Integer),
     sa.Column("cause", sa.Text, nullable=False),
     sa.Column("action", sa.Text, nullable=False),

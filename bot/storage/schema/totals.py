@@ -1,4 +1,4 @@
-"""Results, and the running totals that standings are read from."""
+"""Defines the tables of results, and of the running totals that standings are read from."""
 
 import sqlalchemy as sa
 
@@ -25,14 +25,14 @@ results = sa.Table(
     sa.Column("went_out", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("season", sa.Integer, nullable=False, server_default="1"),
     sa.Column("counted", sa.Boolean, nullable=False, server_default=sa.true()),  # in the running totals
-    sa.Column("vs_people", sa.Boolean, nullable=False, server_default=sa.false()),  # this person and another counted
+    sa.Column("vs_people", sa.Boolean, nullable=False, server_default=sa.false()),  # counted for 2 or more people
     # With `kind` second, SQLite would choose this one to find a player's games, and read the whole server's.
     sa.Index("results_by_time", "guild_id", "ended_at", "kind"),
     sa.Index("results_by_user", "user_id", "guild_id", "ended_at", "kind", "rating_after"),
     sqlite_with_rowid=False,
 )
 
-seasons = sa.Table(  # those that have ended; the one after the last is under way
+seasons = sa.Table(  # ended seasons only; the current one has no row
     "seasons",
     metadata,
     sa.Column("guild_id", sa.BigInteger, primary_key=True),
@@ -62,7 +62,7 @@ careers = sa.Table(
     sa.Column("best_streak", sa.Integer, nullable=False),
     sa.Column("rarest", sa.Text),
     sa.Column("rarest_chance", sa.Double),
-    sa.Column("season", sa.Integer, nullable=False, server_default="1"),  # of the rating, which lapses with it
+    sa.Column("season", sa.Integer, nullable=False, server_default="1"),  # the rating is valid in this season only
     sqlite_with_rowid=False,
 )
 
@@ -83,7 +83,7 @@ tallies = sa.Table(
     sa.Column("luck_sum", sa.Double, nullable=False),
     sa.Column("games_vs_people", sa.Integer, nullable=False, server_default="0"),
     sa.Column("wins_vs_people", sa.Integer, nullable=False, server_default="0"),
-    sa.Column("rating", sa.Double),  # of a season: after its last rated game
+    sa.Column("rating", sa.Double),  # for a season's span only: the rating after its last rated game
     sqlite_with_rowid=False,
 )
 

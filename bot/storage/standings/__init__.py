@@ -1,1 +1,1 @@
-"""Results, running totals, and the boards and history that are read from them."""
+"""Stores results and running totals, and reads leaderboards and history from them."""

@@ -1,4 +1,4 @@
-"""Reading leaderboards, a player's statistics, the history of games and the count of throws."""
+"""Reads leaderboards, a player's statistics, the history of games and the counts of throws."""
 
 from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
@@ -40,21 +40,23 @@ _LATEST_RATED = (
     .order_by(results.c.ended_at.desc(), results.c.game_id.desc())
     .limit(TREND_GAMES)
 )
-_INITIALS = sa.func.lower(sa.func.substr(members.c.name, 1, _SHARED_LETTERS))
-_THEIR_INITIALS = (
-    sa.select(_INITIALS)
+_NAME_PREFIX = sa.func.lower(sa.func.substr(members.c.name, 1, _SHARED_LETTERS))
+_THEIR_PREFIXES = (
+    sa.select(_NAME_PREFIX)
     .where(members.c.guild_id == GUILD, members.c.user_id.in_(sa.bindparam("user_ids", expanding=True)))
     .correlate(None)
 )
 _LOOK_ALIKES = (
     sa.select(members.c.user_id, members.c.name)
-    .where(members.c.guild_id == GUILD, _INITIALS.in_(_THEIR_INITIALS))
+    .where(members.c.guild_id == GUILD, _NAME_PREFIX.in_(_THEIR_PREFIXES))
     .order_by(members.c.user_id)
     .limit(_NAMESAKES)
 )
 
 
 class Standing(NamedTuple):
+    """One person's row on a leaderboard."""
+
     place: int  # in the list; 0 for someone who is not on it
     user_id: int
     name: str
@@ -71,23 +73,31 @@ class Standing(NamedTuple):
 
 
 class Board(NamedTuple):
+    """One page of a leaderboard, with the asker's own row and the number of people on all pages."""
+
     page: Sequence[Standing]
     own: Standing | None
     people: int
 
 
 class Rivalry(NamedTuple):
+    """How many games two people finished together, and in how many the player placed ahead of or behind the asker."""
+
     games: int
     ahead: int
     behind: int
 
 
 class Score(NamedTuple):
+    """A person's games and wins against one computer level."""
+
     games: int
     wins: int
 
 
 class Career(NamedTuple):
+    """One person's statistics for one kind of game in one server."""
+
     standing: Standing
     people: int
     trend: Sequence[float]  # the rating before the last rated games and after each of them
@@ -101,6 +111,8 @@ class Career(NamedTuple):
 
 
 class Finisher(NamedTuple):
+    """One player's result in a past game."""
+
     player: Player
     score: int
     went_out: bool
@@ -115,24 +127,31 @@ class PastGame(NamedTuple):
 
 
 class History(NamedTuple):
+    """One page of a server's finished games."""
+
     page: Sequence[PastGame]  # the newest first
     more: bool  # there are older games
 
 
 class Standings:
+    """Reads a server's leaderboards, statistics and history."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self.organising = Organising(database)
 
     async def seasons(self, guild_id: int) -> Sequence[Season]:
-        """The oldest first, and the one under way last."""
+        """Return a server's seasons, from the first to the current one."""
         async with self._database.read() as connection:
             return await every_season(connection, guild_id)
 
     async def board(
         self, guild_id: int, kind: str, period: Period, sort: Sort, page: int, asker: int, now: float, season: int = 0
     ) -> Board:
-        """`page` counts from 0. `season` is for `Period.SEASON`, and is the one under way unless it is given."""
+        """Return one page of a leaderboard, counting pages from 0.
+
+        `season` applies to `Period.SEASON`, and defaults to the current one.
+        """
         first, recent, seasonal = page * BOARD_PAGE, period is Period.DAY, period is Period.SEASON
         values = {"guild_id": guild_id, "kind": kind, "user_id": asker, "first": first + 1, "last": first + BOARD_PAGE}
         async with self._database.browse() as connection:
@@ -147,13 +166,16 @@ class Standings:
         )
 
     async def namesakes(self, guild_id: int, user_ids: Collection[int]) -> Sequence[Person]:
-        """Members whose names begin like these people's, so that they can be told apart from one page to the next."""
+        """Return the members whose names begin like these people's, so that every page can tell them apart."""
         async with self._database.browse() as connection:
             rows = await connection.execute(_LOOK_ALIKES, {"guild_id": guild_id, "user_ids": list(user_ids)})
             return [Person(*row) for row in rows]
 
     async def career(self, guild_id: int, kind: str, user_id: int, asker: int) -> Career | None:
-        """Of all time, but for the rating, its trend and the place, which are this season's."""
+        """Return a person's statistics, or None if they have no counted game.
+
+        The rating, its trend and the rank are this season's. The rest covers all time.
+        """
         key = {"guild_id": guild_id, "kind": kind, "user_id": user_id, "span": spans(0)[Period.ALL]}
         async with self._database.browse() as connection:
             career = (await connection.execute(_CAREER, key)).first()
@@ -161,7 +183,7 @@ class Standings:
             if career is None or tally is None:
                 return None
             season = await current_season(connection, guild_id)
-            rating = rating_in(season, career._mapping)
+            rating = rating_in(season, career._asdict())
             latest = (await connection.execute(_LATEST_RATED, key)).all()[::-1] if rating is not None else []
             sides = {side.user_id: side for side in await connection.execute(_MEETINGS, key | {"asker": asker})}
             computers = (await connection.execute(_COMPUTERS, key)).all()
@@ -184,7 +206,7 @@ class Standings:
         )
 
     async def rating(self, guild_id: int, kind: str, user_id: int) -> float:
-        """What their next game would be rated from."""
+        """Return the rating that a person would start their next game with."""
         key = {"guild_id": guild_id, "kind": kind, "user_id": user_id}
         async with self._database.read() as connection:
             season = await current_season(connection, guild_id)
@@ -194,6 +216,7 @@ class Standings:
     async def history(
         self, guild_id: int, bookmark: Bookmark = LATEST, kind: str | None = None, user_id: int | None = None
     ) -> History:
+        """Return the page of finished games next to a bookmark, optionally of one kind or one player."""
         ids = game_ids(guild_id, bookmark, kind, user_id).limit(HISTORY_PAGE + 1)
         same_player = (players.c.game_id == results.c.game_id) & (players.c.number == results.c.player)
         finishers = sa.select(results, players.c.name, players.c.level).join(players, same_player)
@@ -208,6 +231,7 @@ class Standings:
         return History(page, more=len(found) > HISTORY_PAGE)
 
     async def throws(self, guild_id: int, kind: str) -> Mapping[str, ThrowCount]:
+        """Return how often each throw has come up in a server, and how often it was expected to."""
         async with self._database.browse() as connection:
             rows = await connection.execute(sa.select(throws).filter_by(guild_id=guild_id, kind=kind))
             return {row.throw: ThrowCount(row.seen, row.expected) for row in rows}
@@ -218,9 +242,10 @@ def _standing(row: Any) -> Standing:
 
 
 def _of_all_time(tally: Any, rating: float | None, this_season: Standing | None) -> Standing:
+    """Combine a person's all-time totals with this season's rating and rank."""
     place, rank = (this_season.place, this_season.rank) if this_season else (0, 0)
     accuracy = tally.accuracy_sum / tally.choices if tally.choices else None
-    values = {**tally._mapping, "place": place, "rank": rank, "rating": rating, "accuracy": accuracy}
+    values = {**tally._asdict(), "place": place, "rank": rank, "rating": rating, "accuracy": accuracy}
     return Standing(*(values[field] for field in Standing._fields))
 
 

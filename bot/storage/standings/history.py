@@ -1,7 +1,7 @@
-"""Finding the games on a page of history.
+"""Finds the games on a page of history, by keyset pagination.
 
-A page starts from a game on the page beside it rather than from an offset, so the oldest costs no more than the
-newest, and a game that ends meanwhile shifts nothing.
+A page starts from a game on the page beside it rather than from an offset, so the oldest costs no more than the newest,
+and a game that ends meanwhile shifts nothing.
 """
 
 from enum import StrEnum
@@ -19,8 +19,10 @@ class Direction(StrEnum):
 
 
 class Bookmark(NamedTuple):
+    """A pagination cursor: the page holds the games just older, or just newer, than one game."""
+
     direction: Direction
-    game_id: int  # itself left out; 0 for none
+    game_id: int  # not on the page itself; 0 starts from the end of the list
 
 
 LATEST = Bookmark(Direction.OLDER, 0)
@@ -29,7 +31,7 @@ _MARKED = games.alias("marked")
 
 
 def game_ids(guild_id: int, bookmark: Bookmark, kind: str | None, user_id: int | None) -> sa.Select[Any]:
-    """Finished games, the nearest to the bookmark first."""
+    """Build the query for the ids of finished games, nearest to the bookmark first."""
     if user_id is None:
         source, ids = games, sa.select(games.c.id).where(~LIVE, games.c.ending == Phase.FINISHED.value)
     else:

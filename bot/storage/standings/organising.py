@@ -1,4 +1,4 @@
-"""What a server's organisers change: who is on its boards, and when a season ends. No game or total is touched."""
+"""Stores what a server's organisers decide: who is on its leaderboards, and when a season ends."""
 
 from collections.abc import Sequence
 
@@ -13,11 +13,13 @@ from bot.tables.table import Person
 
 
 class Organising:
+    """Hides people from leaderboards and ends seasons, without changing any game or total."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def unlisted(self, guild_id: int) -> Sequence[Person]:
-        """Someone who never took a seat has no name."""
+        """Return the people hidden from a server's leaderboards. One who never played there has an empty name."""
         member = (members.c.guild_id == unlisted.c.guild_id) & (members.c.user_id == unlisted.c.user_id)
         name = sa.func.coalesce(members.c.name, "")
         query = sa.select(unlisted.c.user_id, name).outerjoin(members, member).where(unlisted.c.guild_id == guild_id)
@@ -25,13 +27,15 @@ class Organising:
             return [Person(*row) for row in await connection.execute(query.order_by(name, unlisted.c.user_id))]
 
     async def unlist(self, guild_id: int, user_id: int) -> None:
+        """Hide a person from a server's leaderboards."""
         async with self._database.write() as connection:
-            # Only a server that is known is ever erased.
+            # Retention erases only the servers that have a row in `servers`.
             await connection.execute(self._database.upsert(servers).on_conflict_do_nothing(), {"guild_id": guild_id})
             row = {"guild_id": guild_id, "user_id": user_id}
             await connection.execute(self._database.upsert(unlisted).on_conflict_do_nothing(), row)
 
     async def relist(self, guild_id: int, user_id: int) -> None:
+        """Show a hidden person on a server's leaderboards again."""
         async with self._database.write() as connection:
             await connection.execute(unlisted.delete().filter_by(guild_id=guild_id, user_id=user_id))
 
@@ -41,7 +45,7 @@ class Organising:
             return await connection.scalar(played) is not None
 
     async def end_season(self, guild_id: int, season: int, now: float) -> bool:
-        """False if it is not the one under way, so that of several who confirm at once only one ends it."""
+        """End a season, or return False if it is not the current one. Of several calls at once, only one succeeds."""
         async with self._database.write() as connection:
             if season != await current_season(connection, guild_id):
                 return False

@@ -1,4 +1,4 @@
-"""The periods that standings cover. Months and weeks are UTC's, and a week begins on Monday."""
+"""Defines the periods that standings cover. Months and weeks are UTC's, and a week begins on Monday."""
 
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
@@ -11,21 +11,22 @@ class Period(StrEnum):
     MONTH = "month"
     WEEK = "week"
     DAY = "day"  # the last 24 hours, which no running total can hold
-    SEASON = "season"  # which a server's organisers end, and not the calendar
+    SEASON = "season"  # lasts until a server's organisers end it
 
 
 def spans(moment: float) -> dict[Period, str]:
-    """The keys of the calendar's running totals that a moment falls in."""
+    """Return the `span` keys of the all-time, monthly and weekly totals that a moment falls in."""
     when = datetime.fromtimestamp(moment, UTC)
     return {Period.ALL: "all", Period.MONTH: f"{when:%Y-%m}", Period.WEEK: f"{when:%G-W%V}"}
 
 
 def season_span(season: int) -> str:
+    """Return the `span` key of a season's totals."""
     return f"season {season}"
 
 
 def bounds(period: Period, now: float) -> tuple[float, float]:
-    """When the present day, week or month began, and when it ends."""
+    """Return the start and end of the current week or month, or of the last 24 hours."""
     if period is Period.DAY:
         return now - DAY_SECONDS, now
     today = datetime.fromtimestamp(now, UTC).replace(hour=0, minute=0, second=0, microsecond=0)

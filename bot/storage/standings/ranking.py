@@ -1,4 +1,4 @@
-"""The statement that ranks a server's players. Each is built once: that takes milliseconds, on the event loop."""
+"""Builds the query that ranks a server's players. Queries are cached, since building one takes milliseconds."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -25,32 +25,34 @@ class Sort(StrEnum):
 
 
 def sort_for(kind: str, asked: Sort) -> Sort:
-    """A party has neither a rating nor an accuracy."""
+    """Return the order to use for a kind of game. A party has no rating or accuracy, so those fall back to wins."""
     return Sort.WINS if kind == PARTY and asked is not Sort.BEST_TURN else asked
 
 
 @cache
 def ranking(sort: Sort, *, recent: bool, seasonal: bool = False) -> sa.Select[Any]:
-    """Positions `first` to `last`, the row of `user_id`, and the leader's, from which any page learns the count.
+    """Build the query for one page of a leaderboard.
 
-    It also takes `guild_id`, `kind`, and either `since` if `recent` or else the `span` of a running total. A `seasonal`
-    span has its own ratings. Any other shows those of `season`, which is the one under way.
+    It selects positions `first` to `last`, the row of `user_id`, and the leader's row, so that even an empty page has
+    the number of people. Its other parameters are `guild_id`, `kind`, and either `since` if `recent` or else the `span`
+    of a running total. A `seasonal` span has its own ratings. Any other shows those of `season`, which should be the
+    current one.
     """
     totals = _recent_totals() if recent else _running_totals()
-    board = _keyed(totals if seasonal else _with_ratings(totals), sort)
+    board = _with_sort_keys(totals if seasonal else _with_ratings(totals), sort)
     first, last = sa.bindparam("first", type_=sa.Integer), sa.bindparam("last", type_=sa.Integer)
     # Only the few rows that are wanted get numbers: a window over the whole board takes SQLite twice as long.
     page = sa.select(board).order_by(*_order(board)).offset(first - 1).limit(last - first + 1).subquery()
     own, leader = board.alias("own"), sa.select(board).order_by(*_order(board)).limit(1).subquery()
     on_page = sa.func.rank().over(order_by=_keys(page))
-    maybe_level_with_earlier = (on_page == 1) & (first > 1)
+    may_tie_with_earlier_page = (on_page == 1) & (first > 1)
     wanted = sa.union(
         sa.select(
             page,
             (sa.func.row_number().over(order_by=_order(page)) + first - 1).label("position"),
-            sa.case((maybe_level_with_earlier, _place(board, page, _keys)), else_=on_page + first - 1).label("rank"),
+            sa.case((may_tie_with_earlier_page, _rank(board, page, _keys)), else_=on_page + first - 1).label("rank"),
         ),
-        sa.select(own, _place(board, own, _order), _place(board, own, _keys)).where(own.c.user_id == USER),
+        sa.select(own, _rank(board, own, _order), _rank(board, own, _keys)).where(own.c.user_id == USER),
         sa.select(leader, sa.literal(1), sa.literal(1)),
     ).subquery()
     name = sa.select(members.c.name).where(members.c.guild_id == GUILD, members.c.user_id == wanted.c.user_id)
@@ -69,8 +71,8 @@ def _order(rows: sa.FromClause) -> list[Any]:
     return [*_keys(rows), rows.c.user_id]
 
 
-def _place(board: sa.CTE, row: sa.FromClause, by: Callable[[sa.FromClause], list[Any]]) -> sa.ScalarSelect[int]:
-    """The one after all who are ahead of the row."""
+def _rank(board: sa.CTE, row: sa.FromClause, by: Callable[[sa.FromClause], list[Any]]) -> sa.ScalarSelect[int]:
+    """Build a subquery for a row's rank: 1 plus the number of rows that sort before it."""
     ahead = sa.tuple_(*by(board)) < sa.tuple_(*by(row))
     return sa.select(sa.func.count() + 1).where(ahead).correlate_except(board).scalar_subquery()
 
@@ -80,6 +82,7 @@ def _running_totals() -> sa.Subquery:
 
 
 def _recent_totals() -> sa.Subquery:
+    """Build a subquery that adds up each person's results after the time `since`."""
     total, won = sa.func.sum, results.c.place == 1
 
     def times(condition: sa.ColumnElement[bool]) -> sa.ColumnElement[int]:
@@ -101,14 +104,15 @@ def _recent_totals() -> sa.Subquery:
 
 
 def _with_ratings(totals: sa.Subquery) -> sa.Subquery:
+    """Add each person's rating in `season` to their totals."""
     rating = sa.case((careers.c.season == sa.bindparam("season", 1), careers.c.rating)).label("rating")
     own_career = (careers.c.guild_id == GUILD) & (careers.c.kind == KIND) & (careers.c.user_id == totals.c.user_id)
     others = (column for column in totals.c if column.name != "rating")
     return sa.select(*others, rating).join_from(totals, careers, own_career).subquery()
 
 
-def _keyed(totals: sa.Subquery, sort: Sort) -> sa.CTE:
-    """Everyone who is on the board, with keys that are never null and are lowest for the leader."""
+def _with_sort_keys(totals: sa.Subquery, sort: Sort) -> sa.CTE:
+    """Select everyone who is not hidden, with sort keys that are never null and are lowest for the leader."""
     accuracy = totals.c.accuracy_sum / sa.func.nullif(totals.c.choices, 0, type_=sa.Double)
     rating, wins, games = -sa.func.coalesce(totals.c.rating, 0), -totals.c.wins_vs_people, totals.c.games_vs_people
     keys: dict[Sort, list[Any]] = {

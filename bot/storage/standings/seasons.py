@@ -1,4 +1,4 @@
-"""A server's seasons. Only their ends are stored: each game's totals are filed under the season in which it ends."""
+"""Reads a server's seasons. Only their ends are stored, and a game counts in the season in which it ends."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _LAST_ENDED = sa.select(sa.func.max(seasons.c.number)).where(seasons.c.guild_id 
 class Season(NamedTuple):
     number: int  # from 1
     began_at: float | None  # None for the first
-    ended_at: float | None  # None for the one under way
+    ended_at: float | None  # None for the current one
 
 
 FIRST_SEASON = Season(1, None, None)
@@ -26,6 +26,6 @@ async def current_season(connection: AsyncConnection, guild_id: int) -> int:
 
 
 async def every_season(connection: AsyncConnection, guild_id: int) -> Sequence[Season]:
-    """The oldest first, and the one under way last."""
+    """Return a server's seasons, from the first to the current one."""
     ends = [row.ended_at for row in await connection.execute(_ENDED, {"guild_id": guild_id})]
     return [Season(number, *dates) for number, dates in enumerate(zip([None, *ends], [*ends, None], strict=True), 1)]

@@ -1,4 +1,4 @@
-"""Writing a game's result and the running totals that it changes.
+"""Writes a game's result and the running totals that it changes.
 
 Rows are always locked in key order, and careers before the other totals, so two transactions cannot deadlock.
 """
@@ -18,12 +18,11 @@ from bot.storage.standings.seasons import current_season
 from bot.tables.results import RatingChange, Summary
 from bot.tables.table import Table
 
-__all__ = ["Marks", "count_throws", "record_result", "record_review", "stored_ratings"]
-
 
 async def record_result(
     database: Database, connection: AsyncConnection, table: Table, summary: Summary, ended_at: float
 ) -> Mapping[int, RatingChange]:
+    """Store a finished game's results and add them to the totals. Return the rating changes by seat."""
     before = await _lock_careers(database, connection, table)
     # Read under those locks, so that nobody's games go back to an earlier season.
     new = rows.result_rows(table, summary, ended_at, before, await current_season(connection, table.setup.guild_id))
@@ -36,11 +35,12 @@ async def record_result(
 
 
 async def count_throws(database: Database, connection: AsyncConnection, table: Table, summary: Summary) -> None:
+    """Add a game's throws to its server's counts."""
     await _merge(database, connection, throws, rows.throw_rows(table, summary))
 
 
 async def record_review(database: Database, table: Table, marks: Sequence[Marks]) -> None:
-    """Does nothing the second time."""
+    """Store each seat's accuracy and luck, and add them to the totals. A second call does nothing."""
     async with database.write() as connection:
         claim = games.update().where(games.c.id == table.id, AWAITS_REVIEW).values(awaits_review=False)
         if not (await connection.execute(claim)).rowcount:
@@ -57,12 +57,14 @@ async def record_review(database: Database, table: Table, marks: Sequence[Marks]
 
 
 async def stored_ratings(connection: AsyncConnection, game_id: int) -> Mapping[int, RatingChange]:
+    """Return a finished game's rating changes by seat."""
     query = sa.select(results.c.seat, results.c.rating_before, results.c.rating_after)
     rated = await connection.execute(query.where(results.c.game_id == game_id, results.c.rating_after.is_not(None)))
     return {seat: RatingChange(before, after) for seat, before, after in rated}
 
 
 async def _lock_careers(database: Database, connection: AsyncConnection, table: Table) -> list[Row]:
+    """Lock and return the career rows of the game's players, creating any that are missing."""
     if not (blank := rows.new_careers(table)):
         return []
     # A row has to exist before it can be locked.
