@@ -2,15 +2,15 @@
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
 from bot.games.versions import for_rules
-from bot.runtime.background import Background
+from bot.runtime.background import Background, retry
 from bot.services.fair_queue import FairQueue
 from bot.storage.engines.database import StorageError
 from bot.storage.games import StoredGame, Unreadable
@@ -30,11 +30,15 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-RETRY_SECONDS = 30
+LONGEST_RETRY_SECONDS = 30
 KEPT_REVIEWS, KEPT_STEPS = 100, 30_000  # the cache's limits: reviews, and the moves in all of them
 MARATHON = 1_500  # log entries; a longer game can take seconds to review, so such games have their own queue
 _STOPPED = Message("That game was stopped, so there is no result to review.")
 _NOT_HERE = Message("I have no record of that game here.")
+
+
+class _NotSolvedYet(Exception):
+    """The solution that a review needs is still being built."""
 
 
 class Studied(NamedTuple):
@@ -69,8 +73,7 @@ class Reviews:
         self._background = Background()
         self._ordinary, self._marathons = FairQueue(), FairQueue()
         self._cache: LRUCache[int, Studied] = LRUCache(KEPT_STEPS, getsizeof=_cache_size)
-        self._queue: deque[int] = deque()
-        self._later: set[int] = set()
+        self._marking = asyncio.Lock()  # so that a backlog loads one game at a time
 
     async def find(self, game_id: int, guild_id: int, channel_id: int) -> Listing:
         """Return a game's listing. Raises Refusal unless it was played in the asker's server or channel."""
@@ -123,9 +126,7 @@ class Reviews:
 
     def queue(self, game_id: int) -> None:
         """Review a finished game in the background, and store the players' accuracy and luck."""
-        self._queue.append(game_id)
-        if len(self._queue) == 1:
-            self._background.spawn("reviews", self._work)
+        self._background.spawn(f"review of game {game_id}", partial(self._mark_until_done, game_id))
 
     async def close(self) -> None:
         await self._background.close()
@@ -164,35 +165,25 @@ class Reviews:
         studied = self._cache[game.table.id] = Studied(game.table._replace(players=()), reviewed)
         return studied
 
-    async def _work(self) -> None:
-        while self._queue:
-            game_id = self._queue[0]
-            try:
-                done = await self._mark(game_id)
-            except StorageError:
-                done = False
-            except Unreadable as error:
-                log.error("Not reviewed: %s", error)
-                done = True
-            except Exception:
-                log.exception("Game %d could not be reviewed", game_id)
-                done = True
-            self._queue.popleft()
-            if not done:
-                self._later.add(game_id)
-                if not self._background.is_scheduled("retry"):
-                    self._background.schedule("retry", RETRY_SECONDS, self._retry)
+    async def _mark_until_done(self, game_id: int) -> None:
+        """Run `_mark`, retrying while the database fails or the game's solution is being built."""
+        try:
+            await retry(
+                partial(self._mark, game_id),
+                should_retry=lambda error: isinstance(error, StorageError | _NotSolvedYet),
+                longest_wait=LONGEST_RETRY_SECONDS,
+            )
+        except Unreadable as error:
+            log.error("Not reviewed: %s", error)
 
-    async def _retry(self) -> None:
-        while self._later:
-            self.queue(self._later.pop())
-
-    async def _mark(self, game_id: int) -> bool:
-        game = await self._store.games.load(game_id)
-        if game is None:
-            return True
-        reviewed = await self._of(game, None)  # a queue of its own, which no server can fill
-        if reviewed is not None:
-            marks = [Marks(player.accuracy, player.choices, player.luck) for player in reviewed.players]
+    async def _mark(self, game_id: int) -> None:
+        """Review a game, and store each player's accuracy and luck."""
+        async with self._marking:
+            if (game := await self._store.games.load(game_id)) is None:
+                return
+            async with self._turn(None, game.table.length):  # a queue of its own, which no server can fill
+                studied = self._cache.get(game_id) or await self._compute(game)
+            if studied is None:
+                raise _NotSolvedYet
+            marks = [Marks(player.accuracy, player.choices, player.luck) for player in studied.review.players]
             await record_review(self._store.database, game.table, marks)
-        return reviewed is not None

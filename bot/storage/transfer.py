@@ -25,7 +25,7 @@ async def copy_database(source: Address, target: Address, progress: Progress) ->
         if not await is_current(origin):
             raise Fatal(f"There is no data of this version in {source}. If it is older, start the bot on it once.")
         await _require_empty(target)
-        destination = await open_database(target, retry_seconds=())
+        destination = await open_database(target, attempts=1)
         try:
             async with origin.snapshot() as reader, destination.write() as writer:
                 return await _copy_rows(reader, writer, progress)

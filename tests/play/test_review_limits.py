@@ -12,6 +12,7 @@ from bot.services import fair_queue, reviews
 from bot.services.fair_queue import FairQueue
 from bot.services.reviews import Reviews
 from bot.storage import games
+from bot.storage.engines.database import StorageError
 from bot.storage.shards import Shards
 from bot.tables.requests import Change
 from bot.tables.table import NO_SERVER, Table
@@ -131,8 +132,9 @@ async def test_a_full_queue_refuses_at_once_and_only_for_its_own_key():
 
 
 @pytest.mark.parametrize(("limit", "room"), [("KEPT_REVIEWS", 2), ("KEPT_STEPS", 4)])
-async def test_the_review_longest_unread_makes_room(store, service, work, monkeypatch, limit, room):
+async def test_the_review_longest_unread_makes_room(store, tables, work, monkeypatch, limit, room):
     monkeypatch.setattr(reviews, limit, room)
+    service = Reviews(store, catalog.strategies(tables))
     first, second, third = [await listed(store, service, short_game(), game_id) for game_id in (1, 2, 3)]
     counts = []
     for listing in (first, second, first, third, first, second):
@@ -161,3 +163,23 @@ async def test_a_conversation_finds_only_its_own_games_and_a_server_all_of_its_o
     for game_id, guild in [(1, NO_SERVER), (1, GUILD), (2, NO_SERVER), (2, OTHER_GUILD), (3, GUILD)]:
         with refused():
             await service.find(game_id, guild, 99)
+
+
+async def test_a_review_that_cannot_be_stored_is_retried_and_holds_up_no_other(store, service, monkeypatch):
+    monkeypatch.setattr(reviews, "LONGEST_RETRY_SECONDS", 0)
+    record_review, attempts, done = reviews.record_review, [], asyncio.Event()
+
+    async def fail_once(database, table, marks):
+        attempts.append(table.id)
+        if len(attempts) == 1:
+            raise StorageError("the writer is busy")
+        await record_review(database, table, marks)
+        if table.id == 1:
+            done.set()
+
+    monkeypatch.setattr(reviews, "record_review", fail_once)
+    for listing in [await listed(store, service, short_game(), game_id) for game_id in (1, 2)]:
+        service.queue(listing.id)
+    await asyncio.wait_for(done.wait(), PATIENCE)
+    assert attempts == [1, 2, 1]
+    assert await store.directory.to_review(Shards([0], 1)) == []

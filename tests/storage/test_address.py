@@ -120,7 +120,7 @@ async def test_an_odd_password_reaches_the_server_intact(postgres_url, password,
 )
 async def test_a_failure_to_connect_gives_the_reason_and_no_password(postgres_url, part, mistake, reason):
     with pytest.raises(Fatal, match=reason) as refusal:
-        await open_database(parse_address(f"{postgres_url}?".replace(part, mistake)), retry_seconds=())
+        await open_database(parse_address(f"{postgres_url}?".replace(part, mistake)), attempts=1)
     assert PASSWORD not in str(refusal.value)
     assert "hunter2" not in str(refusal.value)
 

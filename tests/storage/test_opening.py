@@ -127,8 +127,8 @@ async def test_a_read_only_postgresql_is_refused_at_the_start(postgres_url):
 
 async def test_a_server_out_of_reach_is_tried_again_before_giving_up(caplog):
     with pytest.raises(Fatal, match="Check that the server is running"):
-        await open_database(parse_address(f"postgres://ann@127.0.0.1:{free_port()}/games"), retry_seconds=(0, 0))
-    assert caplog.text.count("Waiting") == 2
+        await open_database(parse_address(f"postgres://ann@127.0.0.1:{free_port()}/games"), attempts=2)
+    assert caplog.text.count("Waiting") == 1
 
 
 async def test_a_start_waits_for_a_lock_to_pass(sqlite_url, caplog):

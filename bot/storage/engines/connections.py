@@ -1,9 +1,7 @@
 """Opens a database: creates it, migrates an older one, and refuses one that a newer version wrote."""
 
-import asyncio
 import logging
 import os
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +13,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import Fatal
+from bot.runtime.background import retry
 from bot.storage.engines.address import Address, SqliteAddress
 from bot.storage.engines.database import Database, StorageError
 from bot.storage.engines.postgres import Postgres
@@ -24,7 +23,7 @@ from bot.storage.schema import games
 log = logging.getLogger(__name__)
 
 MIGRATIONS = Path(__file__).parents[1] / "migrations"
-RETRY_SECONDS = (0.2, 1, 2, 4, 8)
+ATTEMPTS, LONGEST_RETRY_SECONDS = 5, 8  # 15 seconds of waiting in all
 
 
 def database_at(address: Address) -> Database:
@@ -32,14 +31,14 @@ def database_at(address: Address) -> Database:
     return Sqlite(address) if isinstance(address, SqliteAddress) else Postgres(address)
 
 
-async def open_database(address: Address, retry_seconds: Sequence[float] = RETRY_SECONDS) -> Database:
+async def open_database(address: Address, attempts: int = ATTEMPTS) -> Database:
     """Create or migrate the database as needed, and return it ready for use. Raises Fatal."""
     if isinstance(address, SqliteAddress):
         require_writable(address)
         _create_file(address)
     database = database_at(address)
     try:
-        await _prepare(database, retry_seconds)
+        await _prepare(database, attempts)
     except BaseException:
         await database.close()
         raise
@@ -103,21 +102,26 @@ def _create_file(address: SqliteAddress) -> None:
         raise unusable(address, error.strerror) from None
 
 
-async def _prepare(database: Database, retry_seconds: Sequence[float]) -> None:
-    for wait in (*retry_seconds, None):
-        try:
-            current = await is_current(database)
-            async with database.migration() as connection:
-                if not current:
-                    await connection.run_sync(_upgrade)
-                await try_writing(connection)
-        except StorageError as error:
-            if wait is None or not error.passing:
-                raise unusable(database.address, error) from None
-            log.warning("Waiting %g s for %s: %s", wait, database.address, error)
-            await asyncio.sleep(wait)
-        else:
-            return
+async def _prepare(database: Database, attempts: int) -> None:
+    """Migrate the database and check that it is writable, retrying while it is locked or unreachable."""
+
+    async def migrate() -> None:
+        current = await is_current(database)
+        async with database.migration() as connection:
+            if not current:
+                await connection.run_sync(_upgrade)
+            await try_writing(connection)
+
+    try:
+        await retry(
+            migrate,
+            should_retry=lambda error: isinstance(error, StorageError) and error.passing,
+            longest_wait=LONGEST_RETRY_SECONDS,
+            attempts=attempts,
+            on_failure=lambda error, wait: log.warning("Waiting %g s for %s: %s", wait, database.address, error),
+        )
+    except StorageError as error:
+        raise unusable(database.address, error) from None
 
 
 def _upgrade(connection: sa.Connection) -> None:

@@ -171,10 +171,12 @@ class Standings:
             rows = await connection.execute(_LOOK_ALIKES, {"guild_id": guild_id, "user_ids": list(user_ids)})
             return [Person(*row) for row in rows]
 
-    async def career(self, guild_id: int, kind: str, user_id: int, asker: int) -> Career | None:
+    async def career(
+        self, guild_id: int, kind: str, user_id: int, asker: int, sort: Sort = Sort.RATING
+    ) -> Career | None:
         """Return a person's statistics, or None if they have no counted game.
 
-        The rating, its trend and the rank are this season's. The rest covers all time.
+        The rating, its trend and the rank, which is by `sort`, are this season's. The rest covers all time.
         """
         key = {"guild_id": guild_id, "kind": kind, "user_id": user_id, "span": spans(0)[Period.ALL]}
         async with self._database.browse() as connection:
@@ -187,7 +189,7 @@ class Standings:
             latest = (await connection.execute(_LATEST_RATED, key)).all()[::-1] if rating is not None else []
             sides = {side.user_id: side for side in await connection.execute(_MEETINGS, key | {"asker": asker})}
             computers = (await connection.execute(_COMPUTERS, key)).all()
-            this_season = ranking(sort_for(kind, Sort.RATING), recent=False, seasonal=True)
+            this_season = ranking(sort_for(kind, sort), recent=False, seasonal=True)
             no_page = {"span": season_span(season), "first": 1, "last": 0}
             ranked = (await connection.execute(this_season, key | no_page)).all()
         own = next((_standing(row) for row in ranked if row.user_id == user_id), None)
