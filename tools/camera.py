@@ -26,7 +26,7 @@ MEASURE = (Path(__file__).parent / "measure.js").read_text()
 
 
 class Box(NamedTuple):
-    """A button or a menu. `x` and `y` are from the message's top left corner."""
+    """Gives the size and position of a button or a menu, from the message's top left corner."""
 
     label: str
     x: float
@@ -42,7 +42,7 @@ class Layout(NamedTuple):
 
 
 class Camera:
-    """A subject is a Screen, or any message in `demo.channel`, private or not."""
+    """Measures and photographs subjects. A subject is a Screen, or any message in `demo.channel`, private or not."""
 
     def __init__(self, demo: Demo, browser: Browser, scale: float) -> None:
         self.demo = demo
@@ -51,7 +51,7 @@ class Camera:
         self._pages: dict[int, Page] = {}
 
     def introduce(self, people: Iterable[Any]) -> None:
-        """Lets mentions of these show their names. Each has a `user_id` and a `name`, as a table's players do."""
+        """Add people to the server, so that mentions show their names. Each needs a `user_id` and a `name`."""
         env = self.demo.env
         for person in people:
             if person.user_id and person.user_id not in env.backend.users:
@@ -63,7 +63,7 @@ class Camera:
         return (await self.measure_each([subject], width))[0]
 
     async def measure_each(self, subjects: Sequence[Any], width: int = PHONE) -> list[Layout]:
-        """Much quicker than one at a time. Any private messages among them have to be one person's."""
+        """Measure many subjects at once, which is much quicker. Private ones must all be one person's."""
         async with self._showing(subjects, width) as (_page, layouts):
             return layouts
 
@@ -72,7 +72,7 @@ class Camera:
             return Image.open(BytesIO(await page.locator("article.channel-message").screenshot()))
 
     async def save(self, path: Path | str, *subjects: Any, widths: Sequence[int] = (PHONE,)) -> None:
-        """One picture of all the subjects, side by side."""
+        """Save one picture of all the subjects, side by side."""
         side_by_side([await self.photograph(each, width) for each in subjects for width in widths]).save(path)
 
     @asynccontextmanager
@@ -105,7 +105,7 @@ class Camera:
 async def open_camera(
     names: Sequence[str] = PEOPLE, *, scale: float = 1, cache: Path | None = None
 ) -> AsyncIterator[Camera]:
-    """The real bot, with computers that move at once, and one browser for any number of shots."""
+    """Start the demo, with computers that move at once, and one browser for any number of shots."""
     settings = Settings(computer_delay=0, cache_folder=cache or cache_folder())
     with holding_still():
         async with async_playwright() as playwright, open_demo(settings, names=names) as demo:

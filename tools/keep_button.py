@@ -1,4 +1,4 @@
-"""How well Chickens can be played from its buttons alone: python tools/keep_button.py [--games N] [--seed N]
+"""Measure how well Chickens can be played from its buttons alone: python tools/keep_button.py [--games N] [--seed N]
 
 A player who knows every exact win chance, but never opens the menu, plays The Duchess in standard two-seat games.
 """
@@ -16,16 +16,17 @@ from bot.strategy.chickens.smaller_keep import smaller_keep
 from bot.strategy.tournament import Score
 from bot.tables.table import Level
 
-AS_GOOD = 1e-9  # of a win chance
+AS_GOOD = 1e-9  # win chances this close count as equal
 
 
 def on_buttons(state: ChickensState, actions: list[Action], *, keep_button: bool) -> list[Action]:
+    """Return the actions that can be played without opening the menu."""
     fewer = Action(Verb.ROLL, smaller_keep(state))
     return [action for action in actions if action.keep == actions[0].keep or (keep_button and action == fewer)]
 
 
 def measure(strategy: ChickensStrategy, games: int, seed: int, *, keep_button: bool) -> tuple[Score, Score]:
-    """Of the player's keeps, those with a best move on a button; and of the games, those won."""
+    """Play games from the buttons, and return how often a best move was on one, and how often the player won."""
     rules, dice = strategy.rules, SeededDice(seed)
     decisions = served = wins = 0
     for game in range(games):

@@ -14,9 +14,9 @@ def gathered() -> Catalog:
     template = Catalog(project="Trotter", header_comment="# Made by tools/messages.py.", fuzzy=False)
     for path in sorted(SOURCE.rglob("*.py")):
         found = extract.extract_from_file("python", path, KEYWORDS, ["Translators:"], strip_comment_tags=True)
-        place = (path.relative_to(SOURCE.parent).as_posix(), 0)
+        location = (path.relative_to(SOURCE.parent).as_posix(), 0)
         for _line, message, comments, context in found:
-            template.add(message, locations=[place], auto_comments=comments, context=context)
+            template.add(message, locations=[location], auto_comments=comments, context=context)
     for entry in template:
         entry.flags.discard("python-format")  # a percent sign here is only a percent sign
     return template

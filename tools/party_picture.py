@@ -1,6 +1,6 @@
-"""The party of thirty that tools/screenshots.py photographs.
+"""Plays the party of thirty that tools/screenshots.py photographs.
 
-The secret and everyone's nerve are fixed, so the same party is played each time.
+The dice secret and the players' choices are seeded, so the same party is played each time.
 """
 
 import hashlib
@@ -25,6 +25,7 @@ def stayers(state: PartyState, chance: random.Random) -> list[int]:
 
 
 def worth_showing(state: PartyState) -> str:
+    """Name the moment if it makes a good picture, "few" still in or a big "bust", or else return ""."""
     last = state.last_round
     if state.turn > 1 and 2 <= len(state.round.still_in) <= 4:
         return "few"
@@ -32,6 +33,7 @@ def worth_showing(state: PartyState) -> str:
 
 
 def highlights() -> list[Table]:
+    """Play the party, and return its table at each moment worth showing and at the end."""
     setup = Setup(1, 1, 1, Party(), Options(Party.default_target, frozenset(), DEFAULT_PACE), SECRET)
     joins = (Join(Person(user_id, name)) for user_id, name in enumerate(CROWD, 1))
     table, chance, shown = carry_out(Table(setup), 0, *joins, Start(1)).table, random.Random(0), {}

@@ -17,7 +17,7 @@ CONTACT_SHEET = ROOT / "docs/images/art.png"
 SIZE = 128
 POSITIONS = ("jowler", "snouter", "trotter", "razorback", "plain", "dot")
 # Opposite corners leave room for bigger pigs than side by side would.
-PAIR_PLACES = ("scale(.52)", "translate(61.4 61.4) scale(.52)")
+PAIR_TRANSFORMS = ("scale(.52)", "translate(61.4 61.4) scale(.52)")
 
 THEMES = (("#ffffff", "#313338"), ("#2b2d31", "#dbdee1"))  # Discord's light and dark: background, text
 SHEET_ROWS = (("pig_",), ("die_", "trophy"), ("kept_", "chicken"), ("pair_",))
@@ -28,7 +28,7 @@ INLINE_SIZE = 22
 
 
 def drawings() -> dict[str, str]:
-    """The SVG of every picture by stem: the files, then each throw of two pigs."""
+    """Return the SVG of every picture by stem: the files, then each throw of two pigs."""
     drawn = {path.stem: path.read_text(encoding="utf-8") for path in sorted(SVG_FOLDER.glob("*.svg")) if path != PARTS}
     for first, second in combinations_with_replacement(POSITIONS, 2):
         drawn[f"pair_{first}_{second}"] = pair(drawn[f"pig_{first}"], drawn[f"pig_{second}"])
@@ -36,13 +36,13 @@ def drawings() -> dict[str, str]:
 
 
 def pair(first: str, second: str) -> str:
-    """Two drawings in one frame, apart."""
-    placed = zip(PAIR_PLACES, (first, second), strict=True)
-    return _frame("".join(f'<g transform="{place}">{drawing}</g>' for place, drawing in placed))
+    """Put two drawings in opposite corners of one frame."""
+    placed = zip(PAIR_TRANSFORMS, (first, second), strict=True)
+    return _frame("".join(f'<g transform="{transform}">{drawing}</g>' for transform, drawing in placed))
 
 
 def render(drawing: str) -> Image.Image:
-    """A drawing as a transparent square of emoji size."""
+    """Render a drawing as a transparent square of emoji size."""
     # resvg follows no references to other files, so the shared parts go into the same document.
     document = _frame(PARTS.read_text(encoding="utf-8") + drawing.replace(f'href="{PARTS.name}#', 'href="#'))
     png = resvg_py.svg_to_bytes(svg_string=document, width=SIZE, height=SIZE, skip_system_fonts=True)
@@ -54,7 +54,7 @@ def _frame(content: str) -> str:
 
 
 def contact_sheet(images: Mapping[str, Image.Image]) -> Image.Image:
-    """Every picture at full and at inline size, on each theme."""
+    """Lay out every picture at full and at inline size, on each of Discord's themes."""
     groups = [[stem for stem in images if stem.startswith(prefixes)] for prefixes in SHEET_ROWS]
     rows = [group[start : start + SHEET_COLUMNS] for group in groups for start in range(0, len(group), SHEET_COLUMNS)]
     width = SHEET_COLUMNS * CELL_WIDTH + 2 * SHEET_MARGIN

@@ -79,7 +79,7 @@ class Shoot:
             await self.press(host, Control.ADD)
 
     async def play(self, greed: int, until: Callable[[Table], object] = lambda _table: False) -> None:
-        """Everyone stays once their turn is worth `greed`."""
+        """Play until the game ends or `until` holds. Everyone stays once their turn is worth `greed`."""
         while (table := await self.table()).live and not until(table):
             can_roll, can_stay = (Action(verb, table.keep) in table.actions for verb in (Verb.ROLL, Verb.STAY))
             stays = can_stay and (self.at_stake(table) >= greed or not can_roll)

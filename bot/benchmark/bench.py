@@ -1,4 +1,4 @@
-"""The whole bot on a stand-in for Discord, and people to play at its tables."""
+"""Runs the whole bot on a stand-in for Discord, with simulated players."""
 
 import asyncio
 import gc
@@ -36,6 +36,8 @@ REVIEW_PATIENCE = 120  # seconds
 
 
 class Bench:
+    """Sends commands and clicks to the bot. The times that it returns are readings of `time.perf_counter`."""
+
     def __init__(self, client: Client) -> None:
         self.client = client
         self.services = client.services
@@ -47,7 +49,7 @@ class Bench:
             self.services.gallery.urls[stem] = f"attachment://{stem}.png"
 
     def load_solved_tables(self) -> None:
-        """Those of the usual options, so that every scorepad has its win chances."""
+        """Load each game's solution for the default options, so that scorepads show win chances."""
         for game in self.services.games.values():
             options = usual_options(game.rules)
             wait_until_ready(game.strategy, options.target, options.house)
@@ -56,7 +58,7 @@ class Bench:
         return (await self.services.sessions.look(game_id)).table
 
     async def click(self, setup: Setup, person: Person, control: str, *arguments: object, choice: str = "") -> float:
-        """On a game's scorepad. Returns when the click was answered."""
+        """Click a control on a game's scorepad, and return the time of the answer."""
         data = {"custom_id": custom_id(control, setup.id, *arguments), "values": [choice] if choice else []}
         interaction = self.discord.click(setup.guild_id, setup.channel_id, person, data)
         await route_click(self.services, interaction)
@@ -65,21 +67,21 @@ class Bench:
     async def command(
         self, guild_id: int, channel_id: int, person: Person, handler: Callable[[Reply], Awaitable[None]]
     ) -> float:
-        """Returns when the command was answered."""
+        """Run a command's handler, and return the time of the answer."""
         interaction = self.discord.command(guild_id, channel_id, person)
         async with Reply(interaction) as reply:
             await handler(reply)
         return self.discord.answered_at.pop(interaction.id)
 
     async def open_lobby(self, rules: Rules[Any], options: Options, guild_id: int, host: Person) -> Setup:
-        """In a new channel."""
+        """Open a lobby in a new channel."""
         new_id = self.discord.new_id
         setup = Setup(new_id(), guild_id, new_id(), rules, options, self._secrets.randbytes(SECRET_BYTES))
         await self.command(guild_id, setup.channel_id, host, partial(self._open_lobby, setup))
         return setup
 
     async def start_game(self, rules: Rules[Any], options: Options, guild_id: int, *, computer: bool = False) -> Setup:
-        """In a new channel, for two newcomers or for one and a computer."""
+        """Start a game in a new channel, between two new people or one and a computer."""
         host, guest = people(self.discord.new_id(), self.discord.new_id())
         setup = await self.open_lobby(rules, options, guild_id, host)
         await (self.click(setup, host, Control.ADD, 0) if computer else self.click(setup, guest, Control.JOIN))
@@ -87,7 +89,7 @@ class Bench:
         return setup
 
     async def move(self, table: Table) -> float:
-        """One click by the person in turn. Returns when it was answered."""
+        """Make the current player's next click, and return the time of the answer."""
         request = next_request(table, for_rules(self.services.games, table.rules).strategy)
         person = Person(request.user_id, table.in_turn.name)
         if isinstance(request, Pick):
@@ -95,16 +97,18 @@ class Bench:
         return await self.click(table.setup, person, Control(request.verb), table.version)
 
     async def live_table(self, game_id: int) -> Table | None:
-        """Of a game that has been loaded. None once it is over, without reading it back."""
+        """Return the table of a loaded game, or None once it is over. Never load one from the database."""
         table = await self.table(game_id) if game_id in self.services.sessions else None
         return table if table and table.live else None
 
     async def play_out(self, setup: Setup) -> None:
+        """Play a game to its end."""
         while table := await self.live_table(setup.id):
             await (asyncio.sleep(POLL_SECONDS) if table.in_turn.level else self.move(table))
         self.discord.forget(setup.channel_id)
 
     async def reviews_done(self) -> None:
+        """Wait until every finished game has been reviewed."""
         deadline = time.monotonic() + REVIEW_PATIENCE
         while await self.services.store.directory.to_review(EVERY_SERVER):
             if time.monotonic() > deadline:
@@ -116,7 +120,7 @@ class Bench:
             raise Fatal(f"The bot refused {refusals:,} requests, which spoils the figures. The log may say why.")
 
     async def _open_lobby(self, setup: Setup, reply: Reply) -> None:
-        """As `start` does, but with a seeded secret."""
+        """Open a lobby as `start` does, but with a seeded secret."""
         with self.services.publisher.answer_coming(setup.id):
             update = await self.services.sessions.open(setup, Join(reply.person))
             await self.services.publisher.answer_command(update, reply, new=True)

@@ -1,4 +1,4 @@
-"""The results and running totals that finished games leave behind, worked out in memory."""
+"""Computes in memory the results and running totals that the store writes for finished games."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -36,7 +36,7 @@ class Ledger:
         self.throws: dict[Key, Row] = defaultdict(Counter)
 
     def enter(self, fixture: Fixture) -> list[Row]:
-        """Add a game to the totals. Returns its rows of `results`."""
+        """Add a game to the totals, and return its rows for the `results` table."""
         table, (summary, marks) = table_of(fixture), self._study(fixture.script)
         marks = rows.counted_marks(table, marks)  # a script's own table is in no server, and so is unrated
         careers = [self.careers.get(key, blank) for key, blank in _keyed(schema.careers, rows.new_careers(table))]
@@ -49,6 +49,7 @@ class Ledger:
         return [result | seat_marks._asdict() for result, seat_marks in zip(new.results, marks, strict=True)]
 
     def _study(self, script: Script) -> tuple[Summary, list[Marks]]:
+        """Summarise and review a script, once for all its copies."""
         secret = script.table.setup.secret
         if secret not in self._studied:
             played = [step for step, _ in steps(script.empty, script.entries)]
@@ -60,6 +61,7 @@ class Ledger:
 
 
 def table_of(fixture: Fixture) -> Table:
+    """Return the script's last table, with the fixture's ids and people."""
     table = fixture.script.table
     setup = replace(table.setup, id=fixture.id, guild_id=fixture.guild_id, channel_id=fixture.channel_id)
     return table._replace(setup=setup, players=tuple(Player(*person) for person in fixture.cast))

@@ -1,4 +1,4 @@
-"""Running a measurement in a new process, whose memory and start-up owe nothing to the rest of the benchmark."""
+"""Runs a measurement in a new process, so that the rest of the benchmark cannot affect its memory or start-up."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
@@ -15,7 +15,7 @@ Job = Callable[[Progress], Coroutine[Any, Any, T]]
 
 
 async def in_new_process(job: Job[T], progress: Progress = no_progress) -> T:
-    """`job` and its result have to pickle. Raises Fatal."""
+    """Run `job` in a new process and return its result, both of which must pickle. Raise Fatal on failure."""
     worker: Worker[T | Fatal] = Worker(partial(_result_or_fatal, job))
     waiting = asyncio.create_task(asyncio.to_thread(worker.result, progress))
     try:

@@ -1,4 +1,4 @@
-"""What every part of the benchmark is given."""
+"""Holds the settings that every part of the benchmark shares."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,4 +14,5 @@ class Plan:
     scale: float
 
     def scaled(self, full: int, least: int = 1) -> int:
+        """Multiply a full-size count by the scale, and return no less than `least`."""
         return max(least, round(full * self.scale))

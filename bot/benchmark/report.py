@@ -1,4 +1,4 @@
-"""Figures as Markdown."""
+"""Formats figures as Markdown tables."""
 
 import math
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ class Report(NamedTuple):
 
 
 def percentile(samples: Sequence[float], share: float) -> float:
-    """By nearest rank, so it is always a value that was measured."""
+    """Return a percentile by the nearest-rank method, so that it is always a measured value."""
     return sorted(samples)[math.ceil(share * len(samples)) - 1]
 
 

@@ -1,4 +1,4 @@
-"""How much memory this process holds, as Linux counts it."""
+"""Reads this process's memory use from Linux's /proc."""
 
 import gc
 import re
@@ -9,7 +9,7 @@ STATUS = Path("/proc/self/status")
 
 
 class Resident(NamedTuple):
-    """In bytes."""
+    """Holds a process's resident memory, in bytes."""
 
     total: int
     peak: int

@@ -1,4 +1,4 @@
-"""Databases that last for one measurement."""
+"""Creates temporary databases, each for one measurement."""
 
 import secrets
 import sqlite3
@@ -15,7 +15,7 @@ from bot.storage.engines.sqlite import Sqlite
 
 PREFIX = "trotter_benchmark_"
 
-Scratch = Callable[[], AbstractAsyncContextManager[str]]  # lends the URL of an empty database
+Scratch = Callable[[], AbstractAsyncContextManager[str]]  # yields the URL of a temporary, empty database
 
 
 @asynccontextmanager
@@ -26,7 +26,7 @@ async def sqlite_file() -> AsyncIterator[str]:
 
 @asynccontextmanager
 async def postgres_schema(address: PostgresAddress) -> AsyncIterator[str]:
-    """A new schema, and the only one that the URL can see. Raises Fatal."""
+    """Create a temporary schema, and yield a URL that sees no other. Raise Fatal if that fails."""
     schema = PREFIX + secrets.token_hex(4)
     options = f"options=-csearch_path%3D{schema}"
     url = f"{address.dsn}{'&' if '?' in address.dsn else '?'}{options}"
@@ -44,7 +44,7 @@ def describe_sqlite() -> str:
 
 
 async def describe_postgres(address: PostgresAddress) -> str:
-    """Its version and the settings that make a commit durable. Raises Fatal."""
+    """Return the server's version and its durability settings. Raise Fatal if it cannot be used."""
     version, fsync, commit = [
         await _run(address, f"SHOW {n}") for n in ("server_version", "fsync", "synchronous_commit")
     ]
@@ -52,7 +52,7 @@ async def describe_postgres(address: PostgresAddress) -> str:
 
 
 async def size_on_disk(database: Database) -> int:
-    """In bytes, with indexes."""
+    """Return the database's size in bytes, indexes included."""
     query = (
         "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         if isinstance(database, Sqlite)

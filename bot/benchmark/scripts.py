@@ -1,4 +1,4 @@
-"""Games played in memory, to be stored many times over."""
+"""Plays games in memory, to be stored many times over."""
 
 import random
 from collections.abc import Sequence
@@ -16,28 +16,30 @@ from bot.tables.table import TIMERS, Level, Options, Person, Setup, Table
 
 
 class Script(NamedTuple):
-    """A log, and the table that it leads to. Any people can be cast in it."""
+    """Holds a game's log and the table that it leads to. It can be stored with any people as its players."""
 
     table: Table
     entries: Sequence[Entry]
 
     @property
     def empty(self) -> Table:
+        """Return the table as it was before the log's first entry."""
         return Table(self.table.setup, self.table.players)
 
     def cut_short(self, share: float) -> "Script":
-        """After a share of its moves, from 0 up to but not including 1."""
+        """Return the script after only a share of its moves, from 0 up to but not including 1."""
         lobby = len(self.table.seats) + 1
         entries = self.entries[: lobby + int(share * (len(self.entries) - lobby))]
         return Script(replay(self.empty, entries), entries)
 
 
 def usual_options(rules: Rules[Any]) -> Options:
-    """The defaults, but with a timer that cannot run out during a measurement."""
+    """Return the default options, but with a timer too long to run out during a measurement."""
     return Options(rules.default_target, default_house(rules.house_rules), timer=TIMERS[-1])
 
 
 def every_house(rules: Rules[Any]) -> list[frozenset[str]]:
+    """Return every combination of a game's house rules."""
     keys = [rule.key for rule in rules.house_rules]
     return [frozenset(house) for size in range(len(keys) + 1) for house in combinations(keys, size)]
 
@@ -47,7 +49,7 @@ def people(*user_ids: int) -> list[Person]:
 
 
 def next_request(table: Table, strategy: Strategy[Any]) -> Pick | Play:
-    """The next click of a person who plays by the rule of thumb."""
+    """Return the current player's next click, as the steady computer level would choose it."""
     action, user_id = strategy.choose(table.state, Level.STEADY), table.in_turn.user_id
     assert user_id
     if action.keep != table.keep:
@@ -55,9 +57,9 @@ def next_request(table: Table, strategy: Strategy[Any]) -> Pick | Play:
     return Play(user_id, table.version, action.verb)
 
 
-def write_script(strategy: Strategy[Any], seats: int, chance: random.Random) -> Script:
-    """A whole game with the usual options."""
-    setup = Setup(0, 0, 0, strategy.rules, usual_options(strategy.rules), chance.randbytes(SECRET_BYTES))
+def write_script(strategy: Strategy[Any], seats: int, rng: random.Random) -> Script:
+    """Play a whole game with the usual options."""
+    setup = Setup(0, 0, 0, strategy.rules, usual_options(strategy.rules), rng.randbytes(SECRET_BYTES))
     cast = people(*range(1, seats + 1))
     table, opening, _ = carry_out(Table(setup), 0, *map(Join, cast), Start(cast[0].user_id))
     entries = list(opening)

@@ -1,4 +1,4 @@
-"""Storing games in bulk, as the rows that playing them would have left."""
+"""Stores games in bulk, as the rows that playing them would have left."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
@@ -30,7 +30,7 @@ _logs = sa.Table(
 
 
 async def seed(database: Database, strategies: Mapping[str, Strategy[Any]], fixtures: Sequence[Fixture]) -> None:
-    """`fixtures` are in the order of their ids, in servers that have no games yet."""
+    """Store games with their logs. `fixtures` must be in order of id, and in servers that have no games yet."""
     await seed_games(database, strategies, fixtures)
     await seed_logs(database, fixtures)
 
@@ -41,7 +41,7 @@ async def seed_games(
     fixtures: Sequence[Fixture],
     progress: Progress = no_progress,
 ) -> None:
-    """Everything but their logs."""
+    """Store games with their players, results and totals, but without their logs."""
     ledger = Ledger(strategies)
     for first in range(0, len(fixtures), GAMES_PER_BATCH):
         progress(first / len(fixtures))
@@ -109,7 +109,7 @@ async def _insert(connection: AsyncConnection, table: sa.Table, rows: Iterable[R
 
 
 async def _tidy_up(database: Database, tables: Sequence[sa.Table]) -> None:
-    """Do now what the database would have done by itself while the games were played."""
+    """Run the maintenance that the database would have done by itself while the games were played."""
     if isinstance(database, Sqlite):
         await database.scrub()
         return

@@ -1,4 +1,4 @@
-"""In Discord's place: makes real interactions, and answers every request at once without opening a socket."""
+"""Stands in for Discord: builds real interactions, and answers every request at once without a socket."""
 
 import json
 import math
@@ -20,7 +20,7 @@ _SHOWN = ("content", "embeds", "components")
 
 
 class StandIn(AsyncWebhookAdapter):
-    """Takes over discord.py's two ways out: the client's, and that of interactions in this task and its children."""
+    """Intercepts discord.py's requests: the client's own, and interaction responses in this task and its children."""
 
     def __init__(self, client: discord.Client) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
@@ -29,13 +29,13 @@ class StandIn(AsyncWebhookAdapter):
         self._next_id = discord.utils.time_snowflake(discord.utils.utcnow())
         self._messages: dict[int, tuple[int, str]] = {}  # by channel: the latest one's id and JSON
         self.answered_at: dict[int, float] = {}  # `time.perf_counter` by interaction, until the caller takes it
-        self.refusals = 0  # private answers, which only a party's guests ask for
+        self.refusals = 0  # counts private answers, which are refusals except at a party
         self.token_requests: list[float] = []  # when each request with the bot token came
         client.http.request = self._token_request  # type: ignore[method-assign]
         async_context.set(self)
 
     def new_id(self, block: int = 1) -> int:
-        """The first of a block of unused ids."""
+        """Reserve `block` consecutive ids, and return the first."""
         self._next_id += block
         return self._next_id - block
 
@@ -43,7 +43,7 @@ class StandIn(AsyncWebhookAdapter):
         return self._interaction(discord.InteractionType.application_command, guild_id, channel_id, person, {})
 
     def click(self, guild_id: int, channel_id: int, person: Person, data: Json) -> discord.Interaction:
-        """On the channel's latest message. That of a seeded game has the id of its channel."""
+        """Build a click on the channel's latest message. A seeded game's message has its channel's id."""
         message_id, shown = self._messages.get(channel_id, (channel_id, "{}"))
         extra = {"data": data, "message": _message(channel_id, message_id, json.loads(shown))}
         return self._interaction(discord.InteractionType.component, guild_id, channel_id, person, extra)

@@ -1,4 +1,4 @@
-"""People playing at many tables at once. Whenever a game ends, another begins in its place."""
+"""Simulates people playing at many tables at once. Each game that ends is replaced by a new one."""
 
 import asyncio
 import time
@@ -11,7 +11,7 @@ from bot.benchmark.seeding import seed
 from bot.tables.table import Setup
 
 PACE = 200  # moves a second, while latency is measured
-IN_FLIGHT = 10  # clicks when flat out: the same at any number of tables, or larger commits would flatter the many
+IN_FLIGHT = 10  # unpaced clicks at once; fixed, or more tables would gain from larger group commits
 
 
 class Run(NamedTuple):
@@ -36,40 +36,40 @@ class Traffic:
 
     @classmethod
     async def begin(cls, bench: Bench, kinds: Sequence[str], tables: int) -> Self:
-        """The games are at every stage, so they end at the usual rate from the first move on."""
+        """Store and load games at every stage of play, so that they end at the usual rate from the start."""
         services = bench.services
         strategies = [bench.strategies[kind] for kind in kinds]
         fixtures = live_games(strategies, tables, services.now(), bench.discord.new_id(IDS_PER_GAME * tables))
         await seed(services.store.database, bench.strategies, fixtures)
         setups = [(await bench.table(fixture.id)).setup for fixture in fixtures]
         traffic = cls(bench, setups)
-        await traffic.run(tables)  # after which every scorepad is up to date, and none waits for a redraw
+        await traffic.run(tables)  # one move each, so that no scorepad is still waiting for a redraw
         return traffic
 
     async def run(self, moves: int, pace: float | None = None) -> Run:
-        """With a pace, each move is due at a set time and is late from then on. Without, they come flat out."""
+        """Make moves at `pace` a second, or as fast as possible. Latency counts from when each move was due."""
         latencies: list[float] = []
         endings: list[bool] = []
-        room = asyncio.Semaphore(len(self._setups) if pace else IN_FLIGHT)
+        in_flight = asyncio.Semaphore(len(self._setups) if pace else IN_FLIGHT)
         began, cpu_before = time.perf_counter(), time.process_time()
 
-        async def play(place: int) -> None:
-            for number in range(place, moves, len(self._setups)):
+        async def play(slot: int) -> None:
+            for number in range(slot, moves, len(self._setups)):
                 due = began + number / pace if pace else time.perf_counter()
                 await asyncio.sleep(due - time.perf_counter())
-                async with room:
-                    latencies.append(await self._move(place) - due)
-                    endings.append(await self._replace_if_over(place))
+                async with in_flight:
+                    latencies.append(await self._move(slot) - due)
+                    endings.append(await self._replace_if_over(slot))
 
         await asyncio.gather(*map(play, range(len(self._setups))))
         await self._bench.reviews_done()
         return Run(latencies, sum(endings), time.perf_counter() - began, time.process_time() - cpu_before)
 
-    async def _move(self, place: int) -> float:
-        return await self._bench.move(await self._bench.table(self._setups[place].id))
+    async def _move(self, slot: int) -> float:
+        return await self._bench.move(await self._bench.table(self._setups[slot].id))
 
-    async def _replace_if_over(self, place: int) -> bool:
-        bench, setup = self._bench, self._setups[place]
+    async def _replace_if_over(self, slot: int) -> bool:
+        bench, setup = self._bench, self._setups[slot]
         if over := await bench.live_table(setup.id) is None:
-            self._setups[place] = await bench.start_game(setup.rules, setup.options, setup.guild_id)
+            self._setups[slot] = await bench.start_game(setup.rules, setup.options, setup.guild_id)
         return over

@@ -1,4 +1,4 @@
-"""The real bot in a simulated server, shown in a browser. The only package that knows simcord."""
+"""Runs the real bot in a simulated server, shown in a browser. No other package imports simcord."""
 
 import asyncio
 import tempfile
@@ -14,7 +14,7 @@ import simcord
 from simcord.backend.cdn import CDN_BASE
 
 from bot.app import open_bot
-from bot.demo.cures import cure, waiting_for_no_timer_beyond
+from bot.demo.patches import patch, waiting_for_no_timer_beyond
 from bot.errors import Fatal
 from bot.runtime.config import Settings
 from bot.strategy.cache import SolutionCache
@@ -24,7 +24,7 @@ from bot.ui.kit.screen import Screen
 
 PEOPLE = ("Ann", "Bob", "Cleo", "Dev")  # the first is the server's admin
 STARTUP_SECONDS = 60
-ANSWER_SECONDS = 30  # after which the page calls an action failed
+ANSWER_SECONDS = 30  # the page reports an action as failed after this long
 # simcord shows nothing until timers shorter than this have run, and each of a computer's moves should be seen.
 SETTLE_SECONDS = 0.2
 POLL_SECONDS = 0.05
@@ -32,18 +32,20 @@ POLL_SECONDS = 0.05
 
 @dataclass(frozen=True, slots=True)
 class Demo:
+    """Holds a running demo's simcord objects: the environment, its channel and people, and the web preview."""
+
     env: Any
     channel: Any
     people: Sequence[Any]
     preview: Any
 
     async def post(self, screen: Screen) -> discord.Message:
-        """As the bot."""
+        """Send a screen to the channel as the bot."""
         channel: discord.PartialMessageable = self.env.bot.get_partial_messageable(self.channel.id)
         return await channel.send(**screen.as_message())
 
     async def keep_live(self) -> None:
-        """Until the session is ended: show what timers, computers and other tabs have done."""
+        """Refresh the page whenever a timer, a computer or another tab changes something, until it closes."""
         closed = asyncio.ensure_future(self.preview.wait_closed())
         shown = len(self.env.http_requests)
         try:
@@ -60,7 +62,10 @@ class Demo:
 
 @asynccontextmanager
 async def open_demo(settings: Settings, port: int | None = None, names: Sequence[str] = PEOPLE) -> AsyncIterator[Demo]:
-    """Takes only the pace and the cache from `settings`: never the real database or token."""
+    """Start the bot on a temporary database, and serve its simulated server.
+
+    The token, database and shards in `settings` are ignored, so the demo never touches a real bot's data.
+    """
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="trotter-demo-"))
         cache = stack.enter_context(closing(SolutionCache(settings.cache_folder)))
@@ -69,9 +74,9 @@ async def open_demo(settings: Settings, port: int | None = None, names: Sequence
         stack.enter_context(waiting_for_no_timer_beyond(SETTLE_SECONDS))
         client = await stack.enter_async_context(open_bot(own, cache))
         env = await stack.enter_async_context(simcord.run(client, settle_timeout=STARTUP_SECONDS, check_errors=False))
-        channel, people = await _furnish(env, names)
+        channel, people = await _create_server(env, names)
         preview = env.preview(channel, viewers=people, layout="channel", assets=_assets(client), port=port)
-        cure(preview)
+        patch(preview)
         try:
             await stack.enter_async_context(preview)
         except (OSError, simcord.SetupError) as error:
@@ -79,7 +84,8 @@ async def open_demo(settings: Settings, port: int | None = None, names: Sequence
         yield Demo(env, channel, people, preview)
 
 
-async def _furnish(env: Any, names: Sequence[str]) -> tuple[Any, list[Any]]:
+async def _create_server(env: Any, names: Sequence[str]) -> tuple[Any, list[Any]]:
+    """Create the simulated server, and return its channel and its people."""
     _catch_up_with_real_time(env)
     bot = env.backend.bot_user
     bot.name, bot.avatar = "Trotter", "pig"
@@ -94,12 +100,12 @@ async def _furnish(env: Any, names: Sequence[str]) -> tuple[Any, list[Any]]:
 
 
 def _catch_up_with_real_time(env: Any) -> None:
-    """Left alone, simcord's clock stands still between timers."""
+    """Advance simcord's clock, which otherwise stands still between timers, to the present."""
     env.backend.advance_clock(max(0.0, time.time() - env.now().timestamp()))
 
 
 def _assets(client: Client) -> dict[str, tuple[str, bytes]]:
-    """simcord drops the images of uploaded emojis, so the preview is given them by URL."""
+    """Return the emojis' images by URL for the preview, since simcord drops those that are uploaded."""
     return {
         address: (f"{stem}.png", pictures()[stem])
         for stem, url in client.services.gallery.urls.items()

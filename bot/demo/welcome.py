@@ -1,4 +1,4 @@
-"""What the demo opens on: one press begins a game, and the next is a roll."""
+"""Posts the demo's first message, from which one press starts a game and the next rolls."""
 
 import itertools
 from collections.abc import AsyncIterator
@@ -21,6 +21,7 @@ from bot.words import _
 
 @asynccontextmanager
 async def welcoming(demo: Demo) -> AsyncIterator[None]:
+    """Post the invitation and start solving the games. Within the block, the first game's host moves first."""
     services = demo.env.bot.services
     await demo.post(invitation(services.games, services.gallery))
     for game in services.games.values():  # solved while the newcomer plays their first game
@@ -32,7 +33,10 @@ async def welcoming(demo: Demo) -> AsyncIterator[None]:
 
 
 def _lets_the_host_begin(secret: bytes) -> bool:
-    """Nobody's first game should open with watching a computer. The throws are as random as ever."""
+    """Check whether this secret gives the host of a table for two the first turn.
+
+    A newcomer should not begin by watching a computer. Choosing such a secret does not bias the throws.
+    """
     return KeyedDice(secret, 0).below(MIN_SEATS) == 0
 
 

@@ -8,7 +8,7 @@ from bot.strategy.puzzles.posing import pose
 from bot.strategy.puzzles.puzzle import Reason
 from bot.tables.log import steps
 from bot.ui.features.daily import results
-from bot.ui.features.daily.card import Card, onward
+from bot.ui.features.daily.card import Card, next_button
 from bot.ui.features.daily.controls import PuzzleControl
 from bot.ui.kit.text import name_of
 from tests.screens.contract import check
@@ -43,7 +43,7 @@ def test_a_puzzle_and_its_answer(game, language):
         check(question := card.question(heading))
         assert len({control.label for control in question.controls}) == len(puzzle.options)
         for chosen in (explained.best, explained.ranked[-1]):
-            check(card.verdict(heading, chosen, onward("→", PuzzleControl.PRACTICE_NEXT, 0)))
+            check(card.verdict(heading, chosen, next_button("→", PuzzleControl.PRACTICE_NEXT, 0)))
 
 
 def test_the_end_the_share_and_the_board(language):
@@ -51,7 +51,7 @@ def test_the_end_the_share_and_the_board(language):
     entrants = [Entrant(place, next(people), next(tries)) for place in (*range(1, BOARD_ROWS + 1), 12_345)]
     full = Board(entrants, entrants[-1], 12_345)
     for board in (full, Board([], None, 0)):
-        check(results.standings(DAY, board))
+        check(results.board_screen(DAY, board))
     for attempt, board, today in zip(TRIES, (full, None), (DAY, DAY + 1), strict=True):
         check(results.ending(attempt, Record(2000, 100, 1234), board, today, galleries()[1]))
         for person in PEOPLE:

@@ -23,7 +23,7 @@ from bot.tables.results import summarize
 from bot.tables.table import Level
 from bot.ui.features.standings.career import stats
 from bot.ui.features.standings.champions import announcement
-from bot.ui.features.standings.kinds import with_standings
+from bot.ui.features.standings.kinds import board_kinds
 from bot.ui.features.standings.leaderboard import BoardQuery, leaderboard
 from bot.ui.features.standings.past_games import HistoryQuery, history
 from bot.ui.features.standings.throws import odds
@@ -31,10 +31,9 @@ from tests.screens.contract import check
 from tests.screens.scenes import GAMES, LONGEST_ID, NAMES, finished
 
 MANY = 123_456
-NEWCOMER = Standing(1, LONGEST_ID, "Ann", None, 0, games=1, wins=0, best_turn=0, accuracy=None, choices=0)
-VETERAN = Standing(MANY, LONGEST_ID, NAMES[0], 2345.6, -123.4, MANY, MANY, MANY, accuracy=0.999, choices=MANY)
-VETERAN = VETERAN._replace(games_vs_people=MANY, wins_vs_people=MANY)
-KINDS = with_standings(GAMES)
+NEWCOMER = Standing(1, LONGEST_ID, "Ann", None, 0, 1, 0, 0, None, 0, games_vs_people=0, wins_vs_people=0, rank=1)
+VETERAN = Standing(MANY, LONGEST_ID, NAMES[0], 2345.6, -123.4, MANY, MANY, MANY, 0.999, MANY, MANY, MANY, rank=MANY)
+KINDS = board_kinds(GAMES)
 NOW = 1_800_000_000
 SEASONS = [*(Season(number, NOW / 4, NOW / 2) for number in range(1, 30)), Season(30, NOW / 2, None)]
 
@@ -51,7 +50,7 @@ def test_the_leaderboard(language):
     periods = [(period, 0) for period in Period] + [(Period.SEASON, 1)]
     for (period, season), sort, (page, board) in product(periods, Sort, pages):
         query = BoardQuery(LONGEST_ID, "", period, sort, page, season)
-        check(leaderboard(query, [(game, board) for game in KINDS], SEASONS, NOW))
+        check(leaderboard(query, [(kind, board) for kind in KINDS], SEASONS, NOW, namesakes=[]))
 
 
 def test_the_end_of_a_season(language):
@@ -59,23 +58,25 @@ def test_the_end_of_a_season(language):
         VETERAN._replace(user_id=LONGEST_ID - n, name=name, rank=1)
         for n, name in enumerate(islice(cycle(NAMES), BOARD_PAGE))
     ]
-    for page in ([], [NEWCOMER._replace(rank=1)], level):
+    for page in ([], [NEWCOMER], level):
         check(
             announcement(
-                MANY, [(game, dict.fromkeys((Sort.RATING, Sort.WINS), Board(page, None, MANY))) for game in KINDS]
+                MANY, [(kind, dict.fromkeys((Sort.RATING, Sort.WINS), Board(page, None, MANY))) for kind in KINDS]
             )
         )
 
 
 def test_the_stats(language):
     trend = [1500.0 + 9 * number for number in range(TREND_GAMES + 1)]
-    new = [(game, Career(NEWCOMER, 1, [], 0, 0, None, None, None)) for game in GAMES.values()]
+    rated = [kind for kind in KINDS if kind.key in GAMES]
+    new = [(kind, Career(NEWCOMER, 1, [], 0, 0, None, None, None, {}, 1)) for kind in rated]
+    rivalry = Rivalry(MANY, MANY, 0)
     long = [
-        (game, Career(VETERAN, MANY, trend, MANY, MANY, summary_of(game).rarest[0], -0.1, Rivalry(MANY, MANY, 0)))
-        for game in GAMES.values()
+        (kind, Career(VETERAN, MANY, trend, MANY, MANY, summary_of(kind.game).rarest[0], -0.1, rivalry, {}, 1))
+        for kind in rated
     ]
     veteran = long[0][1]._replace(computers=dict.fromkeys(Level, Score(MANY, MANY)), season=2, rarest=None)
-    for name, careers, own in product(NAMES, (new, long, [(game, veteran) for game in KINDS]), (True, False)):
+    for name, careers, own in product(NAMES, (new, long, [(kind, veteran) for kind in KINDS]), (True, False)):
         check(stats(name, careers, own=own, asker=name))
 
 
@@ -92,5 +93,5 @@ def test_the_history(game, language):
 
 
 def test_the_odds(language):
-    check(odds([(game, {}) for game in GAMES.values()]))
-    check(odds([(game, summary_of(game).throws) for game in GAMES.values()]))
+    check(odds([(game, {}) for game in GAMES.values()], LONGEST_ID))
+    check(odds([(game, summary_of(game).throws) for game in GAMES.values()], LONGEST_ID))

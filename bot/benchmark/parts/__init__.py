@@ -1,1 +1,1 @@
-"""One module per part of the benchmark, each with `measure(plan, progress)`."""
+"""Holds one module for each part of the benchmark, each with `measure(plan, progress)`."""

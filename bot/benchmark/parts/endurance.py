@@ -1,4 +1,4 @@
-"""Whether memory stays flat while game after game is opened, played, finished and reviewed."""
+"""Measures whether memory stays flat while game after game is opened, played, finished and reviewed."""
 
 import asyncio
 import gc
@@ -18,8 +18,8 @@ from bot.runtime.workers import Progress
 
 GAMES, CHECKPOINTS = 10_000, 5
 AT_ONCE = 20  # tables
-GAMES_PER_ROUND = 200  # after which the reviews catch up
-WITH_A_COMPUTER = 3  # one game in so many
+GAMES_PER_ROUND = 200  # games between waits for the reviews to catch up
+WITH_A_COMPUTER = 3  # every third game has a computer player
 
 Row = tuple[int, str, int, int, int]
 
@@ -55,7 +55,7 @@ async def _play_games(url: str, cache_folder: Path, stretch: int, progress: Prog
 
 
 async def _keep_playing(bench: Bench, numbers: Iterator[int]) -> None:
-    """Each game has a new server, channel and people, so anything kept for any of them would add up."""
+    """Play a game for each number, with a new server, channel and people, so that any leak adds up."""
     kinds = list(catalog.RULES.values())
     for number in numbers:
         rules = kinds[number % len(kinds)]

@@ -1,4 +1,4 @@
-"""One server with a year of games behind it: its standings, the moves beside them, and its size on disk."""
+"""Measures a server with a year of games: its standings commands, moves made beside them, and its size on disk."""
 
 import asyncio
 import itertools
@@ -26,8 +26,8 @@ from bot.ui.features.standings.leaderboard import PERIODS
 from bot.ui.kit.reply import Reply
 
 GAMES, MEMBERS = 100_000, 5_000
-LOGGED = 0.2  # the share of games, the latest, whose logs are stored too: standings never read a log
-REPEATS = 20  # of each command; a leaderboard's are shared among its sorts
+LOGGED = 0.2  # only this share of games, the latest, get their logs stored: standings never read one
+REPEATS = 20  # runs of each command; a leaderboard's cycle through its sorts
 TABLES, MOVES, PACED_MOVES = 100, 3_000, 600
 BROWSERS = 4  # people who ask for standings without a pause
 GUILD_ID = FIRST_ID
@@ -108,7 +108,7 @@ async def _store_a_year(bench: Bench, games: int, members: Sequence[Person], pro
 
 
 async def _commands(bench: Bench, games: int, members: Sequence[Person]) -> dict[str, list[Handler]]:
-    """The forms of each command, as the keenest player asks it."""
+    """Return the forms of each command to time, as the most active player would ask it."""
     services, asker = bench.services, members[0].user_id
     read = services.store.standings
 
@@ -141,7 +141,7 @@ async def _commands(bench: Bench, games: int, members: Sequence[Person]) -> dict
 
 
 async def _last_page(bench: Bench, games: int, user_id: int | None = None) -> tuple[int, Direction, int]:
-    """What the Older button carries on the page before it."""
+    """Return the arguments of the Older button that leads to the last page of history."""
     oldest_first = game_ids(GUILD_ID, Bookmark(Direction.NEWER, 0), None, user_id)
     async with bench.services.store.database.read() as connection:
         beyond = await connection.scalar(oldest_first.offset(HISTORY_PAGE).limit(1))
@@ -166,7 +166,7 @@ async def _moves_alone(plan: Plan, traffic: Traffic) -> Row:
 
 
 async def _moves_beside(plan: Plan, traffic: Traffic, questions: Sequence[Callable[[], Awaitable[float]]]) -> Row:
-    """The CPU is shared with the standings, so there is no figure for a move's."""
+    """Measure moves while people browse the standings. The two share the CPU, so no CPU figure is given."""
     moving = asyncio.create_task(traffic.run(plan.scaled(PACED_MOVES), PACE))
     unasked, answered = itertools.cycle(questions), []
 

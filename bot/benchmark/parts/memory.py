@@ -1,4 +1,4 @@
-"""The whole bot's memory as solved tables are loaded, and what each live table and each server adds."""
+"""Measures the bot's memory as solutions are loaded, and what each live table and each server adds."""
 
 from functools import partial
 from itertools import product
@@ -68,7 +68,7 @@ async def _costs(
     async with open_bench(url, cache_folder) as bench:
         bench.load_solved_tables()
         for kind in catalog.RULES:
-            await _fill_tables(bench, kind, 1 + tables // 10)  # what is only paid once is paid here
+            await _fill_tables(bench, kind, 1 + tables // 10)  # a warm-up, to leave one-off allocations out
             before = resident().private
             await _fill_tables(bench, kind, tables)
             costs.append((f"Live table of {kind.title()}", tables, resident().private - before))
@@ -81,7 +81,7 @@ async def _costs(
 
 
 def _page_in(strategy: Strategy[Any], target: int, house: frozenset[str]) -> None:
-    """Read every entry, as months of play would."""
+    """Read every entry of a solution into memory, as months of play would."""
     wait_until_ready(strategy, target, house)
     solution = strategy.fetch(target, house).solution
     assert solution is not None

@@ -1,4 +1,4 @@
-"""Moves a second, CPU per move and latency, as the number of live tables grows."""
+"""Measures moves a second, CPU per move and latency, as the number of live tables grows."""
 
 from itertools import product
 

@@ -1,4 +1,4 @@
-"""Crowds that all press Stay within a second."""
+"""Measures parties in which everyone presses Stay within a second."""
 
 import asyncio
 import time
@@ -37,7 +37,7 @@ async def measure(plan: Plan, progress: Progress) -> list[Report]:
                 for burst in await asyncio.gather(*(_round(bench, crowd, plan.scale) for crowd in crowds)):
                     waits += burst
             cpu = (time.process_time() - cpu_before) / len(waits)
-            bench.discord.refusals -= parties * size  # each person's one private score
+            bench.discord.refusals -= parties * size  # each guest's private score message is no refusal
             bench.require_no_refusals()
         slowest = milliseconds(max(waits))
         rows.append([engine, parties, size, len(waits), milliseconds(cpu), *median_and_p99(waits), slowest])
@@ -47,7 +47,7 @@ async def measure(plan: Plan, progress: Progress) -> list[Report]:
 
 
 async def _begin(bench: Bench, size: int) -> Crowd:
-    """With the slowest pace and the highest target, so that only the benchmark throws, and nobody wins."""
+    """Start a party at the slowest pace and highest target, so that the clock never throws and nobody wins."""
     rules, guests = bench.services.games[PARTY].rules, people(*(bench.discord.new_id() for _ in range(size)))
     options = Options(max(rules.targets), frozenset(), PACES[-1])
     setup = await bench.open_lobby(rules, options, bench.discord.new_id(), guests[0])
@@ -58,7 +58,7 @@ async def _begin(bench: Bench, size: int) -> Crowd:
 
 
 async def _round(bench: Bench, crowd: Crowd, scale: float) -> list[float]:
-    """The seconds from when each Stay was due until it was stored, shown and confirmed."""
+    """Have everyone Stay, and return the seconds from when each was due until it was stored, shown and confirmed."""
     setup, guests = crowd
     table = await bench.table(setup.id)
     while not table.current.total:

@@ -1,4 +1,4 @@
-"""Starting a new process on a database full of live games."""
+"""Measures how a new process starts on a database full of live games."""
 
 import asyncio
 import random
@@ -84,7 +84,7 @@ async def _restart(url: str, cache_folder: Path, game_ids: Sequence[int], clicks
 
 
 async def _cold_click(bench: Bench, game_id: int) -> float:
-    """Seconds to load a game, make its next move and answer."""
+    """Return the seconds taken to load a game, make its next move and answer."""
     began = time.perf_counter()
     return await bench.move(await bench.table(game_id)) - began
 

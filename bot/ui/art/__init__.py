@@ -1,4 +1,4 @@
-"""The bot's pictures. tools/render_art.py renders png/ from the drawings in svg/."""
+"""Loads the bot's pictures. tools/render_art.py renders png/ from the drawings in svg/."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 @cache
 def pictures() -> Mapping[str, bytes]:
-    """Every picture as PNG bytes, by file stem, in alphabetical order."""
+    """Return every picture as PNG bytes, by file stem, in alphabetical order."""
     folder = files(__name__) / "png"
     names = sorted(file.name for file in folder.iterdir() if file.name.endswith(".png"))
     return MappingProxyType({name.removesuffix(".png"): (folder / name).read_bytes() for name in names})

@@ -1,4 +1,4 @@
-"""The Hint button of a coached game."""
+"""Handles the Hint button of a coached game."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -20,23 +20,30 @@ from bot.ui.kit.text import side_by_side
 from bot.ui.presenters.game_kind import STILL_SOLVING, GameKind
 from bot.words import _, percentage
 
-OPTIONS_SHOWN = 3
+MOVES_SHOWN = 3
 
 
 class LastHints:
-    """A private message can be deleted only through the interaction that it answered, and only while that lasts."""
+    """Remembers each person's latest hint in each channel, so that the next hint can delete it.
+
+    It keeps the interaction, since a private message can be deleted only through that, and only until it expires.
+    """
 
     def __init__(self) -> None:
-        self._answered: dict[tuple[discord.Client, int | None, int], discord.Interaction] = {}  # the oldest first
+        # By client, channel and user, the oldest first.
+        self._answered: dict[tuple[discord.Client, int | None, int], discord.Interaction] = {}
 
     async def replace_with(self, interaction: discord.Interaction) -> None:
-        """Deleting beats editing, which would show nothing to someone who has dismissed the old hint."""
-        reader = interaction.client, interaction.channel_id, interaction.user.id
+        """Remember the hint that this interaction has just shown, and delete the person's previous one.
+
+        Editing the old hint instead would show nothing to someone who has dismissed it.
+        """
+        key = interaction.client, interaction.channel_id, interaction.user.id
         self._drop_expired()
-        last = self._answered.pop(reader, None)
-        # The "original response" of a click that was deferred is the scorepad itself.
+        last = self._answered.pop(key, None)
+        # Skip a deferred click: its original response is the scorepad, which must not be deleted.
         if interaction.response.type is discord.InteractionResponseType.channel_message:
-            self._answered[reader] = interaction
+            self._answered[key] = interaction
         if last and not last.is_expired():
             with suppress(*discord_errors.FAILURES):
                 await last.delete_original_response()
@@ -50,6 +57,7 @@ _last_hints = LastHints()
 
 
 async def hint(services: Services, reply: Reply, game_id: int, version: int) -> None:
+    """Privately show the player whose turn it is their best moves."""
     table = (await services.sessions.look(game_id, reply.channel_id)).table
     if not table.options.coach:
         raise Refusal(_("This game has no coach."))
@@ -63,10 +71,11 @@ async def hint(services: Services, reply: Reply, game_id: int, version: int) -> 
 
 
 def hint_screen(table: Table, game: GameKind, values: Mapping[Action, float], *, exact: bool) -> Screen:
-    best = sorted(values, key=values.__getitem__, reverse=True)[:OPTIONS_SHOWN]
+    """List the best moves with their win chances. `exact` says whether those are solved or estimated."""
+    best = sorted(values, key=values.__getitem__, reverse=True)[:MOVES_SHOWN]
     lines = [f"`{percentage(values[action], 1):>6}` {game.presenter.choice(table.state, action)}" for action in best]
     lines[0] = f"{lines[0]} ⭐"
-    embed = discord.Embed(title=_occasion(table, game), description="\n".join(lines), colour=game.presenter.colour)
+    embed = discord.Embed(title=_title(table, game), description="\n".join(lines), colour=game.presenter.colour)
     if exact:
         embed.set_footer(text=_("Your exact chance to win, if everyone plays their best from here."))
     else:
@@ -74,8 +83,8 @@ def hint_screen(table: Table, game: GameKind, values: Mapping[Action, float], *,
     return Screen(embeds=[embed])
 
 
-def _occasion(table: Table, game: GameKind) -> str:
-    """Tells a hint from one for another decision."""
+def _title(table: Table, game: GameKind) -> str:
+    """Name the throw and the turn total that a hint is for, so that it is not mistaken for an earlier hint."""
     state = table.current
     throws = (event for event in table.headline if event.kind is Happened.SCORED and event.seat == state.seat)
     if (throw := next(throws, None)) is None:

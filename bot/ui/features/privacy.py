@@ -1,4 +1,4 @@
-"""`/forget-me`, which erases a person."""
+"""Handles `/forget-me`, which erases a person's name and id."""
 
 import asyncio
 import logging
@@ -17,11 +17,12 @@ from bot.ui.presenters.game_kind import GameKinds
 from bot.words import Message, _
 
 log = logging.getLogger(__name__)
-BEFORE_THE_NAME = " · "
-PAUSE_SECONDS = 0.2  # games have first call on the bot's requests
+TITLE_SEPARATOR = " · "  # a thread's title has the game before this, and a person's name after it
+PAUSE_SECONDS = 0.2  # between threads, to leave Discord's rate limit to live games
 
 
 async def forget_me(services: Services, reply: Reply) -> None:
+    """Ask the person to confirm that they want to be erased."""
     question = _(
         "Erase your name, id, ratings, streaks and statistics, in every server? This cannot be undone.\n"
         "You leave any game you are in, and past games show you as a former player. "
@@ -31,6 +32,7 @@ async def forget_me(services: Services, reply: Reply) -> None:
 
 
 async def confirm_forget(services: Services, reply: Reply, user_id: int) -> None:
+    """Erase the person, then take their name out of the titles of game threads."""
     if user_id != reply.user_id:
         raise Refusal(_("That button is not yours. Use `/forget-me`."))
     threads = await services.store.directory.threads_named_after(user_id)
@@ -38,19 +40,23 @@ async def confirm_forget(services: Services, reply: Reply, user_id: int) -> None
     await reply.edit(
         Screen(_("Done: I have erased your name and id. Play again whenever you like, with a clean slate."))
     )
-    await remove_names(reply.interaction.client, threads)
+    await _remove_names_from_titles(reply.interaction.client, threads)
 
 
-async def remove_names(client: discord.Client, thread_ids: Iterable[int]) -> None:
+async def _remove_names_from_titles(client: discord.Client, thread_ids: Iterable[int]) -> None:
+    """Shorten each thread's title to the game's name. Log and skip a thread that cannot be renamed."""
     for thread_id in thread_ids:
         try:
             thread = await client.fetch_channel(thread_id)
-            ours = isinstance(thread, discord.Thread) and client.user and thread.owner_id == client.user.id
-            if isinstance(thread, discord.Thread) and ours and BEFORE_THE_NAME in thread.name:
-                await thread.edit(name=thread.name.partition(BEFORE_THE_NAME)[0], archived=False)
+            if isinstance(thread, discord.Thread) and _opened_by(client, thread) and TITLE_SEPARATOR in thread.name:
+                await thread.edit(name=thread.name.partition(TITLE_SEPARATOR)[0], archived=False)
         except discord_errors.FAILURES as error:
             log.info("Thread %d keeps its title: %s", thread_id, discord_errors.describe(error))
         await asyncio.sleep(PAUSE_SECONDS)
+
+
+def _opened_by(client: discord.Client, thread: discord.Thread) -> bool:
+    return client.user is not None and thread.owner_id == client.user.id
 
 
 def commands(games: GameKinds) -> Iterator[Command]:

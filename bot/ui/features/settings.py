@@ -1,4 +1,4 @@
-"""`/settings`, which shows and changes a server's defaults."""
+"""Handles `/settings`, which shows and changes a server's defaults."""
 
 from collections.abc import Iterator, Mapping
 
@@ -20,7 +20,8 @@ from bot.words import Message, _, languages, native_name
 WHOEVER_ASKS = Message("That of whoever opens the table")
 
 
-async def settings(services: Services, reply: Reply, values: Mapping[str, int | str]) -> None:
+async def settings(services: Services, reply: Reply, **values: int | str) -> None:
+    """Store any settings that were given, then show them all."""
     if not reply.may("manage_guild"):
         raise Refusal(_("Settings are for people with Manage Server."))
     if values:
@@ -30,8 +31,9 @@ async def settings(services: Services, reply: Reply, values: Mapping[str, int | 
 
 
 async def game_settings(services: Services, reply: Reply, game: GameKind, chosen: Mapping[str, int]) -> None:
-    checked_options(Preferences({}), game, chosen)
-    await settings(services, reply, {setting_name(game.rules, option): value for option, value in chosen.items()})
+    """Store one game's default options, then show all the settings."""
+    checked_options(Preferences({}), game, chosen)  # refuses a value that the game does not allow
+    await settings(services, reply, **{setting_name(game.rules, option): value for option, value in chosen.items()})
 
 
 def settings_screen(games: GameKinds, preferences: Preferences, *, changed: bool) -> Screen:
@@ -56,7 +58,7 @@ def settings_screen(games: GameKinds, preferences: Preferences, *, changed: bool
 
 def commands(games: GameKinds) -> Iterator[Command]:
     group = Group("settings", Message("How this server plays"), discord.Permissions(manage_guild=True))
-    switches = {
+    server_options = {
         PINGS: Option(bool, Message("Ping a player who is slow to take their turn")),
         THREADS: Option(bool, Message("Open a thread for each game, so that one channel can have several")),
         LANGUAGE: Option(
@@ -65,16 +67,12 @@ def commands(games: GameKinds) -> Iterator[Command]:
             {"auto": WHOEVER_ASKS} | {language: native_name(language) for language in languages()},
         ),
     }
-    yield Command("show", Message("Show this server's settings"), _server, group=group)
-    yield Command("server", Message("Set turn pings, threads and the language"), _server, switches, group)
+    yield Command("show", Message("Show this server's settings"), settings, group=group)
+    yield Command("server", Message("Set turn pings, threads and the language"), settings, server_options, group)
     for game in games.values():
         handler = for_game(game, game_settings, takes_options=True)
         description = Message("Set the defaults for {game}", game=game.presenter.title)
         yield Command(game.key, description, handler, command_options(game), group)
-
-
-async def _server(services: Services, reply: Reply, **chosen: int | str) -> None:
-    await settings(services, reply, chosen)
 
 
 FEATURE = Feature(commands)

@@ -1,4 +1,4 @@
-"""Pig party in words. Its throws are those of Pass the Pigs."""
+"""Supplies the words of Pig party, whose throws are those of Pass the Pigs."""
 
 from collections.abc import Sequence
 

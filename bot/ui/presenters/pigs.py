@@ -1,4 +1,4 @@
-"""Pass the Pigs in words and pictures."""
+"""Supplies the words and pictures of Pass the Pigs."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -23,7 +23,7 @@ from bot.words import Message, _
 
 class _Pose(NamedTuple):
     name: str
-    short_name: str  # beside another, where two long names would wrap
+    short_name: str  # used in a pair, where two long names would wrap
     double: str
     meaning: str
 

@@ -1,4 +1,4 @@
-"""What the screens need to be told about a game."""
+"""Defines the words and pictures that each game supplies to the screens."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar
@@ -6,16 +6,16 @@ from typing import NamedTuple, Protocol, TypeVar
 from bot.games.rules import Action, Event, State
 
 S_contra = TypeVar("S_contra", bound=State, contravariant=True)
-Emojis = Mapping[str, str]  # markup by picture name; any of them may be missing
+Emojis = Mapping[str, str]  # emoji markup by picture name; any may be missing
 
 
 class ShownThrow(NamedTuple):
     heading: str
-    picture: str | None  # for the corner of the scorepad
+    picture: str | None  # the name of the scorepad's thumbnail
 
 
 class SmallerKeep(NamedTuple):
-    keep: str  # empty if there is none
+    keep: str  # the dice to keep; empty if there is no smaller keep
     label: str  # for its button
 
 
@@ -25,9 +25,10 @@ class Section(NamedTuple):
 
 
 class Presenter(Protocol[S_contra]):
-    """Its attributes are Messages, and its methods give whole texts in the current language.
+    """Describes one game to its players.
 
-    `who` is a player's name, ready to show.
+    Its texts are translatable Messages, and its methods return text in the current language. `who` is a player's name,
+    already escaped. `keep` is the dice that the player is about to keep, or empty in a game without that choice.
     """
 
     title: str
@@ -35,45 +36,48 @@ class Presenter(Protocol[S_contra]):
     pitch: str  # the game in a sentence
     colour: int
     mascot: str  # a picture's name
-    corner_picture: bool  # whether the scorepad has room for one
+    corner_picture: bool  # whether the scorepad has a thumbnail
     keeps_dice: bool
     kinds: Mapping[str, str]  # the name of each kind of throw
     odds_note: str
 
     def show_throw(self, event: Event, keep: str, emojis: Emojis) -> ShownThrow:
-        """`keep` is what the player is about to keep from it, if they have the choice."""
+        """Return the heading and the picture that show a throw on the scorepad."""
 
     def name_throw(self, outcome: str) -> str:
-        """Without pictures: "Snouter + Trotter"."""
+        """Name a throw without pictures, as in "Snouter + Trotter"."""
 
     def worth(self, event: Event, keep: str) -> int:
-        """What a throw that scored adds to the turn total."""
+        """Return the points that a scoring throw adds to the turn total."""
 
     def tell_score(self, event: Event, keep: str, who: str) -> str:
-        """How a throw scored, in words alone: "Ann scored +5 for one pig"."""
+        """Describe how a throw scored, as in "Ann scored +5 for one pig"."""
 
     def tell_bust(self, event: Event, who: str) -> str:
-        """What a bust did to its player: "Ann pigged out and lost 12"."""
+        """Describe what a bust cost, as in "Ann pigged out and lost 12"."""
 
     def rare_throw(self, outcome: str, odds: str) -> str:
-        """A throw with its rarity, and what that is the rarity of."""
+        """Describe a rare throw with its `odds`, which are such as "1 in 500"."""
 
     def total(self, state: S_contra, keep: str) -> int:
-        """What staying now would bank."""
+        """Return the points that staying now would bank."""
 
     def label(self, state: S_contra, action: Action) -> str:
-        """For a button. It begins with the action's verb, and Roll's keeps its width. The action may be illegal."""
+        """Return the label of an action's button, even if the action is illegal now.
+
+        It begins with the action's verb. Roll's label keeps one width, so that the buttons do not shift.
+        """
 
     def keep_label(self, state: S_contra, keep: str) -> str: ...
 
     def smaller_keep(self, state: S_contra) -> SmallerKeep:
-        """Fewer dice than usual to keep and roll on from. Asked only of a game that keeps dice."""
+        """Return the Keep button's offer: fewer dice to keep before rolling. Called only if `keeps_dice`."""
 
     def choice(self, state: S_contra, action: Action) -> str:
-        """An action in a list of those to choose from: "Rolling"."""
+        """Name an action in a hint or a review, as in "Rolling"."""
 
     def tell_played(self, state: S_contra, action: Action, scores: str) -> str:
-        """A decision that was made: "Stayed on 12 at 40–55"."""
+        """Describe a move that was made, as in "Stayed on 12 at 40–55"."""
 
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:
-        """The rules, with scores and odds."""
+        """Return the sections of the rules screen, with scores and odds under these house rules."""

@@ -1,1 +1,1 @@
-"""The daily puzzle, more puzzles for practice, and retrying the mistakes of a game."""
+"""Shows puzzles: the daily five, more for practice, and a game's mistakes to retry."""

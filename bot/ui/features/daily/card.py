@@ -1,4 +1,4 @@
-"""A puzzle drawn like a scorepad, before its answer and after."""
+"""Draws a puzzle in the style of a scorepad, before and after it is answered."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,37 +21,43 @@ GREEN = 0x3BA55D
 OUT_OF_DATE = Message("That puzzle is out of date. `/puzzle` has a new one.")
 
 _BUTTONS_IN_A_ROW = 5
-_ONWARD_ROW = 2  # below the options, so that a double tap on one cannot skip its answer
+_NEXT_ROW = 2  # below the options, so that a double tap on one cannot skip its answer
 
 
 def option_at(puzzle: Puzzle, index: int) -> Option:
+    """Return the move that an answer button stands for. Raise Refusal if the puzzle has no such move."""
     if index >= len(puzzle.options):
         raise Refusal(OUT_OF_DATE)
     return puzzle.options[index]
 
 
-def onward(label: str, control: str, *arguments: object) -> Item:
-    return button(label, control, *arguments, style=discord.ButtonStyle.primary, row=_ONWARD_ROW)
+def next_button(label: str, control: str, *arguments: object) -> Item:
+    """Build the button that moves on from an answered puzzle."""
+    return button(label, control, *arguments, style=discord.ButtonStyle.primary, row=_NEXT_ROW)
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
+    """Draws one puzzle, as a question or with its answer."""
+
     games: GameKinds
     gallery: Gallery
     puzzle: Puzzle
-    control: str  # of the options' buttons
-    arguments: Sequence[object]  # of those, before the option's index
-    names: Sequence[str] = ()  # ready to show, by seat; without them, the player and a rival
+    control: str  # the control that the answer buttons carry
+    arguments: Sequence[object]  # its arguments, to which each button adds its own index
+    names: Sequence[str] = ()  # escaped, by seat; if empty, every opponent is "Rival"
 
     def question(self, heading: str) -> Screen:
-        text = stacked(*(self._weighed(option) for option in self.puzzle.options))
+        """Build the screen that asks for the best move."""
+        text = stacked(*(self._stakes(option) for option in self.puzzle.options))
         asked = discord.Embed(title=_("What is your best move?"), description=text, colour=GREY)
         return Screen(heading, [self._position(), asked], self._buttons(None))
 
     def verdict(self, heading: str, chosen: Option, next_step: Item) -> Screen:
+        """Build the screen that marks the chosen move, gives each move's win chance, and says why."""
         puzzle, right = self.puzzle, self.puzzle.is_right(chosen)
         note = _("Exact chances to win, with best play") if puzzle.exact else _("Estimated chances to win")
-        values = (self._valued(option, chosen) for option in puzzle.options)
+        values = (self._win_chance(option, chosen) for option in puzzle.options)
         told = discord.Embed(
             title=_("That's the best move!") if right else _("There was a better move"),
             description=stacked(*values, f"💡 {why(puzzle, chosen)}"),
@@ -76,7 +82,7 @@ class Card:
         return embed
 
     def _situation(self) -> str:
-        """What has just happened, then the scores, with the player's own on top."""
+        """Describe the last throw or the points on offer, then the scores, with the player's own first."""
         puzzle, state = self.puzzle, self.puzzle.state
         if puzzle.throw:
             news = throw_heading(self._game, puzzle.throw, "", self.gallery)
@@ -94,7 +100,7 @@ class Card:
         return stacked(f"### {news}", *lines[state.seat :], *lines[: state.seat])
 
     def _label(self, option: Option) -> str:
-        """Names the dice kept only where that is part of the choice."""
+        """Return a move's label, which names the dice kept only if that tells it from another move."""
         presenter, action = self._game.presenter, option.action
         label = presenter.label(self.puzzle.state, action)
         if sum(other.action.verb is action.verb for other in self.puzzle.options) == 1:
@@ -102,7 +108,8 @@ class Card:
         # Translators: on a button, before "Roll 4" or "Stay +350". {faces} is a row of digits.
         return side_by_side(_("Keep {faces}", faces=presenter.name_throw(action.keep)), label)
 
-    def _weighed(self, option: Option) -> str:
+    def _stakes(self, option: Option) -> str:
+        """Describe what a move banks or risks, without giving away its win chance."""
         if not option.action.throws:
             score = self.puzzle.state.scores[self.puzzle.state.seat] + option.stake
             # Translators: under a move that ends the turn, with the player's score after it.
@@ -114,7 +121,8 @@ class Card:
             detail = _("A fresh start · {chance} to bust", chance=percent(option.risk))
         return stacked(f"**{self._label(option)}**", detail)
 
-    def _valued(self, option: Option, chosen: Option) -> str:
+    def _win_chance(self, option: Option, chosen: Option) -> str:
+        """Format a move's win chance, marked if the move is right or was wrongly chosen."""
         puzzle = self.puzzle
         mark = "✅" if puzzle.is_right(option) else "❌" if option == chosen else "▫️"
         too_close = any(0 < puzzle.cost(other) < 0.001 for other in puzzle.options)

@@ -1,4 +1,4 @@
-"""The commands and buttons of this feature."""
+"""Declares `/daily` and `/puzzle`, and routes the buttons of puzzles and of Retry my mistakes."""
 
 from collections.abc import Callable, Iterator
 

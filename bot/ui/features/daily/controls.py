@@ -1,4 +1,7 @@
-"""The buttons of this feature. Old messages carry them for ever, so a published form never changes."""
+"""Names the puzzles' buttons.
+
+Each comment lists the arguments in the custom id. Old messages keep their ids, so a released form must never change.
+"""
 
 from enum import StrEnum
 

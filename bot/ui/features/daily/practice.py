@@ -1,9 +1,12 @@
-"""Puzzles without limit. Nothing is stored: a button names the simulated game that its puzzle came from."""
+"""Handles `/puzzle`, which deals practice puzzles without limit.
+
+Nothing is stored: each button carries the seed of the simulated game that its puzzle came from.
+"""
 
 from bot.strategy.puzzles.finding import Spot
 from bot.strategy.puzzles.puzzle import Puzzle
 from bot.tables.refusals import Refusal
-from bot.ui.features.daily.card import OUT_OF_DATE, Card, onward, option_at
+from bot.ui.features.daily.card import OUT_OF_DATE, Card, next_button, option_at
 from bot.ui.features.daily.controls import PuzzleControl
 from bot.ui.handling.services import Services
 from bot.ui.kit.reply import Reply
@@ -14,16 +17,18 @@ from bot.words import _, ngettext
 
 
 async def begin(services: Services, reply: Reply) -> None:
-    await reply.tell(await _question(services, run=0))
+    await reply.tell(await _question(services, streak=0))
 
 
-async def go_on(services: Services, reply: Reply, run: int) -> None:
-    await reply.edit(await _question(services, run))
+async def go_on(services: Services, reply: Reply, streak: int) -> None:
+    """Replace an answered puzzle with a new one. `streak` counts right answers in a row."""
+    await reply.edit(await _question(services, streak))
 
 
 async def answer(
-    services: Services, reply: Reply, kind: str, seed: int, step: int, checksum: int, run: int, option: int
+    services: Services, reply: Reply, kind: str, seed: int, step: int, checksum: int, streak: int, option: int
 ) -> None:
+    """Rebuild the puzzle from its seed, and mark the answer."""
     spot = Spot(kind, seed, step)
     if services.puzzles.is_solving(kind):
         raise Refusal(STILL_SOLVING)
@@ -31,24 +36,26 @@ async def answer(
     if puzzle is None or puzzle.checksum != checksum:
         raise Refusal(OUT_OF_DATE)
     chosen = option_at(puzzle, option)
-    run = run + 1 if puzzle.is_right(chosen) else 0
-    next_one = onward(_("Next"), PuzzleControl.PRACTICE_NEXT, run)
-    await reply.edit(_card(services, spot, puzzle, run).verdict(_heading(run), chosen, next_one))
+    streak = streak + 1 if puzzle.is_right(chosen) else 0
+    next_one = next_button(_("Next"), PuzzleControl.PRACTICE_NEXT, streak)
+    await reply.edit(_card(services, spot, puzzle, streak).verdict(_heading(streak), chosen, next_one))
 
 
-async def _question(services: Services, run: int) -> Screen:
+async def _question(services: Services, streak: int) -> Screen:
     if (found := await services.puzzles.for_practice()) is None:
         raise Refusal(STILL_SOLVING)
     spot, puzzle = found
-    return _card(services, spot, puzzle, run).question(_heading(run))
+    return _card(services, spot, puzzle, streak).question(_heading(streak))
 
 
-def _card(services: Services, spot: Spot, puzzle: Puzzle, run: int) -> Card:
-    return Card(services.games, services.gallery, puzzle, PuzzleControl.PRACTICE_ANSWER, (*spot, puzzle.checksum, run))
+def _card(services: Services, spot: Spot, puzzle: Puzzle, streak: int) -> Card:
+    return Card(
+        services.games, services.gallery, puzzle, PuzzleControl.PRACTICE_ANSWER, (*spot, puzzle.checksum, streak)
+    )
 
 
-def _heading(run: int) -> str:
+def _heading(streak: int) -> str:
     # Translators: how many puzzles have been answered correctly, one after another.
-    in_a_row = ngettext("{count} right in a row", "{count} right in a row", run) if run > 1 else ""
+    in_a_row = ngettext("{count} right in a row", "{count} right in a row", streak) if streak > 1 else ""
     # Translators: the heading of a puzzle that counts for nothing.
     return side_by_side(_("**🧩 Practice**"), in_a_row)

@@ -1,4 +1,4 @@
-"""How a day went: its end, its shared row of squares, and the server's board."""
+"""Draws the results of a daily puzzle: the player's own, the shared row of squares, and the server's board."""
 
 from datetime import UTC, datetime
 
@@ -17,12 +17,12 @@ _PRIMARY = discord.ButtonStyle.primary
 
 
 def progress(attempt: Try, puzzles: int) -> str:
-    """Above each puzzle."""
+    """Return the heading above each puzzle: the date, and a square for each of the day's puzzles."""
     return stacked(f"**{_title(attempt.day)}**", _squares(attempt) + "⬜" * (puzzles - len(attempt.marks)))
 
 
 def ending(attempt: Try, record: Record, board: Board | None, today: int, gallery: Gallery) -> Screen:
-    """`board` is None where there is none."""
+    """Build the screen of a finished day. `board` is None outside a server, and once the day has closed."""
     perfect, due = all(attempt.marks), (attempt.day + 1) * DAY_SECONDS
     # Translators: what all the wrong answers cost together. {chance} is such as "2.3%".
     cost = _("Win chance given away: {chance}", chance=percentage(attempt.cost, 1))
@@ -49,13 +49,13 @@ def ending(attempt: Try, record: Record, board: Board | None, today: int, galler
 
 
 def shared(name: str, attempt: Try, *, with_board: bool) -> Screen:
-    """Tells which answers were right, and nothing of what they were."""
+    """Build the public result, which shows which answers were right but gives none away."""
     result = side_by_side(f"**{escape(name)}**", _score(attempt))
     text = stacked(small(_title(attempt.day)), result, _squares(attempt), _streak(attempt) * (attempt.streak > 1))
     return Screen(text, controls=[_play_button(), *([_board_button(attempt.day)] if with_board else [])])
 
 
-def standings(day: int, board: Board) -> Screen:
+def board_screen(day: int, board: Board) -> Screen:
     names = distinct_names(entrant.person.name for entrant in board.entrants)
     lines = [
         _line(entrant, name, own=entrant == board.own) for entrant, name in zip(board.entrants, names, strict=True)

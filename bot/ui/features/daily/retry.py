@@ -1,9 +1,9 @@
-"""A person's costliest mistakes in a finished game, as puzzles. Nothing is stored."""
+"""Handles Retry my mistakes, which sets a person's costliest mistakes in a game as puzzles. Nothing is stored."""
 
 from typing import NamedTuple
 
 from bot.tables.refusals import Refusal
-from bot.ui.features.daily.card import OUT_OF_DATE, Card, onward, option_at
+from bot.ui.features.daily.card import OUT_OF_DATE, Card, next_button, option_at
 from bot.ui.features.daily.controls import PuzzleControl
 from bot.ui.handling.services import Services
 from bot.ui.kit.reply import Reply
@@ -35,13 +35,14 @@ async def answer(services: Services, reply: Reply, game_id: int, number: int, ch
     if card.puzzle.checksum != checksum:
         raise Refusal(OUT_OF_DATE)
     if last:
-        step = onward(_("More puzzles"), PuzzleControl.PRACTICE_NEXT, 0)
+        step = next_button(_("More puzzles"), PuzzleControl.PRACTICE_NEXT, 0)
     else:
-        step = onward(_("Next"), PuzzleControl.RETRY_NEXT, game_id, number + 1)
+        step = next_button(_("Next"), PuzzleControl.RETRY_NEXT, game_id, number + 1)
     await reply.edit(card.verdict(heading, option_at(card.puzzle, option), step))
 
 
 async def _retry(services: Services, reply: Reply, game_id: int, number: int) -> _Retry:
+    """Build the puzzle for one of the person's mistakes, where `number` 0 is the costliest."""
     listing = await services.reviews.find(game_id, reply.guild_id, reply.channel_id)
     if (studied := await services.reviews.study(listing)) is None:
         raise Refusal(STILL_SOLVING)

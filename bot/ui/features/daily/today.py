@@ -1,4 +1,4 @@
-"""The daily puzzle: one try a day, wherever it is played."""
+"""Handles `/daily`. Each person has one try a day, shared between all servers and DMs."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from bot.strategy.puzzles.puzzle import Puzzle
 from bot.strategy.puzzles.written import UnknownRules
 from bot.tables.refusals import Refusal
 from bot.ui.features.daily import results
-from bot.ui.features.daily.card import Card, onward, option_at
+from bot.ui.features.daily.card import Card, next_button, option_at
 from bot.ui.features.daily.controls import PuzzleControl
 from bot.ui.handling.services import Services
 from bot.ui.kit.reply import Reply
@@ -19,7 +19,10 @@ CLOSED = Message("That day's puzzle has closed. `/daily` has today's.")
 
 
 async def begin(services: Services, reply: Reply) -> None:
-    """Yesterday's comes first if it was left unfinished, so that midnight breaks no streak."""
+    """Show the person's next puzzle, or their result.
+
+    An unfinished try from yesterday comes first, so that midnight breaks no streak.
+    """
     now = services.now()
     attempt = await services.store.daily.latest_try(reply.user_id)
     if attempt is None or attempt.day < (day_of(now) if attempt.finished else oldest_open_day(now)):
@@ -28,11 +31,12 @@ async def begin(services: Services, reply: Reply) -> None:
 
 
 async def go_on(services: Services, reply: Reply, day: int) -> None:
+    """Replace an answered puzzle with the next, or with the day's result."""
     await reply.edit(await _next_screen(services, reply, await services.store.daily.try_on(reply.user_id, day)))
 
 
 async def answer(services: Services, reply: Reply, day: int, number: int, option: int) -> None:
-    """A puzzle that has an answer already shows that one, whichever button was pressed."""
+    """Store and mark an answer. If the puzzle was already answered, show the first answer instead."""
     daily = services.store.daily
     attempt = await daily.try_on(reply.user_id, day)
     puzzles = await _open_puzzles(services, reply, attempt)
@@ -42,13 +46,13 @@ async def answer(services: Services, reply: Reply, day: int, number: int, option
         answered = attempt.answered(option, puzzle.cost(chosen), right=puzzle.is_right(chosen))
         await daily.save_answer(reply.user_id, answered, last=number + 1 == len(puzzles))
         attempt = await daily.try_on(reply.user_id, day)
-    if number >= len(attempt.answers):  # a message from before they asked to be forgotten
+    if number >= len(attempt.answers):  # the button is older than a `/forget-me` that erased the answers
         await reply.edit(await _next_screen(services, reply, attempt))
         return
     if attempt.finished and reply.guild_id:
         await daily.enter(reply.guild_id, day, reply.person)
     # Translators: buttons that go to the next puzzle, and after the last to the day's result.
-    step = onward(_("See my result") if attempt.finished else _("Next"), PuzzleControl.DAILY_NEXT, day)
+    step = next_button(_("See my result") if attempt.finished else _("Next"), PuzzleControl.DAILY_NEXT, day)
     chosen = puzzles[number].options[attempt.answers[number]]
     await reply.edit(
         _card(services, puzzles, day, number).verdict(results.progress(attempt, len(puzzles)), chosen, step)
@@ -56,6 +60,7 @@ async def answer(services: Services, reply: Reply, day: int, number: int, option
 
 
 async def share(services: Services, reply: Reply, day: int) -> None:
+    """Post the person's result in the channel."""
     attempt = await services.store.daily.try_on(reply.user_id, day)
     if not attempt.finished:
         raise Refusal(_("You have no result for that day. `/daily` has today's puzzle."))
@@ -70,10 +75,11 @@ async def share(services: Services, reply: Reply, day: int) -> None:
 
 
 async def board(services: Services, reply: Reply, day: int) -> None:
+    """Privately show the server's board for a day."""
     reply.require_server()
     if (found := await _board(services, reply, day)) is None:
         raise Refusal(CLOSED)
-    await reply.tell(results.standings(day, found))
+    await reply.tell(results.board_screen(day, found))
 
 
 async def _next_screen(services: Services, reply: Reply, attempt: Try) -> Screen:
@@ -85,7 +91,10 @@ async def _next_screen(services: Services, reply: Reply, attempt: Try) -> Screen
 
 
 async def _open_puzzles(services: Services, reply: Reply, attempt: Try) -> Sequence[Puzzle]:
-    """A day closes at the end of the next, or once the person has moved on to a later one."""
+    """Return the puzzles of a try's day, or raise Refusal if they cannot be played.
+
+    A day closes at the end of the next day, or once the person has begun a later one.
+    """
     now, latest = services.now(), await services.store.daily.latest_try(reply.user_id)
     if attempt.day < oldest_open_day(now) or (latest and latest.day > attempt.day):
         raise Refusal(CLOSED)
@@ -100,7 +109,10 @@ async def _open_puzzles(services: Services, reply: Reply, attempt: Try) -> Seque
 
 
 async def _board(services: Services, reply: Reply, day: int) -> Board | None:
-    """With the asker on it, if they have finished. None outside a server, and once the day has closed."""
+    """Add the asker to the day's board if they have finished, and return it.
+
+    Return None outside a server, and once the day has closed.
+    """
     if not reply.guild_id or day < oldest_open_day(services.now()):
         return None
     await services.store.daily.enter(reply.guild_id, day, reply.person)

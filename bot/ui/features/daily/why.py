@@ -1,4 +1,4 @@
-"""One sentence on why the best move beats another."""
+"""Explains in one sentence why a puzzle's best move beats another."""
 
 from collections.abc import Callable, Mapping
 
@@ -56,5 +56,6 @@ _SENTENCES: Mapping[Reason, Callable[[State, Option, Option], str]] = {
 
 
 def why(puzzle: Puzzle, chosen: Option) -> str:
+    """Say why the best move beats the chosen one, or the runner-up if the chosen one was right."""
     other = puzzle.foil(chosen)
     return _SENTENCES[other.reason](puzzle.state, puzzle.best, other)

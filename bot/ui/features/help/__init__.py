@@ -1,1 +1,1 @@
-"""How to play."""
+"""Explains the commands and each game's rules."""

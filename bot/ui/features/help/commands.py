@@ -1,4 +1,4 @@
-"""The commands and buttons of this feature."""
+"""Declares `/help`, each game's `rules` command, and the Rules button."""
 
 from collections.abc import Iterator
 

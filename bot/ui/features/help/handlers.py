@@ -1,4 +1,4 @@
-"""`/help`, each game's `rules`, and a table's Rules button."""
+"""Handles `/help`, each game's `rules` command, and a table's Rules button."""
 
 from bot.games.versions import for_rules
 from bot.tables.table import Table
@@ -17,6 +17,7 @@ async def show_help(services: Services, reply: Reply) -> None:
 
 
 async def rules(services: Services, reply: Reply, game: GameKind) -> None:
+    """Show a game's rules with the options of this channel's table, or else with the server's defaults."""
     update = await live_game(services, reply.channel_id)
     if update and update.table.command == game.key:
         await reply.tell(_card_of(services, update.table))
@@ -26,10 +27,11 @@ async def rules(services: Services, reply: Reply, game: GameKind) -> None:
 
 
 async def table_rules(services: Services, reply: Reply, game_id: int) -> None:
+    """Show the rules of the table whose Rules button was pressed."""
     await reply.tell(_card_of(services, (await services.sessions.look(game_id, reply.channel_id)).table))
 
 
 def _card_of(services: Services, table: Table) -> Screen:
-    timed = table.timed or not (table.direct or table.state)  # whoever joins brings the clock
+    timed = table.timed or not (table.direct or table.state)  # a lobby gets a clock once a second person joins
     card = rules_card(for_rules(services.games, table.rules), table.options, services.gallery, timed=timed)
     return card._replace(controls=[button(_("Fair dice"), Control.DICE, table.id)])

@@ -1,4 +1,4 @@
-"""What the bot can do, on one screen, with a way into each game."""
+"""Draws `/help`: the games, the commands, and buttons that start each game."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,9 +14,9 @@ from bot.words import Message, _
 
 
 class _Entry(NamedTuple):
-    commands: tuple[str, ...]  # {game} is the one that the examples use
+    commands: tuple[str, ...]  # {game} is filled in with the first game's key
     purpose: str = ""
-    anywhere: bool = True
+    anywhere: bool = True  # whether it works in DMs and in servers without the bot
 
 
 _ENTRIES = (
@@ -35,7 +35,7 @@ _ENTRIES = (
 
 
 def help_screen(games: GameKinds, *, direct: bool = False) -> Screen:
-    """In a `direct` place, such as a DM, it lists only what works there."""
+    """Build the help screen. With `direct`, list only what works in DMs and in servers without the bot."""
     embed = discord.Embed(colour=PINK)
     for game in games.values():
         embed.add_field(name=f"{game.heading} · /{game.key}", value=game.presenter.pitch, inline=False)
@@ -43,7 +43,7 @@ def help_screen(games: GameKinds, *, direct: bool = False) -> Screen:
     lines = (_line(entry, example) for entry in _ENTRIES if entry.anywhere or not direct)
     embed.add_field(name=_("Commands"), value=stacked(*lines), inline=False)
     embed.set_footer(text=_("The dice are fair, and anyone can check them."))
-    return Screen(embeds=[embed], controls=list(_ways_in(games)))
+    return Screen(embeds=[embed], controls=list(_start_buttons(games)))
 
 
 def _line(entry: _Entry, game: str) -> str:
@@ -51,7 +51,7 @@ def _line(entry: _Entry, game: str) -> str:
     return f"{commands} {entry.purpose}".rstrip()
 
 
-def _ways_in(games: GameKinds) -> Iterator[Item]:
+def _start_buttons(games: GameKinds) -> Iterator[Item]:
     for row, game in enumerate(games.values()):
         yield button(game.heading, Control.OPEN, game.key, style=discord.ButtonStyle.primary, row=row)
         # Translators: a short button beside a game's name, which starts that game against a computer.

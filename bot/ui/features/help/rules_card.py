@@ -1,4 +1,4 @@
-"""A game's rules, scores and odds."""
+"""Draws a game's rules, scores and odds."""
 
 import discord
 
@@ -13,6 +13,7 @@ from bot.words import _
 
 
 def rules_card(game: GameKind, options: Options, gallery: Gallery, *, timed: bool = True) -> Screen:
+    """Build the screen of a game's rules under these options. Leave out the timer unless `timed`."""
     party = isinstance(game.rules, Party)
     goal = _(
         "Play to **{target}**, with {fewest} to {most} players.",

@@ -1,1 +1,1 @@
-"""Looking back at a game that has ended."""
+"""Shows a finished game's review, its record, and the proof that its dice were fair."""

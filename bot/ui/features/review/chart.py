@@ -1,7 +1,7 @@
-"""The review's chart of each player's win chance through a game.
+"""Draws the review's chart of each player's win chance through a game.
 
-Two players share one line that swings towards whoever is ahead. More players get a small plot each, because
-crossing lines cannot be told apart on a phone. Either way, position and labels say whose chance is whose.
+Two players share one line that swings towards whoever is ahead. More players get a small plot each, because crossing
+lines cannot be told apart on a phone. Either way, position and labels say whose chance is whose.
 """
 
 import math
@@ -28,8 +28,8 @@ _LABEL_HEIGHT = 52
 _HEADER_HEIGHT = 62
 _AXIS_WIDTH = 92
 _LONGEST_NAME = 64  # normalising can make Discord's 32 characters several times as many
-_KEPT_ENDING = 3  # letters of a name that is cut
-_POINT_SPACING = 4  # any closer and the line clots
+_KEPT_ENDING = 3  # letters kept at the end of a shortened name
+_POINT_SPACING = 4  # pixels; closer points blur into a blot
 _OVERSAMPLING = 2  # Pillow does not anti-alias shapes, so they are drawn large and reduced
 
 _Colour = tuple[int, int, int]
@@ -70,9 +70,9 @@ class _Player(NamedTuple):
 
 
 def draw_chart(curve: Sequence[Sequence[float]], names: Sequence[str]) -> bytes:
-    """A PNG of `curve[moment][seat]`, a chance from 0 to 1. A seat that ends on 1 is marked as the winner.
+    """Draw `curve[moment][seat]`, a win chance from 0 to 1, as a PNG.
 
-    Safe to call from several threads at once.
+    A seat that ends on 1 is marked as the winner. It is safe to call from several threads at once.
     """
     if not 2 <= len(names) <= len(_SEAT_COLOURS):
         raise ValueError(f"A chart needs 2 to {len(_SEAT_COLOURS)} players, not {len(names)}")
@@ -84,14 +84,14 @@ def draw_chart(curve: Sequence[Sequence[float]], names: Sequence[str]) -> bytes:
     ]
     canvas = _Canvas()
     if len(players) == 2:
-        _draw_duel(canvas, *players)
+        _draw_two_players(canvas, *players)
     else:
         _draw_small_plots(canvas, players)
     return canvas.png()
 
 
 def legible_name(name: str, seat: int) -> str:
-    """The name as far as the bundled font can spell it, or "Seat N" if it would lose a letter."""
+    """Return a name without the symbols that the chart's font lacks, or "Seat N" if it lacks a letter."""
     font = _font(_NAME_SIZE)
     missing_glyph = _glyph(font, "\uffff")
     kept = []
@@ -108,7 +108,7 @@ def legible_name(name: str, seat: int) -> str:
 
 
 def _font(size: int) -> ImageFont.FreeTypeFont:
-    """The basic layout is the one that every build of Pillow has, so a chart is the same everywhere."""
+    """Load the chart's font with Pillow's basic layout, which every build has, so that charts look alike."""
     return ImageFont.truetype(BytesIO(_font_file()), size, layout_engine=ImageFont.Layout.BASIC)
 
 
@@ -118,13 +118,14 @@ def _font_file() -> bytes:
 
 
 def _glyph(font: ImageFont.FreeTypeFont, character: str) -> bytes:
+    """Render a character to pixels, for comparison with the font's missing-glyph box."""
     image = Image.new("L", (2 * _NAME_SIZE, 2 * _NAME_SIZE))
     ImageDraw.Draw(image).text((0, 0), character, 255, font)
     return image.tobytes()
 
 
 class _Canvas:
-    """Anti-aliased drawing in the finished chart's coordinates. It has its own fonts, so threads share nothing."""
+    """Draws anti-aliased shapes in the finished chart's coordinates. Each has its own fonts, for thread safety."""
 
     def __init__(self) -> None:
         self._image = Image.new("RGB", (WIDTH * _OVERSAMPLING, HEIGHT * _OVERSAMPLING), _PANEL)
@@ -163,7 +164,7 @@ def _enlarged(point: _Point) -> _Point:
     return point[0] * _OVERSAMPLING, point[1] * _OVERSAMPLING
 
 
-def _draw_duel(canvas: _Canvas, upper: _Player, lower: _Player) -> None:
+def _draw_two_players(canvas: _Canvas, upper: _Player, lower: _Player) -> None:
     left, right = _MARGIN + _AXIS_WIDTH, WIDTH - _MARGIN
     plot = _Box(left, _HEADER_HEIGHT + _LABEL_HEIGHT + 16, right, HEIGHT - _LABEL_HEIGHT - _MARGIN)
     _draw_header(canvas, _("Win chance"), _("first roll to last"))
@@ -221,8 +222,8 @@ def _draw_label(canvas: _Canvas, player: _Player, left: float, right: float, y: 
 
 
 def _shortened(canvas: _Canvas, name: str, room: float) -> str:
-    """Cut in the middle, since names that begin alike differ at their ends."""
-    whole = name.removesuffix("...")  # an ellipsis, once normalised: it has been cut already
+    """Shorten a name to fit `room` pixels. Cut the middle, since names that begin alike differ at the end."""
+    whole = name.removesuffix("...")  # a name that was already shortened: NFKC turns "…" into "..."
     shown, start, end = name, whole[:-_KEPT_ENDING], whole[-_KEPT_ENDING:] if whole == name else ""
     while start and canvas.text_width(shown, _NAME_SIZE) > room:
         start = start[:-1].rstrip(" .")
@@ -237,12 +238,13 @@ def _draw_halfway(canvas: _Canvas, plot: _Box) -> None:
 
 
 def _shade(colour: _Colour, strength: float) -> _Colour:
+    """Blend a colour into the plot's background. A `strength` of 1 gives the colour itself."""
     red, green, blue = (round(back + (front - back) * strength) for front, back in zip(colour, _PLOT, strict=True))
     return red, green, blue
 
 
 def _trace(chances: Sequence[float], plot: _Box) -> list[_Point]:
-    """The line's points. A long game keeps the high and the low of each stretch, so that no swing is lost."""
+    """Return the line's points. A long game is thinned to each stretch's high and low, so that no swing is lost."""
     last, width = len(chances) - 1, plot.right - plot.left
     stride = math.ceil(len(chances) * 2 * _POINT_SPACING / width)
     moments = {0, last}
@@ -253,7 +255,7 @@ def _trace(chances: Sequence[float], plot: _Box) -> list[_Point]:
 
 
 def _with_crossings(points: Sequence[_Point], level: float) -> list[_Point]:
-    """The same line with a point wherever it crosses `level`, so that each side can be filled separately."""
+    """Add a point wherever the line crosses `level`, so that each side can be filled separately."""
     split = [points[0]]
     for (x0, y0), (x1, y1) in pairwise(points):
         if (y0 - level) * (y1 - level) < 0:

@@ -1,4 +1,4 @@
-"""The commands and buttons of this feature."""
+"""Declares `/review`, and routes the Review, Record and Fair dice buttons and the review's player menu."""
 
 from collections.abc import Iterator
 

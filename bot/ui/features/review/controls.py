@@ -1,3 +1,3 @@
-"""The controls that only this feature draws."""
+"""Names the review's player menu."""
 
 PLAYER_MENU = "review-player"  # game; selects a seat

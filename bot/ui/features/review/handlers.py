@@ -1,4 +1,4 @@
-"""Looking into a game: its review, its record and its dice."""
+"""Handles `/review`, and the Review, Record and Fair dice buttons."""
 
 from bot.games.versions import for_rules
 from bot.services.reviews import Studied
@@ -17,6 +17,7 @@ from bot.words import Message, _, speaking
 
 
 async def review_last(services: Services, reply: Reply) -> None:
+    """Post the review of the channel's last finished game."""
     game_id = await services.store.directory.last_finished(reply.channel_id)
     if game_id is None and reply.guild_id:
         raise Refusal(_("No game has been finished in this channel. `/history` has the whole server's."))
@@ -28,11 +29,15 @@ async def review_last(services: Services, reply: Reply) -> None:
 
 
 async def review(services: Services, reply: Reply, game_id: int) -> None:
+    """Privately show a game's review."""
     await reply.tell(await _review(services, reply, game_id))
 
 
 async def show_player(services: Services, reply: Reply, game_id: int, seat: int) -> None:
-    """A public review stays as it is, so that nobody can put another's marks up for all to see."""
+    """Privately show the review of the player who was chosen from the menu.
+
+    A public review is left as it is, so that nobody can show another player's mistakes to the channel.
+    """
     if (message := reply.interaction.message) and message.flags.ephemeral:
         await reply.edit(await _review(services, reply, game_id, seat, with_chart=False))
     else:
@@ -57,7 +62,7 @@ async def _review(
     public: bool = False,
     with_chart: bool = True,
 ) -> Screen:
-    """About `seat`, or else about whoever asked."""
+    """Build the review of `seat`, or else of the asker. A game without reviews gets its finishing places."""
     listing = await _find(services, reply, game_id)
     if not services.reviews.covers(listing):
         party = await services.reviews.finished(listing)
@@ -77,6 +82,6 @@ async def _find(services: Services, reply: Reply, game_id: int) -> Listing:
 
 
 async def _chart(services: Services, listing: Listing, studied: Studied) -> bytes:
-    """Never kept, since it has names in it."""
+    """Draw the chart in the review queue. It is never cached, since it has names in it."""
     names = [plain_name(player) for player in distinct_players(studied.table.seated)]
     return await services.reviews.run_queued(listing, lambda: draw_chart(studied.review.curve, names))

@@ -1,4 +1,4 @@
-"""What lets a player check the dice: the fingerprint, the secret and the record."""
+"""Shows what a player needs to check the dice: the secret's fingerprint, the secret and the record."""
 
 from bot.games.dice import fingerprint
 from bot.storage.listings import Listing
@@ -26,6 +26,7 @@ def record_screen(game: Listing, record: bytes) -> Screen:
 
 
 def _proof(game: Listing) -> str:
+    """Return the secret's fingerprint, and the secret too once the game is over."""
     promise = _("**Fingerprint**\n`{fingerprint}`", fingerprint=fingerprint(game.secret))
     if not game.over:
         return promise

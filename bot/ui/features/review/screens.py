@@ -1,4 +1,4 @@
-"""The review of a finished game: its chart and verdict, then one player's luck and decisions."""
+"""Draws the review of a finished game: its chart and verdict, then one player's luck and decisions."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -24,56 +24,57 @@ ALT_TEXT_LIMIT = 1024
 
 
 class Viewing(NamedTuple):
-    ended_at: float | None = None
-    own_seat: int | None = None  # of whoever asked
-    shown_seat: int | None = None
-    public: bool = True
+    """Says who reads a review, whose play it shows, and when the game ended."""
+
+    ended_at: float | None
+    own_seat: int | None  # the asker's, if they played
+    shown_seat: int | None  # whose luck and decisions are shown
+    public: bool
 
 
-def review_screen(
-    table: Table, game: GameKind, review: Review, chart: bytes | None, viewing: Viewing | None = None
-) -> Screen:
-    """`chart` is None if the message already has it."""
-    viewing, players = viewing or Viewing(), distinct_players(table.seated)
+def review_screen(table: Table, game: GameKind, review: Review, chart: bytes | None, viewing: Viewing) -> Screen:
+    """Build the review screen. Pass None for `chart` if the message already has the image."""
+    players = distinct_players(table.seated)
     names = [bold_name(player) for player in players]
     when = fixed_time(viewing.ended_at, with_date=True) if viewing.ended_at else ""
     summary = stacked(when, verdict(table, review, names))
     embeds = [discord.Embed(title=title(table, game), description=summary, colour=game.presenter.colour)]
     embeds[0].set_image(url=f"attachment://{CHART}")
     if (seat := viewing.shown_seat) is not None:
-        account = _account(game, review.players[seat], names[seat], public=viewing.public)
+        details = _player_embed(game, review.players[seat], names[seat], public=viewing.public)
         basis = _("Luck and decisions are changes in win chance.")
         if not review.exact:
             basis = _("These chances are estimates.")
-        embeds.append(account.set_footer(text=basis))
+        embeds.append(details.set_footer(text=basis))
     uploads = [] if chart is None else [Upload(CHART, chart, _alt_text(table, review, players))]
     return Screen(embeds=embeds, controls=list(_controls(table, review, players, viewing)), uploads=uploads)
 
 
-def _account(game: GameKind, account: PlayerReview, who: str, *, public: bool) -> discord.Embed:
+def _player_embed(game: GameKind, player: PlayerReview, who: str, *, public: bool) -> discord.Embed:
+    """Show one player's luck, decisions and costliest mistake. In public, grade nobody on a few decisions."""
     # Translators: this and the next two say what changed a player's chance to win. {change} is such as "+12%".
-    luck = _("🎲 Luck {change}", change=_change(account.luck))
-    decisions = _("🧠 Decisions {change}", change=_change(account.decisions))
-    absence = _("⏱️ Timeouts or leaving {change}", change=_change(account.absence))
-    marked = account.choices >= (SETTLED_CHOICES if public else 1)
+    luck = _("🎲 Luck {change}", change=_change(player.luck))
+    decisions = _("🧠 Decisions {change}", change=_change(player.decisions))
+    absence = _("⏱️ Timeouts or leaving {change}", change=_change(player.absence))
+    graded = player.choices >= (SETTLED_CHOICES if public else 1)
     lines = stacked(
         who,
-        side_by_side(luck, decisions if marked else ""),
-        absence if round(100 * account.absence) else "",
-        _accuracy(account) if marked else "",
+        side_by_side(luck, decisions if graded else ""),
+        absence if round(100 * player.absence) else "",
+        _accuracy(player) if graded else "",
     )
     embed = discord.Embed(description=lines, colour=game.presenter.colour)
-    if account.mistakes:
-        costliest = account.mistakes[0]
+    if player.mistakes:
+        costliest = player.mistakes[0]
         heading = _("Costliest decision, on turn {turn}", turn=costliest.state.turn + 1)
         return embed.add_field(name=heading, value=_mistake(game, costliest), inline=False)
-    embed.description = stacked(lines, _("✅ No mistakes.") if account.choices else _("No decisions to judge."))
+    embed.description = stacked(lines, _("✅ No mistakes.") if player.choices else _("No decisions to judge."))
     return embed
 
 
-def _accuracy(account: PlayerReview) -> str:
-    assert account.accuracy is not None
-    choices, share = account.choices, percent(account.accuracy)
+def _accuracy(player: PlayerReview) -> str:
+    assert player.accuracy is not None
+    choices, share = player.choices, percent(player.accuracy)
     return ngettext(
         "🎯 Accuracy {share} in {count} decision", "🎯 Accuracy {share} in {count} decisions", choices, share=share
     )
@@ -85,6 +86,7 @@ def _change(chance: float) -> str:
 
 
 def _mistake(game: GameKind, mistake: Mistake) -> str:
+    """Compare the move that was played with the better one."""
     state, presenter = mistake.state, game.presenter
     rival = max(state.scores[seat] for seat in state.playing if seat != state.seat)
     played = presenter.tell_played(state, mistake.played, versus(state.scores[state.seat], rival))
@@ -120,7 +122,7 @@ def _controls(table: Table, review: Review, players: Sequence[Player], viewing: 
 
 
 def _alt_text(table: Table, review: Review, players: Sequence[Player]) -> str:
-    def course(seat: int) -> str:
+    def describe(seat: int) -> str:
         chances = [moment[seat] for moment in review.curve[:-1]]
         start, low, high = percent(chances[0]), percent(min(chances)), percent(max(chances))
         who = plain_name(players[seat])
@@ -136,4 +138,4 @@ def _alt_text(table: Table, review: Review, players: Sequence[Player]) -> str:
             "{who} began at {start}, lowest {low}, highest {high}, and lost.", who=who, start=start, low=low, high=high
         )
 
-    return " ".join([_("Chart of each player's win chance."), *map(course, range(len(players)))])[:ALT_TEXT_LIMIT]
+    return " ".join([_("Chart of each player's win chance."), *map(describe, range(len(players)))])[:ALT_TEXT_LIMIT]

@@ -1,4 +1,4 @@
-"""A game in one sentence: who won, and what decided it."""
+"""Sums up a game in one sentence: who won, and what decided it."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -10,11 +10,11 @@ from bot.tables.table import Table
 from bot.ui.kit.text import percent
 from bot.words import _, number
 
-CLEAR_EDGE = 0.05  # of win chance; any less is not worth naming as a cause
+CLEAR_EDGE = 0.05  # the least difference in win chance that is named as the cause of a win
 
 
 def verdict(table: Table, review: Review, names: Sequence[str]) -> str:
-    """`names` are by seat, ready to show."""
+    """Say who won and why. `names` are by seat, and already escaped."""
     state = table.current
     assert state.winner is not None
     winner = names[state.winner]
@@ -28,10 +28,12 @@ def verdict(table: Table, review: Review, names: Sequence[str]) -> str:
 
 
 def versus(score: int, rival: int) -> str:
+    """Format two scores, as in "100–85"."""
     return f"{number(score)}–{number(rival)}"
 
 
 def _by_departure(how: Happened, winner: str, who: str, chance: str) -> str:
+    """Describe a win that came from an opponent leaving or timing out."""
     if how is Happened.LEFT:
         # Translators: {chance} is a percentage, and belongs to {who}.
         return _("{winner} won because {who} left, on a win chance of {chance}.", winner=winner, who=who, chance=chance)
@@ -44,6 +46,7 @@ def _by_departure(how: Happened, winner: str, who: str, chance: str) -> str:
 
 
 def _by_play(review: Review, seat: int, winner: str, scores: str) -> str:
+    """Describe a win by its largest cause: luck, decisions, or opponents' timeouts and leaving."""
     own, others = review.players[seat], [player for other, player in enumerate(review.players) if other != seat]
     dice = own.luck - fmean(other.luck for other in others)
     decisions = own.decisions - fmean(other.decisions for other in others)

@@ -1,1 +1,1 @@
-"""Leaderboards, statistics, history, odds and seasons."""
+"""Shows leaderboards, statistics, history and odds, and lets organisers manage seasons."""

@@ -1,9 +1,8 @@
-"""The lines of a board: figures in columns, with the one that ranks first, and then a name."""
+"""Formats the lines of a board: a rank, figures in aligned columns, and a name."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from bot.games.party import PARTY
 from bot.storage.standings.boards import Board, Standing
 from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
 from bot.tables.table import Person
@@ -14,6 +13,8 @@ _NOTHING = "–"
 
 
 class Column(NamedTuple):
+    """Holds a column's heading, and the function that formats a person's figure for it."""
+
     heading: str
     figure: Callable[[Standing], str]  # empty for someone who has none
 
@@ -23,63 +24,56 @@ def _accuracy(standing: Standing) -> str:
     return "" if standing.accuracy is None else percent(standing.accuracy) + unsure
 
 
-def _record(standing: Standing) -> str:
+def _wins_and_games(standing: Standing) -> str:
     return f"{number(standing.wins_vs_people)}/{number(standing.games_vs_people)}" if standing.games_vs_people else ""
 
 
-_RATING = Column(Message("rating"), lambda standing: "" if standing.rating is None else rating(standing.rating))
+RATING = Column(Message("rating"), lambda standing: "" if standing.rating is None else rating(standing.rating))
 # Translators: heads a column of changes in rating, such as "+12".
-_GAIN = Column(Message("change"), lambda standing: "" if standing.rating is None else signed(standing.rating_gain))
+GAIN = Column(Message("change"), lambda standing: "" if standing.rating is None else signed(standing.rating_gain))
 # Translators: heads a column such as "2/3": two wins in three games that had another person in them.
-_WINS = Column(Message("wins/games against people"), _record)
+WINS = Column(Message("wins/games against people"), _wins_and_games)
 # Translators: heads a column such as "2/3": two wins in three parties.
-_PARTY_WINS = Column(Message("wins/parties"), _record)
-_BEST_TURN = Column(Message("best turn"), lambda standing: number(standing.best_turn))
-_ACCURACY = Column(Message("accuracy"), _accuracy)
-
-
-def columns(kind: str, sort: Sort, *, with_gain: bool) -> Sequence[Column]:
-    if kind == PARTY:
-        return (_BEST_TURN, _PARTY_WINS) if sort is Sort.BEST_TURN else (_PARTY_WINS,)
-    return {
-        Sort.RATING: (_RATING, _GAIN, _WINS) if with_gain else (_RATING, _WINS),
-        Sort.WINS: (_WINS, _RATING),
-        Sort.BEST_TURN: (_BEST_TURN, _WINS),
-        Sort.ACCURACY: (_ACCURACY, _WINS),
-    }[sort]
+PARTY_WINS = Column(Message("wins/parties"), _wins_and_games)
+BEST_TURN = Column(Message("best turn"), lambda standing: number(standing.best_turn))
+ACCURACY = Column(Message("accuracy"), _accuracy)
 
 
 def board_lines(
     standings: Sequence[Standing], shown: Sequence[Column], sort: Sort, names: Mapping[int, str], asker: int
 ) -> Iterator[str]:
+    """Yield a line for each standing, with the asker's own marked."""
     cells = [[column.figure(standing) or _NOTHING for column in shown] for standing in standings]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     gap = " " if len(shown) > 2 else "  "
     for standing, row in zip(standings, cells, strict=True):
         figures = gap.join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)).replace(" ", "\u00a0")
         name = f"**{names[asker]}**\u00a0◂" if standing.user_id == asker else names[standing.user_id]
-        yield f"{_place(standing, sort)} `{figures}` {name}"
+        yield f"{_rank_label(standing, sort)} `{figures}` {name}"
 
 
 def people_on(boards: Iterable[Board]) -> list[Person]:
+    """Return everyone whom these boards show, the asker included."""
     return [Person(row.user_id, row.name) for board in boards for row in (*board.page, board.own) if row]
 
 
 def board_names(people: Iterable[Person]) -> dict[int, str]:
-    """Escaped. Namesakes are numbered by their ids, so that "Sam (2)" is the same person on every board."""
+    """Return each person's escaped name by user id.
+
+    People with the same name are numbered in order of id, so that "Sam (2)" is the same person on every board.
+    """
     names = dict(sorted(people))
     return dict(zip(names, map(escape, distinct_names(names.values())), strict=True))
 
 
-def _place(standing: Standing, sort: Sort) -> str:
-    """A medal has to be earned: the least unlucky of those who have won nothing gets a number."""
-    place = standing.rank or standing.place
+def _rank_label(standing: Standing, sort: Sort) -> str:
+    """Format a rank as a medal or a number. A medal takes a real result, such as a win, besides a top rank."""
     earned = {
         Sort.RATING: standing.rating is not None and standing.wins_vs_people > 0,
         Sort.WINS: standing.wins_vs_people > 0,
         Sort.BEST_TURN: standing.best_turn > 0,
         Sort.ACCURACY: standing.choices >= SETTLED_CHOICES,
     }[sort]
-    if sort is Sort.WINS and not earned:  # after one party of thirty, twenty-nine would be second
+    if sort is Sort.WINS and not earned:  # or all 29 losers of one party would be ranked second
         return f"`{_NOTHING:>2}`"
-    return medal(place) if earned else f"`{place:>2}`"
+    return medal(standing.rank) if earned else f"`{standing.rank:>2}`"

@@ -1,46 +1,28 @@
-"""One player's statistics."""
+"""Draws `/stats`, one player's statistics."""
 
 from collections.abc import Iterator, Sequence
 
-import discord
-
-from bot.games.party import PARTY
 from bot.storage.standings.boards import Career, Rivalry
 from bot.tables.table import COMPUTER_NAMES, Player
+from bot.ui.features.standings.board_kind import BoardKind
 from bot.ui.kit.screen import Screen
-from bot.ui.kit.text import (
-    distinct_names,
-    escape,
-    name_of,
-    one_in,
-    percent,
-    rating,
-    side_by_side,
-    signed,
-    stacked,
-)
+from bot.ui.kit.text import distinct_names, escape, name_of, one_in, percent, rating, signed, stacked
 from bot.ui.presenters.game_kind import GameKind
 from bot.words import _, ngettext
 
 _SPARKS = "▁▂▃▄▅▆▇█"
 
 
-def stats(name: str, careers: Sequence[tuple[GameKind, Career]], *, own: bool, asker: str = "") -> Screen:
-    """`asker` is the name of the person whom the head-to-head is with."""
-    embeds = []
-    for game, career in careers:
-        embed = discord.Embed(title=game.heading, colour=game.presenter.colour)
-        if game.key == PARTY:
-            embed.description = stacked(*_parties(career))
-        else:
-            meetings = "" if own else _head_to_head(career.rivalry, name, asker)
-            embed.description = stacked(*_rating(career), *_wins(career), meetings)
-            embed.set_footer(text=side_by_side(*_feats(game, career)))
-        embeds.append(embed)
+def stats(name: str, careers: Sequence[tuple[BoardKind, Career]], *, own: bool, asker: str) -> Screen:
+    """Build a player's statistics. Unless they are the asker's `own`, add the head-to-head with the name `asker`."""
+    embeds = [
+        kind.career_embed(career, "" if own else _head_to_head(career.rivalry, name, asker)) for kind, career in careers
+    ]
     return Screen(_("**Stats** · {name}", name=escape(name)), embeds)
 
 
-def _rating(career: Career) -> Iterator[str]:
+def rating_lines(career: Career) -> Iterator[str]:
+    """Yield the player's rating, then their rank and the rating's recent trend."""
     if career.standing.rating is None:
         yield _("No rating yet") if career.season == 1 else _("No rating yet in season {season}", season=career.season)
         return
@@ -55,11 +37,11 @@ def _rating(career: Career) -> Iterator[str]:
             line=_sparkline(career.trend),
             change=signed(career.trend[-1] - career.trend[0]),
         )
-    yield stacked(_place(career), trend)
+    yield stacked(_rank_line(career), trend)
 
 
-def _place(career: Career) -> str:
-    place = career.standing.rank or career.standing.place
+def _rank_line(career: Career) -> str:
+    place = career.standing.rank
     if not place:
         return ""
     if career.season == 1:
@@ -69,7 +51,8 @@ def _place(career: Career) -> str:
     )
 
 
-def _wins(career: Career) -> Iterator[str]:
+def win_lines(career: Career) -> Iterator[str]:
+    """Yield the player's wins against people, then against each computer that they have played."""
     if games := career.standing.games_vs_people:
         wins = career.standing.wins_vs_people
         # Translators: {share} is a percentage.
@@ -84,15 +67,17 @@ def _wins(career: Career) -> Iterator[str]:
             )
 
 
-def _parties(career: Career) -> Iterator[str]:
+def party_lines(career: Career) -> Iterator[str]:
+    """Yield the player's party wins and their rank."""
     standing = career.standing
     yield ngettext(
         "Won **{wins}** of {count} party", "Won **{wins}** of {count} parties", standing.games, wins=standing.wins
     )
-    yield _place(career)
+    yield _rank_line(career)
 
 
-def _feats(game: GameKind, career: Career) -> Iterator[str]:
+def personal_records(game: GameKind, career: Career) -> Iterator[str]:
+    """Yield the player's best turn and streak, and their accuracy, luck and rarest throw if known."""
     standing = career.standing
     yield _("Best turn {points}", points=standing.best_turn)
     # Translators: wins in a row, now and at most.
@@ -118,7 +103,7 @@ def _sparkline(values: Sequence[float]) -> str:
 
 
 def _head_to_head(rivalry: Rivalry | None, name: str, asker: str) -> str:
-    """It names the asker, since everyone in the channel reads it."""
+    """Describe the player's record against the asker, who is named because the whole channel reads it."""
     if rivalry is None:
         return ""
     # Translators: how often this player finished ahead of {rival}, and how often behind.

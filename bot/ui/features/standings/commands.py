@@ -1,4 +1,4 @@
-"""The commands and buttons of this feature."""
+"""Declares `/leaderboard`, `/stats`, `/history`, `/odds` and `/standings`, and routes their buttons and menus."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,21 +10,23 @@ from bot.storage.standings.ranking import Sort
 from bot.tables.refusals import Refusal
 from bot.tables.table import Person
 from bot.ui.features.standings import handlers, organising
+from bot.ui.features.standings.board_kind import BoardKind
 from bot.ui.features.standings.controls import StandingsControl
-from bot.ui.features.standings.kinds import with_standings
+from bot.ui.features.standings.kinds import board_kinds
 from bot.ui.features.standings.leaderboard import CALENDAR, PERIODS, SORTS
 from bot.ui.handling.feature import Command, Feature, Group, Option, Route, between
 from bot.ui.handling.services import Services
 from bot.ui.kit.ids import Control, number, page_number
 from bot.ui.kit.reply import Reply
-from bot.ui.presenters.game_kind import GameKind, GameKinds
+from bot.ui.presenters.game_kind import GameKinds
 from bot.words import Message, _
 
 SEASONS = range(1, 10_001)
 
 
 def commands(games: GameKinds) -> Iterator[Command]:
-    game = _game_option(with_standings(games))
+    kinds = board_kinds(games)
+    game, odds_game = _game_option(kinds), _game_option(kind for kind in kinds if kind.listed_in_odds)
     ranking = {
         "period": Option(str, Message("Which games count"), {period.value: name for period, name in PERIODS.items()}),
         "sort": Option(str, Message("What to rank by"), {sort.value: name for sort, name in SORTS.items()}),
@@ -35,7 +37,7 @@ def commands(games: GameKinds) -> Iterator[Command]:
     yield Command("leaderboard", Message("This server's ratings and wins"), _leaderboard, game | ranking)
     yield Command("stats", Message("A player's record"), _stats, {"player": whose_record} | game)
     yield Command("history", Message("Recent games, each with its review"), _history, {"player": whose_games} | game)
-    yield Command("odds", Message("This server's throws beside the odds"), _odds, _game_option(games.values()))
+    yield Command("odds", Message("This server's throws beside the odds"), _odds, odds_game)
     group = Group("standings", Message("Look after this server's boards"), discord.Permissions(manage_guild=True))
     who = {"player": Option(discord.User, Message("Which person"))}
     yield Command("remove", Message("Take a person off the boards"), organising.unlist, who, group)
@@ -43,8 +45,8 @@ def commands(games: GameKinds) -> Iterator[Command]:
     yield Command("new-season", Message("Announce the champions and start afresh"), organising.new_season, group=group)
 
 
-def _game_option(games: Iterable[GameKind]) -> dict[str, Option]:
-    return {"game": Option(str, Message("Just one game"), {game.key: game.presenter.title for game in games})}
+def _game_option(kinds: Iterable[BoardKind]) -> dict[str, Option]:
+    return {"game": Option(str, Message("Just one game"), {kind.key: kind.title for kind in kinds})}
 
 
 async def _leaderboard(
@@ -52,7 +54,7 @@ async def _leaderboard(
 ) -> None:
     if season and period != Period.SEASON:
         raise Refusal(_("Choose either a `season` or a `period`."))
-    # A rating is older than a day, week or month, so by rating the evening could go to someone who lost all of it.
+    # Short periods sort by wins: a rating reflects earlier games, so its leader may have lost all evening.
     order = Sort(sort or (Sort.WINS if period in CALENDAR else Sort.RATING))
     await handlers.leaderboard(services, reply, reply.user_id, game, Period(period), order, 0, season)
 

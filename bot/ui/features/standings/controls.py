@@ -1,4 +1,7 @@
-"""This feature's controls, beside `Control.BOARD` and `Control.HISTORY`. A published form never changes."""
+"""Names the standings' buttons and menus, apart from `Control.BOARD` and `Control.HISTORY`.
+
+Each comment lists the arguments in the custom id. Old messages keep their ids, so a released form must never change.
+"""
 
 from enum import StrEnum
 

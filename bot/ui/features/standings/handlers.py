@@ -1,18 +1,17 @@
-"""The leaderboard, statistics, history and odds."""
+"""Handles `/leaderboard`, `/stats`, `/history` and `/odds`, and their buttons."""
 
 from collections.abc import Callable
 
-from bot.games.party import PARTY
 from bot.storage.standings.history import Bookmark, Direction
 from bot.storage.standings.periods import Period
-from bot.storage.standings.ranking import Sort, sort_for
+from bot.storage.standings.ranking import Sort
 from bot.tables.refusals import Refusal
 from bot.tables.table import Person
 from bot.ui.features.standings import leaderboard as boards
 from bot.ui.features.standings import past_games, throws
 from bot.ui.features.standings.board_lines import people_on
 from bot.ui.features.standings.career import stats as stats_screen
-from bot.ui.features.standings.kinds import with_standings
+from bot.ui.features.standings.kinds import board_kinds
 from bot.ui.features.standings.leaderboard import BoardQuery
 from bot.ui.features.standings.past_games import HistoryQuery
 from bot.ui.handling.services import Services
@@ -25,18 +24,18 @@ from bot.words import _, speaking
 async def leaderboard(
     services: Services, reply: Reply, asker: int, kind: str, period: Period, sort: Sort, page: int, season: int = 0
 ) -> None:
-    """`season` is for `Period.SEASON`, and is the one under way unless it is given."""
-    standings, now, games = services.store.standings, services.now(), with_standings(services.games, kind)
+    """Show a page of one board, or the top of each if `kind` is empty. Season 0 is the current one."""
+    standings, now, kinds = services.store.standings, services.now(), board_kinds(services.games, kind)
     seasons = await standings.seasons(reply.guild_id)
     if season > len(seasons):
         raise Refusal(_("There is no such season yet: this server is in season {number}.", number=len(seasons)))
     season, found = season or len(seasons), []
-    for game in games:
-        order = sort_for(game.key, sort)
-        board = await standings.board(reply.guild_id, game.key, period, order, page, reply.user_id, now, season)
-        found.append((game, board))
+    for board_kind in kinds:
+        order = board_kind.sort_for(sort)
+        board = await standings.board(reply.guild_id, board_kind.key, period, order, page, reply.user_id, now, season)
+        found.append((board_kind, board))
     query = BoardQuery(reply.user_id, kind, period, sort, page, season if season < len(seasons) else 0)
-    shown = {person.user_id for person in people_on(board for _game, board in found)}
+    shown = {person.user_id for person in people_on(board for _kind, board in found)}
     namesakes = await standings.namesakes(reply.guild_id, shown)
     await _show(services, reply, asker, lambda: boards.leaderboard(query, found, seasons, now, namesakes))
 
@@ -44,17 +43,20 @@ async def leaderboard(
 async def past_board(
     services: Services, reply: Reply, asker: int, kind: str, season: int, sort: Sort, page: int
 ) -> None:
+    """Show a page of an earlier season's board."""
     await leaderboard(services, reply, asker, kind, Period.SEASON, sort, page, season)
 
 
 async def choose_season(services: Services, reply: Reply, asker: int, kind: str, sort: Sort, season: int) -> None:
+    """Show the first page of the season that was chosen from the menu."""
     await past_board(services, reply, asker, kind, season, sort, 0)
 
 
 async def history(
     services: Services, reply: Reply, asker: int, kind: str, player: int, page: int, direction: Direction, beyond: int
 ) -> None:
-    with_standings(services.games, kind)
+    """Show a page of finished games, going in `direction` from the game with the id `beyond`."""
+    board_kinds(services.games, kind)  # refuses an unknown game
     read = services.store.standings.history
     found = await read(reply.guild_id, Bookmark(direction, beyond), kind or None, player or None)
     query = HistoryQuery(reply.user_id, kind, player, page, direction, beyond)
@@ -62,15 +64,15 @@ async def history(
 
 
 async def stats(services: Services, reply: Reply, person: Person, kind: str) -> None:
+    kinds, read = board_kinds(services.games, kind), services.store.standings.career
     careers = [
-        (game, career)
-        for game in with_standings(services.games, kind)
-        if (career := await services.store.standings.career(reply.guild_id, game.key, person.user_id, reply.user_id))
+        (board_kind, career)
+        for board_kind in kinds
+        if (career := await read(reply.guild_id, board_kind.key, person.user_id, reply.user_id))
     ]
     who = f"**{escape(person.name)}**"
     if not careers and kind:
-        title = services.games[kind].presenter.title
-        raise Refusal(_("{who} has no result in {game} in this server yet.", who=who, game=title))
+        raise Refusal(_("{who} has no result in {game} in this server yet.", who=who, game=kinds[0].title))
     if not careers:
         raise Refusal(_("{who} has no result in this server yet.", who=who))
     own, asker = person.user_id == reply.user_id, reply.person.name
@@ -82,13 +84,17 @@ async def odds(services: Services, reply: Reply, kind: str) -> None:
 
 
 async def odds_page(services: Services, reply: Reply, asker: int, kind: str) -> None:
-    games = [game for game in with_standings(services.games, kind) if kind or game.key != PARTY]
+    """Show the server's throws beside the odds, in full for one game or briefly for each."""
+    games = [board_kind.game for board_kind in board_kinds(services.games, kind) if kind or board_kind.listed_in_odds]
     counts = [(game, await services.store.standings.throws(reply.guild_id, game.key)) for game in games]
     await _show(services, reply, asker, lambda: throws.odds(counts, asker))
 
 
 async def _show(services: Services, reply: Reply, asker: int, draw: Callable[[], Screen]) -> None:
-    """Whoever asked turns the pages. Anyone else gets a copy of their own, in their own language."""
+    """Post a screen, or redraw the message whose button was pressed.
+
+    Only the asker can change a public message. Anyone else gets a private copy, in their own language.
+    """
     if reply.user_id != asker:
         await reply.tell(draw())
         return

@@ -1,22 +1,21 @@
-"""The leaderboard: the top of every board, or the pages of one."""
+"""Draws `/leaderboard`: the top of every board, or a page of one."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import discord
 
-from bot.games.party import PARTY
 from bot.storage.standings.boards import BOARD_PAGE, Board
 from bot.storage.standings.periods import Period, bounds
-from bot.storage.standings.ranking import SETTLED_CHOICES, Sort, sort_for
-from bot.storage.standings.seasons import FIRST_SEASON, Season
+from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
+from bot.storage.standings.seasons import Season
 from bot.tables.table import Person
-from bot.ui.features.standings.board_lines import board_lines, board_names, columns, people_on
+from bot.ui.features.standings.board_kind import BoardKind
+from bot.ui.features.standings.board_lines import board_lines, board_names, people_on
 from bot.ui.features.standings.controls import StandingsControl
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, Screen, button, select
 from bot.ui.kit.text import fixed_time, side_by_side, small, stacked
-from bot.ui.presenters.game_kind import GameKind
 from bot.words import Message, _, ngettext
 
 PERIODS = {
@@ -33,42 +32,51 @@ SORTS = {
     Sort.ACCURACY: Message("accuracy"),
 }
 CALENDAR = (Period.MONTH, Period.WEEK, Period.DAY)
-TOP = 5  # of each board, where several are shown together
+TOP = 5  # lines of each board when several are shown together
 _SEASONS_IN_MENU = 25  # Discord's limit
 
 
 class BoardQuery(NamedTuple):
+    """Says which page of which board to show, and who asked for it."""
+
     asker: int
     kind: str  # empty for every game
     period: Period
     sort: Sort
     page: int
-    season: int = 0  # one that has ended, or else 0
+    season: int  # 0 for the current one
 
 
 def leaderboard(
     query: BoardQuery,
-    boards: Sequence[tuple[GameKind, Board]],
-    seasons: Sequence[Season] = (FIRST_SEASON,),
-    now: float = 0,
-    namesakes: Sequence[Person] = (),
+    boards: Sequence[tuple[BoardKind, Board]],
+    seasons: Sequence[Season],
+    now: float,
+    namesakes: Sequence[Person],
 ) -> Screen:
-    played = [(game, board) for game, board in boards if board.people]
-    tops = len(played) > 1 and not query.page
-    # Over a change of season, a gain would not add up to the rating beside it.
+    """Build the leaderboard screen.
+
+    `namesakes` are members whose names look like those shown. They keep "Sam (2)" the same person on every page.
+    """
+    played = [(kind, board) for kind, board in boards if board.people]
+    summary = len(played) > 1 and not query.page
+    # Ratings reset with a season, so a gain that spans two would not match the rating beside it.
     with_gain = query.period in CALENDAR and bounds(query.period, now)[0] >= (seasons[-1].began_at or float("-inf"))
-    names = board_names([*namesakes, *people_on(board for _game, board in played)])
+    names = board_names([*namesakes, *people_on(board for _kind, board in played)])
     embeds = [
-        _board(query, game, board, names, TOP if tops else BOARD_PAGE, with_gain=with_gain)
-        for game, board in boards
-        if board.people or query.kind or game.key != PARTY
+        _board(query, kind, board, names, TOP if summary else BOARD_PAGE, with_gain=with_gain)
+        for kind, board in boards
+        if board.people or query.kind or kind.listed_when_empty
     ]
-    controls = [*(_whole_boards(query, played) if tops else _page_turners(query, played)), *_menu(query, seasons)]
+    controls = [
+        *(_full_board_buttons(query, played) if summary else _page_buttons(query, played)),
+        *_season_menu(query, seasons),
+    ]
     return Screen(_heading(query, seasons, now), embeds, controls)
 
 
 def _heading(query: BoardQuery, seasons: Sequence[Season], now: float) -> str:
-    season = seasons[query.season - 1]  # the last for 0
+    season = seasons[query.season - 1]  # season 0 gives the last, which is the current one
     if query.period in (Period.MONTH, Period.WEEK):
         dates = _("Until {time}", time=fixed_time(bounds(query.period, now)[1], with_date=True))
     elif query.period is Period.SEASON and season.ended_at:
@@ -86,16 +94,17 @@ def _heading(query: BoardQuery, seasons: Sequence[Season], now: float) -> str:
 
 
 def _board(
-    query: BoardQuery, game: GameKind, board: Board, names: Mapping[int, str], length: int, *, with_gain: bool
+    query: BoardQuery, kind: BoardKind, board: Board, names: Mapping[int, str], length: int, *, with_gain: bool
 ) -> discord.Embed:
-    embed = discord.Embed(title=game.heading, colour=game.presenter.colour)
+    """Build one board's embed: its first `length` lines, then the asker's if it is not among them."""
+    embed = discord.Embed(title=kind.heading, colour=kind.colour)
     if not board.people:
-        embed.description = _nobody(query, game)
+        embed.description = _empty_board_text(query, kind)
         return embed
-    sort, page = sort_for(game.key, query.sort), board.page[:length]
-    apart = [board.own] if board.own and board.own not in page else []
-    shown = columns(game.key, sort, with_gain=with_gain)
-    lines = board_lines([*page, *apart], shown, sort, names, query.asker)
+    sort, page = kind.sort_for(query.sort), board.page[:length]
+    own_line = [board.own] if board.own and board.own not in page else []
+    shown = kind.columns(sort, with_gain=with_gain)
+    lines = board_lines([*page, *own_line], shown, sort, names, query.asker)
     embed.description = stacked("" if page else _("Nobody on this page."), *lines)
     notes = [column.heading for column in shown]
     if sort is Sort.ACCURACY:
@@ -107,36 +116,36 @@ def _board(
     return embed.set_footer(text=side_by_side(*notes))
 
 
-def _nobody(query: BoardQuery, game: GameKind) -> str:
+def _empty_board_text(query: BoardQuery, kind: BoardKind) -> str:
     if query.season:
         return _("Nobody played this in that season.")
-    command = "/pigs party" if game.key == PARTY else f"/{game.key} start"
     if query.period is Period.ALL:
-        return _("Nobody is on this board yet. Be the first, with `{command}`.", command=command)
-    return _("Nobody is on the board for this period yet. Be the first, with `{command}`.", command=command)
+        return _("Nobody is on this board yet. Be the first, with `{command}`.", command=kind.command)
+    return _("Nobody is on the board for this period yet. Be the first, with `{command}`.", command=kind.command)
 
 
-def _whole_boards(query: BoardQuery, played: Sequence[tuple[GameKind, Board]]) -> Iterator[Item]:
-    for game, board in played:
+def _full_board_buttons(query: BoardQuery, played: Sequence[tuple[BoardKind, Board]]) -> Iterator[Item]:
+    """Yield a button for each board that has more people than the summary shows."""
+    for kind, board in played:
         if board.people > TOP:
             # Translators: a button that opens a whole board. {icon} stands for its game, and {count} is of players.
-            label = ngettext("{icon} All {count}", "{icon} All {count}", board.people, icon=game.presenter.icon)
-            yield _link(label, query._replace(kind=game.key))
+            label = ngettext("{icon} All {count}", "{icon} All {count}", board.people, icon=kind.icon)
+            yield _board_button(label, query._replace(kind=kind.key))
 
 
-def _page_turners(query: BoardQuery, played: Sequence[tuple[GameKind, Board]]) -> Iterator[Item]:
-    pages = max((-(-board.people // BOARD_PAGE) for _game, board in played), default=0)
+def _page_buttons(query: BoardQuery, played: Sequence[tuple[BoardKind, Board]]) -> Iterator[Item]:
+    pages = max((-(-board.people // BOARD_PAGE) for _kind, board in played), default=0)
     if pages > 1 or query.page:
-        yield _link(_("‹ Previous"), query._replace(page=max(query.page - 1, 0)), enabled=query.page > 0)
-        yield _link(_("Next ›"), query._replace(page=query.page + 1), enabled=query.page + 1 < pages)
+        yield _board_button(_("‹ Previous"), query._replace(page=max(query.page - 1, 0)), enabled=query.page > 0)
+        yield _board_button(_("Next ›"), query._replace(page=query.page + 1), enabled=query.page + 1 < pages)
 
 
-def _link(label: str, to: BoardQuery, *, enabled: bool = True) -> Item:
+def _board_button(label: str, to: BoardQuery, *, enabled: bool = True) -> Item:
     control, when = (StandingsControl.PAST_BOARD, to.season) if to.season else (Control.BOARD, to.period)
     return button(label, control, to.asker, to.kind, when, to.sort, to.page, enabled=enabled)
 
 
-def _menu(query: BoardQuery, seasons: Sequence[Season]) -> Iterator[Item]:
+def _season_menu(query: BoardQuery, seasons: Sequence[Season]) -> Iterator[Item]:
     if query.period is Period.SEASON and len(seasons) > 1:
         options = [
             discord.SelectOption(label=_("Season {number}", number=season.number), value=str(season.number))

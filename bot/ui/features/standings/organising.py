@@ -1,26 +1,31 @@
-"""What people with Manage Server can do to the standings. Each asks first."""
+"""Handles `/standings`, with which organisers take people off the boards, put them back, and end a season.
+
+Each action needs Manage Server, and asks for confirmation.
+"""
 
 from collections.abc import Sequence
 
 import discord
 
+from bot.storage.standings.boards import Board
 from bot.storage.standings.periods import Period
-from bot.storage.standings.ranking import Sort, sort_for
+from bot.storage.standings.ranking import Sort
 from bot.tables.refusals import Refusal
+from bot.ui.features.standings.board_kind import BoardKind
 from bot.ui.features.standings.champions import Boards, announcement, champion_ids, champions
 from bot.ui.features.standings.controls import StandingsControl
-from bot.ui.features.standings.kinds import with_standings
+from bot.ui.features.standings.kinds import board_kinds
 from bot.ui.handling.services import Services
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen, confirmation, select
 from bot.ui.kit.text import distinct_names
-from bot.ui.presenters.game_kind import GameKind
 from bot.words import _, ngettext, speaking
 
 _PEOPLE_IN_MENU = 25  # Discord's limit
 
 
 async def unlist(services: Services, reply: Reply, player: discord.User | None = None) -> None:
+    """Ask whether to take a person off the boards."""
     _require_organiser(reply)
     if player is None:
         raise Refusal(_("Say whom to take off the boards, with the option `player`."))
@@ -41,7 +46,10 @@ async def confirm_unlist(services: Services, reply: Reply, user_id: int) -> None
 
 
 async def relist(services: Services, reply: Reply, player: discord.User | None = None) -> None:
-    """With nobody named it offers a menu, which also has those who have left the server."""
+    """Ask whether to put a person back on the boards.
+
+    With nobody named, offer a menu, which includes people who have left the server.
+    """
     _require_organiser(reply)
     if player:
         await reply.tell(await _relist_question(services, reply, player.id))
@@ -64,6 +72,7 @@ async def relist(services: Services, reply: Reply, player: discord.User | None =
 
 
 async def choose_to_relist(services: Services, reply: Reply, user_id: int) -> None:
+    """Ask whether to put back the person who was chosen from the menu."""
     _require_organiser(reply)
     await reply.edit(await _relist_question(services, reply, user_id))
 
@@ -75,6 +84,7 @@ async def confirm_relist(services: Services, reply: Reply, user_id: int) -> None
 
 
 async def new_season(services: Services, reply: Reply) -> None:
+    """Show who would be champions, and ask whether to end the season."""
     _require_organiser(reply)
     standings = services.store.standings
     season = (await standings.seasons(reply.guild_id))[-1].number
@@ -91,6 +101,7 @@ async def new_season(services: Services, reply: Reply) -> None:
 
 
 async def confirm_season(services: Services, reply: Reply, season: int) -> None:
+    """End the season, and announce its champions in the channel."""
     _require_organiser(reply)
     language = await services.shared_language(reply)
     if not await services.store.standings.organising.end_season(reply.guild_id, season, services.now()):
@@ -103,13 +114,13 @@ async def confirm_season(services: Services, reply: Reply, season: int) -> None:
 
 
 def _require_organiser(reply: Reply) -> None:
-    """At each step, since the permission can be withdrawn in between."""
+    """Raise Refusal unless the person has Manage Server. Every step checks, since it can be withdrawn."""
     if not reply.may("manage_guild"):
         raise Refusal(_("Changing the standings is for people with Manage Server."))
 
 
 def _mention(user_id: int) -> str:
-    """It pings nobody, and unlike a name it cannot be mistaken for someone else."""
+    """Return a mention, which cannot be mistaken for someone else as a name can. It is sent without a ping."""
     return f"<@{user_id}>"
 
 
@@ -125,9 +136,14 @@ async def _relist_question(services: Services, reply: Reply, user_id: int) -> Sc
     return confirmation(question, StandingsControl.CONFIRM_RELIST, user_id)
 
 
-async def _final_boards(services: Services, reply: Reply, season: int) -> Sequence[tuple[GameKind, Boards]]:
-    async def boards(kind: str) -> Boards:
-        read, sorts = services.store.standings.board, {sort_for(kind, Sort.RATING), Sort.WINS}
-        return {s: await read(reply.guild_id, kind, Period.SEASON, s, 0, 0, services.now(), season) for s in sorts}
+async def _final_boards(services: Services, reply: Reply, season: int) -> Sequence[tuple[BoardKind, Boards]]:
+    """Read the first page of every board that decides a title."""
 
-    return [(game, await boards(game.key)) for game in with_standings(services.games)]
+    async def first_page(kind: BoardKind, sort: Sort) -> Board:
+        read = services.store.standings.board
+        return await read(reply.guild_id, kind.key, Period.SEASON, sort, 0, 0, services.now(), season)
+
+    async def boards(kind: BoardKind) -> Boards:
+        return {sort: await first_page(kind, sort) for sort in kind.champion_sorts}
+
+    return [(kind, await boards(kind)) for kind in board_kinds(services.games)]

@@ -1,4 +1,4 @@
-"""A server's throws beside the odds."""
+"""Draws `/odds`, which compares a server's throws with the expected rates."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,10 +11,11 @@ from bot.ui.kit.text import stacked
 from bot.ui.presenters.game_kind import GameKind
 from bot.words import _, ngettext, number, percentage
 
-_COMMONEST = 5  # the rows of each game, where several are shown together
+_COMMONEST = 5  # rows of each game when several are shown together
 
 
-def odds(counts: Sequence[tuple[GameKind, Mapping[str, ThrowCount]]], asker: int = 0) -> Screen:
+def odds(counts: Sequence[tuple[GameKind, Mapping[str, ThrowCount]]], asker: int) -> Screen:
+    """Build the odds screen. With several games, show only the commonest and the unlikely counts of each."""
     brief = len(counts) > 1
     controls = [
         # Translators: a button that opens the whole list. {icon} stands for its game.
@@ -34,7 +35,7 @@ def _throws(game: GameKind, throws: Mapping[str, ThrowCount], *, brief: bool) ->
     unlikely, names = unlikely_counts(throws), game.presenter.kinds
     kinds = [kind for kind in names if kind in throws]
     if brief:
-        kinds = [kind for place, kind in enumerate(kinds) if place < _COMMONEST or kind in unlikely]
+        kinds = [kind for index, kind in enumerate(kinds) if index < _COMMONEST or kind in unlikely]
     embed.description = stacked(
         _verdict(total, as_expected=not unlikely),
         # Translators: the heads of two columns, each six letters wide: how often a throw came, and how often it should.

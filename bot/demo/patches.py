@@ -1,4 +1,4 @@
-"""What simcord's preview gets wrong for a player, and the cure of each. They fit the pinned version only."""
+"""Patches what simcord's preview gets wrong for a player. The patches fit the pinned version only."""
 
 import asyncio
 import math
@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
-from unittest.mock import patch
+from unittest import mock
 
 from simcord import _settlement
 from simcord.preview import _markdown
@@ -78,7 +78,7 @@ AMENDMENTS = (
 )
 
 
-def cure(preview: Any) -> None:
+def patch(preview: Any) -> None:
     """Call it before the preview is served."""
     _amend_the_page(preview._server)
     _lose_no_clicks(preview)
@@ -97,7 +97,7 @@ def waiting_for_no_timer_beyond(seconds: float) -> AbstractContextManager[object
         when = fire_time(state, timer)
         return when if when <= state.loop.time() + seconds else math.inf
 
-    return patch.object(_settlement, "_callback_fire_time", soon_or_never)
+    return mock.patch.object(_settlement, "_callback_fire_time", soon_or_never)
 
 
 def _amend_the_page(server: Any) -> None:
