@@ -64,12 +64,11 @@ async def history(
 
 
 async def stats(services: Services, reply: Reply, person: Person, kind: str) -> None:
-    kinds, read = board_kinds(services.games, kind), services.store.standings.career
-    careers = [
-        (board_kind, career)
-        for board_kind in kinds
-        if (career := await read(reply.guild_id, board_kind.key, person.user_id, reply.user_id))
-    ]
+    kinds, read, careers = board_kinds(services.games, kind), services.store.standings.career, []
+    for board_kind in kinds:
+        sort = board_kind.sort_for(Sort.RATING)
+        if career := await read(reply.guild_id, board_kind.key, person.user_id, reply.user_id, sort):
+            careers.append((board_kind, career))
     who = f"**{escape(person.name)}**"
     if not careers and kind:
         raise Refusal(_("{who} has no result in {game} in this server yet.", who=who, game=kinds[0].title))
