@@ -1,6 +1,6 @@
 """Times the strategies' calls through seeded games of perfect players, in the thread's own CPU time.
 
-Each state is asked for its chances once, as by a click. Decisions are timed on a strategy that has kept nothing.
+Each state is asked for its chances once, as by a click. Decisions are timed on a strategy with empty caches.
 Each call's time is the least of three such runs, since a virtual machine's pauses count as CPU time too.
 """
 
@@ -34,6 +34,7 @@ TABLES = (
 
 
 def microseconds(call: Callable[[Any], object], states: Sequence[State]) -> list[float]:
+    """Time the call on each state."""
     times = []
     for state in states:
         began = thread_time()

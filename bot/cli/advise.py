@@ -49,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _scores(text: str) -> list[int]:
+    """Parse the comma-separated scores of --opponent."""
     scores = text.split(",")
     # "1,000" would be read as two rivals, with 1 and 0.
     if any(len(score) > 1 and score.startswith("0") for score in scores[1:]):

@@ -36,9 +36,8 @@ def run(args: argparse.Namespace) -> int:
         strategies = [strategy for key, strategy in catalog.strategies(cache).items() if args.game in (None, key)]
         try:
             check_writable(args.into)
-            for name, simulator in {
-                each.name: each for strategy in strategies for each in _simulators(strategy)
-            }.items():
+            by_name = {each.name: each for strategy in strategies for each in _simulators(strategy)}
+            for name, simulator in by_name.items():
                 with progress_line(f"Fitting {name}") as progress:
                     fitted = fit(simulator, games=args.games, seed=args.seed, progress=progress)
                 print(f"Wrote {model.save(name, args.into, fitted)}", flush=True)
@@ -48,6 +47,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _simulators(strategy: Strategy[Any]) -> Iterator[Simulator]:
+    """Yield a simulator for each combination of house rules, and for each target where a game has only a few."""
     rules = strategy.rules
     for target in [rules.default_target] if isinstance(rules.targets, range) else rules.targets:
         for house in every_house(rules):

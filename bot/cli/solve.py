@@ -42,12 +42,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def check_writable(folder: Path) -> None:
-    """Before the long work, not after it."""
+    """Create the folder and raise OSError if it cannot be written, so that a command fails before its long work."""
     folder.mkdir(parents=True, exist_ok=True)
     TemporaryFile(dir=folder).close()
 
 
 def every_house(rules: Rules[Any]) -> list[frozenset[str]]:
+    """List every combination of a game's house rules."""
     keys = [rule.key for rule in rules.house_rules]
     return [frozenset(house) for size in range(len(keys) + 1) for house in combinations(keys, size)]
 

@@ -1,4 +1,4 @@
-"""The game that a measuring command's options name, with its solution loaded."""
+"""Loads the game that a measuring command's options name."""
 
 import argparse
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from bot.strategy.protocol import Strategy
 
 @contextmanager
 def solved_game(args: argparse.Namespace) -> Iterator[tuple[Strategy[Any], int, frozenset[str]]]:
-    """Its strategy, target and house rules."""
+    """Wait for the game's solution, then yield its strategy, target and house rules."""
     target, house = game_options(args, catalog.RULES[args.game])
     with closing(SolutionCache(config.cache_folder())) as cache:
         strategy = catalog.strategies(cache)[args.game]

@@ -1,1 +1,1 @@
-"""Pure rules: frozen states, explicit chance, no I/O."""
+"""The rules of the games, as pure functions: states are frozen, dice are passed in, and there is no I/O."""

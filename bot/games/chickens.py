@@ -45,12 +45,13 @@ class ChickensState(State):
 
 @cache
 def points(keep: str) -> int:
+    """Return the points that a keep scores."""
     return sum(n // 3 * TRIPLES[face] + n % 3 * SINGLES.get(face, 0) for face, n in Counter(keep).items())
 
 
 @cache
 def keeps(roll: str) -> tuple[str, ...]:
-    """Every legal keep: the most points first, then the fewest dice."""
+    """List every legal keep of a roll: the most points first, then the fewest dice. A bust has none."""
     per_face = (
         [face * n for n in ((0, 1, 2, 3, 6) if face in SINGLES else (0, 3, 6)) if n <= roll.count(face)]
         for face in FACES
@@ -61,7 +62,7 @@ def keeps(roll: str) -> tuple[str, ...]:
 
 @cache
 def rolls(dice: int) -> Mapping[str, int]:
-    """Each distinct roll of so many dice, with its number of orderings among the 6 ** dice."""
+    """Map each distinct roll of so many dice to its number of orderings among the 6 ** dice."""
     return {
         "".join(faces): factorial(dice) // prod(map(factorial, Counter(faces).values()))
         for faces in combinations_with_replacement(FACES, dice)
@@ -70,6 +71,7 @@ def rolls(dice: int) -> Mapping[str, int]:
 
 @cache
 def kind_of(roll: str) -> str:
+    """Classify a roll as a bust, only singles, one triple or two triples."""
     triples = sum(roll.count(face) // 3 for face in FACES)
     if triples:
         return TWO_TRIPLES if triples == 2 else ONE_TRIPLE
@@ -78,6 +80,7 @@ def kind_of(roll: str) -> str:
 
 @cache
 def kind_chances(dice: int) -> Mapping[str, float]:
+    """Return the chance of each kind of roll with so many dice."""
     ways: defaultdict[str, int] = defaultdict(int)
     for roll, orderings in rolls(dice).items():
         ways[kind_of(roll)] += orderings
@@ -85,6 +88,7 @@ def kind_chances(dice: int) -> Mapping[str, float]:
 
 
 def dice_left(state: ChickensState, keep: str) -> int:
+    """Return how many dice are left to roll after a keep."""
     return len(state.roll) - len(keep) or (DICE if HOT_DICE.key in state.house else 0)
 
 
@@ -106,11 +110,13 @@ def _keep_actions(roll: str, hot_dice: bool) -> tuple[Action, ...]:
 
 @cache
 def _chance_of_at_least(dice: int, worth: int) -> float:
+    """Return the chance that a roll's best keep scores at least `worth`."""
     return sum(ways for each, ways in _ways_by_worth(dice).items() if each >= worth) / float(6**dice)
 
 
 @cache
 def _ways_by_worth(dice: int) -> Counter[int]:
+    """Count the ordered rolls of so many dice by the points of their best keep."""
     ways: Counter[int] = Counter()
     for roll, orderings in rolls(dice).items():
         ways[_worth(roll)] += orderings
@@ -119,12 +125,14 @@ def _ways_by_worth(dice: int) -> Counter[int]:
 
 @cache
 def _worth(roll: str) -> int:
-    """The points of the best keep."""
+    """Return the points of a roll's best keep."""
     counts = {face: roll.count(face) for face in FACES}
     return points("".join(face * (n if n < 3 else n - n % 3) for face, n in counts.items()))
 
 
 class Chickens:
+    """Implements Rules for Pigs and Chickens."""
+
     key = "chickens"
     version = 1
     default_target = 10_000
@@ -177,7 +185,7 @@ class Chickens:
         return kind_of(outcome)
 
     def rarity(self, outcome: str) -> float:
-        """The chance that as many dice bust, or are worth as much or more."""
+        """Return the chance that as many dice score at least as much or, for a bust, that they bust."""
         worth = _worth(outcome)
         return _chance_of_at_least(len(outcome), worth) if worth else kind_chances(len(outcome))[BUST]
 
@@ -196,6 +204,7 @@ def _without_a_choice(state: ChickensState) -> tuple[ChickensState, Events]:
 
 
 def _bank(state: ChickensState, total: int, dice: int) -> tuple[ChickensState, Events]:
+    """Bank the total and end the turn, leaving the total on offer if any dice are left."""
     seat = state.seat
     events: Events = (Event(Happened.BANKED, seat, total),)
     order = (*(other for other in state.bank_order if other != seat), seat)

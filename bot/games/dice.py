@@ -1,4 +1,4 @@
-"""Where chance comes from. docs/fair-dice.md specifies the keyed dice for other checkers."""
+"""Sources of random numbers. docs/fair-dice.md specifies KeyedDice, so that others can check a game."""
 
 import hashlib
 import hmac
@@ -13,11 +13,11 @@ _DIGESTS = 2**256
 
 class Dice(Protocol):
     def below(self, limit: int) -> int:
-        """A uniform whole number from 0 to `limit - 1`."""
+        """Return a uniformly random whole number from 0 to `limit - 1`."""
 
 
 class KeyedDice:
-    """The numbers of one throw, fixed in advance by a game's secret and the throw's counter."""
+    """The random numbers of one throw, fixed in advance by a game's secret and the throw's counter."""
 
     def __init__(self, secret: bytes, counter: int) -> None:
         self._keyed = hmac.new(secret, b"%d:" % counter, "sha256")  # copying it is quicker than keying afresh
@@ -48,4 +48,5 @@ def new_secret() -> bytes:
 
 
 def fingerprint(secret: bytes) -> str:
+    """Return the hash of a game's secret, which is shown before play so that the secret cannot be changed."""
     return hashlib.sha256(secret).hexdigest()

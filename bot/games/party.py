@@ -10,22 +10,26 @@ from bot.games.rules import ROLL, Action, Events, HouseRule, IllegalMove, State
 
 PARTY = "party"
 MAX_GUESTS = 100
-IDLE_ROUNDS = 3  # in a row, after which a party is deserted
+IDLE_ROUNDS = 3  # a party is deserted after so many rounds in a row without a press
 
 
 class Stayed(NamedTuple):
+    """A player's stay, and the points that it banked."""
+
     seat: int
     points: int
 
 
 class Round(NamedTuple):
+    """One round's throws and stays so far."""
+
     still_in: tuple[int, ...]  # seats
     throws: tuple[str, ...] = ()
     stays: tuple[Stayed, ...] = ()  # earliest first
 
     @property
     def total(self) -> int:
-        """As it stood before any bust."""
+        """Return the points thrown in this round. A bust does not reset them."""
         return sum(map(worth, self.throws))
 
     @property
@@ -38,15 +42,15 @@ class Round(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PartyState(State):
-    """Its `turn` counts rounds, and its `seat` means nothing."""
+    """The state of a party. Its `turn` counts rounds, and its `seat` is unused."""
 
     round: Round
     last_round: Round | None = None  # as it ended: whoever is still in it was caught by its bust
     best_banks: tuple[int, ...]  # by seat
-    pressed: bool = False  # whether anyone has, in this round
+    pressed: bool = False  # whether anyone has pressed a button in this round
     idle_rounds: int = 0
     tied: tuple[int, ...] = ()  # seats that are to throw for the win
-    tie_break: tuple[tuple[int, str], ...] = ()  # its latest throws, each after its seat
+    tie_break: tuple[tuple[int, str], ...] = ()  # the latest tie-break's (seat, throw) pairs
 
     @property
     def deserted(self) -> bool:
@@ -58,7 +62,7 @@ class PartyState(State):
 
     @property
     def throws_due(self) -> int:
-        """How many the next roll makes."""
+        """Return how many throws the next roll makes: one, or one for each tied seat."""
         return len(self.tied) or 1
 
     def may_stay(self, seat: int) -> bool:
@@ -66,17 +70,20 @@ class PartyState(State):
 
 
 def worth(throw: str) -> int:
-    """0 for a Pig Out or an Oinker."""
+    """Return a throw's points, which are 0 for a Pig Out or an Oinker."""
     return POINTS.get(throw, 0)
 
 
 def wipes_out(throw: str) -> bool:
-    """Whether it also takes all that is banked."""
+    """Return whether a throw takes the banked points of everyone still in the round."""
     return throw == OINKER
 
 
 class Party:
-    """Its one action, the roll, is the bot's. What people do is `stay`, `join`, `attend` and `remove`."""
+    """Implements Rules for Pig party.
+
+    The only action is the roll, which the bot makes. Players act through `stay`, `join`, `attend` and `remove`.
+    """
 
     key = PARTY
     version = 1
@@ -94,11 +101,14 @@ class Party:
         return () if state.over else (ROLL,)
 
     def draw(self, state: PartyState, action: Action, dice: Dice) -> str:
-        """One throw."""
+        """Draw one throw. A tie-break needs a call for each tied seat."""
         return self._pigs.draw(state, action, dice)
 
     def apply(self, state: PartyState, action: Action, outcome: str) -> tuple[PartyState, Events]:
-        """In a tie-break, `outcome` has a throw for each tied seat, between spaces. The state tells what happened."""
+        """Apply a roll. It returns no events, since the new state records what happened.
+
+        In a tie-break, `outcome` has a throw for each tied seat, separated by spaces.
+        """
         if action not in self.actions(state):
             raise IllegalMove(f"{action.token} is not allowed now")
         throws = outcome.split(" ")
@@ -107,6 +117,7 @@ class Party:
         return (_break_tie(state, throws) if state.tied else _throw(state, outcome)), ()
 
     def stay(self, state: PartyState, seat: int) -> PartyState:
+        """Bank the round's total for a seat, which then sits out the rest of the round."""
         if not state.may_stay(seat):
             raise IllegalMove(f"seat {seat} cannot stay now")
         stays = (*state.round.stays, Stayed(seat, state.total))
@@ -126,7 +137,7 @@ class Party:
         )
 
     def attend(self, state: PartyState) -> PartyState:
-        """Someone has pressed something, so the party is not deserted."""
+        """Record that someone pressed a button in this round, so that the party is not deserted."""
         return state if state.pressed else replace(state, pressed=True, idle_rounds=0)
 
     def skip(self, state: PartyState) -> PartyState:
@@ -172,6 +183,7 @@ def _break_tie(state: PartyState, throws: Sequence[str]) -> PartyState:
 
 
 def _decide(state: PartyState, best: tuple[int, ...]) -> PartyState:
+    """Declare the winner if `best` is one seat, or else start a tie-break among them."""
     return replace(state, tied=best) if len(best) > 1 else replace(state, tied=(), winner=best[0])
 
 
@@ -184,6 +196,7 @@ def _bank(state: PartyState, seats: Sequence[int]) -> PartyState:
 
 
 def _sit_out(state: PartyState, seat: int) -> PartyState:
+    """Take a seat out of the round, and start the next round if nobody is left in it."""
     state = replace(state, round=state.round._replace(still_in=_without(state.round.still_in, seat)))
     return state if state.round.still_in else _next_round(state)
 

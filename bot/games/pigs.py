@@ -14,6 +14,8 @@ from bot.words import Message
 
 
 class Position(NamedTuple):
+    """One way that a pig can land."""
+
     points: int
     times_seen: int
 
@@ -53,12 +55,13 @@ POINTS = {f"{first}+{second}": _score(first, second) for first, second in produc
 
 
 def positions(outcome: str) -> list[str]:
-    """The two pigs of an outcome, the higher-scoring first; none if they touched."""
+    """Return how the two pigs landed, the higher-scoring first. The list is empty if they touched."""
     return sorted(outcome.split("+"), key=_NAMES.index, reverse=True) if outcome in POINTS else []
 
 
 @cache
 def outcome_chances(piggyback: bool) -> Mapping[str, float]:
+    """Return the chance of each outcome of a throw."""
     touching = {OINKER: _OINKER_TICKETS / _TICKETS} | ({PIGGYBACK: _PIGGYBACK_TICKETS / _TICKETS} if piggyback else {})
     apart = (1 - sum(touching.values())) / _CUMULATIVE[-1] ** 2
     return touching | {
@@ -68,7 +71,7 @@ def outcome_chances(piggyback: bool) -> Mapping[str, float]:
 
 
 def kind_of(outcome: str) -> str:
-    """Throws that players call by one name share a kind: the order of the pigs and which side is up do not count."""
+    """Return the kind of a throw, as players name it: the order of the pigs and which side is up do not count."""
     if outcome not in POINTS:
         return outcome
     standing = [name for name in positions(outcome) if POSITIONS[name].points]
@@ -77,6 +80,7 @@ def kind_of(outcome: str) -> str:
 
 @cache
 def kind_chances(piggyback: bool) -> Mapping[str, float]:
+    """Return the chance of each kind of throw."""
     chances: defaultdict[str, float] = defaultdict(float)
     for outcome, chance in outcome_chances(piggyback).items():
         chances[kind_of(outcome)] += chance
@@ -84,6 +88,8 @@ def kind_chances(piggyback: bool) -> Mapping[str, float]:
 
 
 class Pigs:
+    """Implements Rules for Pass the Pigs."""
+
     key = "pigs"
     version = 1
     default_target = 100

@@ -1,4 +1,4 @@
-"""What every game has in common: its state, actions and events, and the Rules protocol."""
+"""The state, actions and events that all games share, and the Rules protocol."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -29,15 +29,18 @@ class Action(NamedTuple):
 
     @property
     def token(self) -> str:
+        """Return the action as the text that is stored, such as `roll:155`."""
         return f"{self.verb}:{self.keep}" if self.keep else str(self.verb)
 
     @property
     def throws(self) -> bool:
+        """Return whether the action throws the dice or pigs."""
         return self.verb is not Verb.STAY
 
     @classmethod
     @lru_cache(maxsize=1024)
     def parse(cls, token: str) -> Self:
+        """Return the action that a token names, or raise IllegalMove."""
         verb, _, keep = token.partition(":")
         try:
             return cls(Verb(verb), keep)
@@ -49,6 +52,8 @@ ROLL, STAY, CONTINUE = Action(Verb.ROLL), Action(Verb.STAY), Action(Verb.CONTINU
 
 
 class Happened(StrEnum):
+    """The kinds of Event."""
+
     WENT_FIRST = "went first"
     SCORED = "scored"  # points: the most the throw is worth
     BUSTED = "busted"  # points: all that was lost
@@ -62,6 +67,8 @@ class Happened(StrEnum):
 
 
 class Event(NamedTuple):
+    """Something that happened in a move, for the scorepad to report."""
+
     kind: Happened
     seat: int
     points: int = 0
@@ -71,15 +78,19 @@ class Event(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class HouseRule:
+    """An optional rule that a table can turn on or off."""
+
     key: str
     title: str
     description: str
-    otherwise: str  # what holds when it is off
+    otherwise: str  # describes the game with the rule off
     default: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class State:
+    """A position in a game. A game that needs more fields subclasses it."""
+
     target: int
     house: frozenset[str]  # the house rules that are on
     scores: tuple[int, ...]  # banked, by seat
@@ -91,6 +102,7 @@ class State:
 
     @property
     def playing(self) -> tuple[int, ...]:
+        """Return the seats that are still in the game."""
         seats = range(len(self.scores))
         return tuple(seat for seat in seats if seat not in self.out) if self.out else tuple(seats)
 
@@ -102,7 +114,7 @@ class State:
         return seat
 
     def scores_with(self, score: int) -> tuple[int, ...]:
-        """The scores, with that of the player in turn replaced."""
+        """Return the scores, with the current player's replaced by `score`."""
         return (*self.scores[: self.seat], score, *self.scores[self.seat + 1 :])
 
 
@@ -111,24 +123,28 @@ Events = tuple[Event, ...]
 
 
 class Rules(Protocol[S]):
-    """A game. Chance (`draw`) is split from consequence (`apply`), so play and replay share one path."""
+    """The rules of one game.
+
+    `draw` makes a random outcome and `apply` acts on it, so live play and replay run the same code.
+    """
 
     key: str
-    version: int  # stored with each game; rules that would replay old logs differently are a new class beside this
+    version: int  # stored with each game; a change that would replay old logs differently needs a new class
     default_target: int
     targets: Sequence[int]  # a range, or the few that are offered
     house_rules: tuple[HouseRule, ...]
 
-    def start(self, target: int, house: frozenset[str], seats: int, first: int) -> S: ...
+    def start(self, target: int, house: frozenset[str], seats: int, first: int) -> S:
+        """Return the opening state for so many seats, with seat `first` to play."""
 
     def actions(self, state: S) -> tuple[Action, ...]:
-        """Every legal action, highest-scoring keep first; none once the game is won."""
+        """List every legal action, highest-scoring keep first. There are none once the game is won."""
 
     def draw(self, state: S, action: Action, dice: Dice) -> str:
-        """The outcome of an action that throws, as a plain token."""
+        """Throw the dice for an action, and return the outcome as text."""
 
     def apply(self, state: S, action: Action, outcome: str) -> tuple[S, Events]:
-        """The consequence of an action; `outcome` is empty for a stay. Raises IllegalMove."""
+        """Return the next state and the move's events, or raise IllegalMove. `outcome` is empty for a stay."""
 
     def skip(self, state: S) -> S:
         """End the turn with nothing banked."""
@@ -139,16 +155,17 @@ class Rules(Protocol[S]):
     def bust_chance(self, state: S, action: Action) -> float: ...
 
     def odds(self, state: S, action: Action) -> Mapping[str, float]:
-        """The chance of each kind of throw that this action can bring."""
+        """Return the chance of each kind of throw that this action can bring."""
 
     def kind_of(self, outcome: str) -> str:
-        """The key of `odds` under which an outcome counts."""
+        """Return the key of `odds` under which an outcome counts."""
 
     def rarity(self, outcome: str) -> float:
-        """The chance of a throw like this one under the standard rules."""
+        """Return the chance of a throw like this one under the standard rules."""
 
 
 def default_house(house_rules: Sequence[HouseRule]) -> frozenset[str]:
+    """Return the keys of the house rules that are on by default."""
     return frozenset(rule.key for rule in house_rules if rule.default)
 
 
@@ -159,4 +176,4 @@ class Step(NamedTuple):
     after: State
     action: Action | None  # None when a turn was passed or a player went out without a throw
     outcome: str
-    chosen: bool  # by the player in turn, and not by the timer
+    chosen: bool  # whether the player chose it, rather than the timer

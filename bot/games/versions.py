@@ -1,4 +1,4 @@
-"""Several versions of a game's rules side by side: new games get the newest, and a stored game keeps its own."""
+"""Keeps several versions of a game's rules side by side. New games get the newest, and a stored game keeps its own."""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
@@ -10,9 +10,9 @@ U = TypeVar("U")
 
 
 class Versioned(dict[str, T]):
-    """By a game's key, what belongs to the newest version of its rules.
+    """Maps a game's key to the value for the newest version of its rules. `by_version` holds every version.
 
-    A variant, which has no commands or solver of its own, is found by its key but is not among the items.
+    A variant, such as the party, has no commands or solver of its own. Its key finds it, but iteration skips it.
     """
 
     def __init__(self, by_version: Mapping[tuple[str, int], T], variants: Collection[str] = ()) -> None:
@@ -25,15 +25,17 @@ class Versioned(dict[str, T]):
         return self.variants[key]
 
     def map(self, convert: Callable[[T], U]) -> "Versioned[U]":
+        """Return a copy with `convert` applied to the value of every version."""
         return Versioned({edition: convert(value) for edition, value in self.by_version.items()}, self.variants)
 
 
 def for_rules(games: Mapping[str, T], rules: Rules[Any]) -> T:
-    """What belongs to the very rules that a table is played by, such as their strategy."""
+    """Return the value, such as the strategy, for this game and this version of its rules."""
     return _at_version(games, rules.key, rules.version)
 
 
 def find_rules(games: Mapping[str, Rules[Any]], key: str, version: int) -> Rules[Any] | None:
+    """Return a game's rules at exactly this version, or None if they are unknown."""
     try:
         rules = _at_version(games, key, version)
     except KeyError:
@@ -42,5 +44,5 @@ def find_rules(games: Mapping[str, Rules[Any]], key: str, version: int) -> Rules
 
 
 def _at_version(games: Mapping[str, T], key: str, version: int) -> T:
-    """A plain mapping holds one version of each game."""
+    """Return the value for a version, or else the newest. A plain mapping holds only one version of each game."""
     return games.by_version.get((key, version), games[key]) if isinstance(games, Versioned) else games[key]

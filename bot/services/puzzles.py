@@ -1,4 +1,4 @@
-"""Getting puzzles, away from the event loop: the day's, which are stored, and others for practice, which are not."""
+"""Provides the daily puzzles, which are stored, and practice puzzles, which are not."""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -23,11 +23,13 @@ from bot.tables.log import steps
 
 T = TypeVar("T")
 
-PRACTICE_SETS = 4  # dealt from one search, which is the slow part
+PRACTICE_SETS = 4  # chosen from one search, which is the slow part
 _DAYS_IN_MEMORY = 2
 
 
 class Puzzles:
+    """Makes and loads puzzles, doing the slow work in threads so that the event loop stays free."""
+
     def __init__(self, store: Store, strategies: Mapping[str, Strategy[Any]]) -> None:
         self._store = store
         self._strategies = strategies
@@ -35,10 +37,10 @@ class Puzzles:
         self._days: LRUCache[int, tuple[Puzzle, ...]] = LRUCache(_DAYS_IN_MEMORY)
         self._practice_spots: list[Spot] = []
         self._dealing = asyncio.Lock()
-        self._one_at_a_time = asyncio.Lock()  # threads share the interpreter with the event loop
+        self._one_at_a_time = asyncio.Lock()  # more threads would take the GIL from the event loop
 
     async def stored(self, day: int) -> tuple[Puzzle, ...] | None:
-        """Needs no solution. Raises UnknownRules."""
+        """Return a day's puzzles if they have been made. This needs no solution, and may raise UnknownRules."""
         if day not in self._days:
             if (text := await self._store.daily.puzzles(day)) is None:
                 return None
@@ -46,7 +48,10 @@ class Puzzles:
         return self._days[day]
 
     async def of_day(self, day: int) -> tuple[Puzzle, ...] | None:
-        """Made if need be. None while a solution is being built; a game whose build has failed is left out."""
+        """Return a day's puzzles, making and storing them if need be.
+
+        Return None while a solution is being built. A game whose build has failed is left out.
+        """
         if puzzles := await self.stored(day):
             return puzzles
         async with self._dealing:
@@ -58,7 +63,7 @@ class Puzzles:
         return await self.stored(day)
 
     async def for_practice(self) -> tuple[Spot, Puzzle] | None:
-        """From the games whose solutions are ready. None if there are none."""
+        """Return a new puzzle from the games whose solutions are ready, or None if there are none."""
         async with self._dealing:
             if not self._practice_spots:
                 sets = await asyncio.to_thread(deal, self._solved(), self._rng, PRACTICE_SETS)
@@ -68,10 +73,11 @@ class Puzzles:
         return (spot, puzzle) if spot and (puzzle := await self.at(spot)) else None
 
     def is_solving(self, kind: str) -> bool:
+        """Return whether this kind of game exists but its solution is not ready."""
         return kind in self._strategies and kind not in self._solved()
 
     async def at(self, spot: Spot) -> Puzzle | None:
-        """None if there is no such moment, or its solution is not ready."""
+        """Rebuild the puzzle at a spot. Return None if there is no such position, or its solution is not ready."""
         if (strategy := self._solved().get(spot.kind)) is None:
             return None
 
@@ -82,7 +88,7 @@ class Puzzles:
         return await self._in_thread(posed)
 
     async def from_mistake(self, game: StoredGame, mistake: Mistake) -> Puzzle:
-        """Of a game that has just been reviewed, so its solution is ready."""
+        """Make a puzzle of a mistake that a game's review found. The game's solution must be ready."""
 
         def posed() -> Puzzle:
             played = [step for step, _ in steps(game.empty, game.entries)]
@@ -92,9 +98,11 @@ class Puzzles:
         return await self._in_thread(posed)
 
     def _solved(self) -> dict[str, Strategy[Any]]:
+        """Return the strategies whose solutions for the standard rules are ready."""
         return {key: strategy for key, strategy in self._strategies.items() if _fetch(strategy).solution is not None}
 
     def _new_day(self, strategies: Mapping[str, Strategy[Any]]) -> str | None:
+        """Choose a day's puzzles and return them serialised, or None if none were found."""
         [spots] = deal(strategies, self._rng)
         lead_ups = [(strategies[spot.kind], steps_before(strategies[spot.kind], spot)) for spot in spots]
         return written.write((pose(strategy, before), before) for strategy, before in lead_ups) if spots else None

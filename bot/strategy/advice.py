@@ -1,4 +1,4 @@
-"""A position as someone at a real table describes it."""
+"""The position that `advise` is asked about, and its answer."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -11,6 +11,8 @@ class ImpossiblePosition(ValueError):
 
 
 class Position(NamedTuple):
+    """A position as someone at a real table describes it. Scores are in points."""
+
     target: int
     house: frozenset[str]
     me: int
@@ -26,6 +28,8 @@ class Position(NamedTuple):
 
 
 class Advice(NamedTuple):
+    """The win chance after each option, and whether those chances are exact."""
+
     options: Mapping[str, float]  # the chance to win after each
     exact: bool
 
@@ -35,11 +39,13 @@ class Advice(NamedTuple):
 
 
 def require_seats(position: Position) -> None:
+    """Raise ImpossiblePosition if there are too many players."""
     if len(position.rivals) >= MAX_SEATS:
         raise ImpossiblePosition(f"a table has at most {MAX_SEATS - 1} opponents, not {len(position.rivals)}")
 
 
 def require_unfinished(position: Position) -> None:
+    """Raise ImpossiblePosition if someone has already reached the target."""
     if (best := max(position.rivals)) >= position.target:
         raise ImpossiblePosition(f"the opponent's {best:,} has already won a game to {position.target:,}")
     if (mine := position.me + position.turn) >= position.target:

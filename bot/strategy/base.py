@@ -1,4 +1,4 @@
-"""What the strategies of all solved games have in common."""
+"""The base class of each game's strategy."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
@@ -13,11 +13,11 @@ from bot.strategy.many_seats import Chances
 from bot.strategy.turn_cache import Needs, Searchable, TurnCache
 from bot.tables.table import Level
 
-_TIE = 1e-7
+_TIE = 1e-7  # win chances this close count as equal
 
 
 class SolvedStrategy(ABC, Generic[S]):
-    """The Strategy protocol on top of a game's two-player solution, its fitted model and its two rules of thumb."""
+    """Implements Strategy with a game's two-player solution, its fitted model and two rules of thumb."""
 
     rules: Rules[S]
     turns_cached = 1024
@@ -43,11 +43,9 @@ class SolvedStrategy(ABC, Generic[S]):
         best = max(values, key=values.__getitem__)
         if len(state.scores) - len(state.out) == 2:
             return many_seats.by_seat(state, (values[best], 1 - values[best]))
-        # A stay changes how the rivals stand among themselves, most of all where it leaves a total on offer.
+        # A stay changes the rivals' chances against each other, most of all where it leaves a total on offer.
         ahead = state if best.throws else self.rules.apply(state, best, "")[0]
-        start_chances = (
-            self._start_chances(solution, ahead) if ahead.winner is None else self._start_chances(solution, state)
-        )
+        start_chances = self._start_chances(solution, ahead if ahead.winner is None else state)
         return many_seats.with_chance(state, start_chances, values[best])
 
     def values(self, state: S) -> Mapping[Action, float] | None:
@@ -56,7 +54,10 @@ class SolvedStrategy(ABC, Generic[S]):
         return self._values(solution, state) if state.winner is None else {}
 
     def prepare(self, states: Iterable[S]) -> None:
-        """Look through turns that have just begun, so that no throw waits for that. Their solution must be ready."""
+        """Run the look-ahead for turns that have just begun, so that no throw waits for it.
+
+        Their solutions must be ready.
+        """
         self._turn_cache.prepare(filter(None, map(self._look_ahead_key, states)))
 
     def choose(self, state: S, level: Level) -> Action:
@@ -75,27 +76,33 @@ class SolvedStrategy(ABC, Generic[S]):
         return best if values[best] - values[steady] > _TIE else steady
 
     def _shown_at_turn_start(self, solution: Solution, state: S) -> Chances:
+        """Return the win chances to show before a turn's first throw."""
         return self._start_chances(solution, state)
 
     def _look_ahead_key(self, state: S) -> tuple[Searchable, Needs] | None:
-        """What `TurnCache` needs to look through this turn, if that is how its values are found."""
+        """Return this turn's key in the TurnCache, or None if its values do not come from there."""
         return None
 
     def _start_chances_suffice(self, state: S) -> bool:
+        """Return whether the chances to show are those of a turn's start, with no move to evaluate."""
         return self.rules.actions(state) == (ROLL,)
 
     @abstractmethod
-    def _recipe(self, target: int, house: frozenset[str]) -> Recipe: ...
+    def _recipe(self, target: int, house: frozenset[str]) -> Recipe:
+        """Return the recipe of the two-player solution for these options."""
 
     @abstractmethod
     def _start_chances(self, solution: Solution, state: S) -> Chances:
-        """The chances by the banked scores, as if the turn were about to begin."""
+        """Return each seat's win chance from the banked scores, as if the turn were about to begin."""
 
     @abstractmethod
-    def _values(self, solution: Solution, state: S) -> Mapping[Action, float]: ...
+    def _values(self, solution: Solution, state: S) -> Mapping[Action, float]:
+        """Return the current player's win chance after each legal action."""
 
     @abstractmethod
-    def _beginner(self, state: S) -> Action: ...
+    def _beginner(self, state: S) -> Action:
+        """Choose the beginner level's move."""
 
     @abstractmethod
-    def _steady(self, state: S) -> Action: ...
+    def _steady(self, state: S) -> Action:
+        """Choose the steady level's move."""

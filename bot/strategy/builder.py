@@ -1,19 +1,21 @@
-"""Makes a solution in a process of its own, at low priority, so that solving never holds the bot's GIL."""
+"""Builds a solution in a low-priority child process, so that solving never holds the bot's GIL."""
 
 from bot.runtime.workers import Progress, Worker, WorkerFailed
 from bot.strategy.files import Recipe, Solution
 
 
 class BuildFailed(Exception):
-    """No solution will come."""
+    """The solution could not be loaded or built."""
 
 
 class Build(Worker[Solution]):
+    """A child process that builds one solution."""
+
     def __init__(self, recipe: Recipe) -> None:
         super().__init__(recipe.make, low_priority=True)
 
     def result(self, progress: Progress) -> Solution:
-        """Raises BuildFailed, or OSError if the process cannot be reached."""
+        """Wait for the solution. Raise BuildFailed, or OSError if the process cannot be reached."""
         try:
             return super().result(progress)
         except WorkerFailed as error:

@@ -1,4 +1,4 @@
-"""Gets solutions without keeping anyone waiting: from the package, else the cache folder, else a build."""
+"""Provides solutions without blocking: from the package, else from the cache folder, else by building them."""
 
 import logging
 import os
@@ -30,7 +30,10 @@ log = logging.getLogger(__name__)
 
 
 class SolutionCache:
-    """`folder` None is the user's cache folder. With `build` off, only solutions that already exist are loaded."""
+    """Loads and builds solutions in the background, and holds each one once it is loaded.
+
+    With `folder` None, it uses the user's cache folder. With `build` off, it only loads solutions that exist.
+    """
 
     def __init__(self, folder: Path | None, *, build: bool = True) -> None:
         self._folder = folder
@@ -61,13 +64,16 @@ class SolutionCache:
             return self._futures[recipe.name]
 
     def fetch_stored(self, recipes: Iterable[Recipe]) -> None:
-        """Of these, those that were built before. Loading takes a moment, in which one seems to be still unsolved."""
+        """Start loading those solutions that are already in the cache folder.
+
+        Call this at start-up: a solution counts as not ready for the moment that it takes to load.
+        """
         for recipe in recipes:
             if os.path.exists(recipe.path_in(self.folder)):  # noqa: PTH110 - Path.exists raises if access is denied
                 self.fetch(recipe)
 
     def close(self) -> None:
-        """Ends any build. Solutions that are loaded stay usable."""
+        """Stop any build. Solutions that are loaded stay usable."""
         self._closed.set()
         with self._lock:
             workers = self._workers
@@ -78,6 +84,7 @@ class SolutionCache:
             worker.join(max(0, deadline - time.monotonic()))
 
     def _begin(self, recipe: Recipe) -> SolutionFuture:
+        """Load a solution that ships with the package, or start a thread to get any other."""
         future = SolutionFuture()
         if (solution := files.load(recipe, files.SHIPPED)) is not None:
             future.set_result(solution)
@@ -88,6 +95,7 @@ class SolutionCache:
         return future
 
     def _work(self, recipe: Recipe, future: SolutionFuture) -> None:
+        """Complete the future with the solution, or with the reason why there is none."""
         try:
             future.set_result(self._obtain(recipe, future))
         except Exception as error:  # noqa: BLE001 - whatever went wrong, those who wait must hear of it
@@ -98,6 +106,7 @@ class SolutionCache:
             future.set_exception(BuildFailed(f"The {recipe.name} solution is not available: {error}."))
 
     def _obtain(self, recipe: Recipe, future: SolutionFuture) -> Solution:
+        """Load a solution from the cache folder, or else build and store it."""
         if (solution := files.load(recipe, self.folder)) is not None:
             return solution
         if not self._may_build:
@@ -119,7 +128,7 @@ class SolutionCache:
         return build.result(progress)
 
     def _store(self, recipe: Recipe, solution: Solution) -> Solution:
-        """The solution mapped from the cache, where processes share it and the system can page it out."""
+        """Save a solution and return it memory-mapped, so that processes share it and the system can page it out."""
         try:
             files.save(recipe, self.folder, solution)
         except OSError as error:
@@ -130,7 +139,7 @@ class SolutionCache:
 
     @contextmanager
     def _lock_folder(self) -> Iterator[None]:
-        """Takes turns with other processes. Where the folder cannot be locked, each builds its own copy."""
+        """Hold the lock that lets one process build at a time. If it cannot be used, go on without it."""
         lock = FileLock(self.folder / _LOCK_FILE, timeout=_POLL_SECONDS)
         with suppress(OSError, NotImplementedError):
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -151,7 +160,10 @@ class SolutionCache:
 def wait_until_ready(
     strategy: Strategy[Any], target: int, house: frozenset[str], progress: Progress = no_progress
 ) -> None:
-    """Blocks, so it is for commands and tests. `progress` hears only of a build. Raises Fatal if that fails."""
+    """Block until the solution for these options is loaded. Raise Fatal if that fails.
+
+    `progress` is called only while a solution is being built. Do not call this on the event loop.
+    """
     future = strategy.fetch(target, house)
     while wait([future], _POLL_SECONDS).not_done:
         if future.progress is not None:

@@ -16,21 +16,25 @@ from bot.strategy.tournament import Z_95, play
 from bot.tables.table import Level
 
 BUCKETS = 10
-WELL_FILLED = 100  # games that showed a chance in the bucket
+WELL_FILLED = 100  # games that must reach a bucket before its error is reported
 _GAMES_AT_ONCE = 250
-_OWN_STREAM = 1  # no seed gives the dice that the model was fitted on
+_OWN_STREAM = 1  # added to the seed sequence, so that no seed repeats the games that the model was fitted on
 
 
 class Mean(NamedTuple):
+    """A measured mean and its margin of error."""
+
     value: float
-    margin: float  # 95%
+    margin: float  # at 95% confidence
 
 
 class Bucket(NamedTuple):
+    """How the win chances shown within one ten-point range compare with the results."""
+
     lowest: float
     games: int
     shown: float
-    error: Mean  # the share won less that shown
+    error: Mean  # the share won less the chance shown
     error_without_luck: Mean
 
 
@@ -44,7 +48,10 @@ def buckets(
     seed: int,
     progress: Progress = no_progress,
 ) -> list[Bucket]:
-    """Every seat's chance at every turn's start, in ten-point buckets. A bucket needs two games to be listed."""
+    """Play games, and sort every seat's win chance at every turn's start into ten-point buckets.
+
+    A bucket that fewer than two games reached is left out.
+    """
     rng, sums = np.random.default_rng([seed, _OWN_STREAM]), []
     for done in range(0, games, _GAMES_AT_ONCE):
         count = min(games - done, _GAMES_AT_ONCE)
@@ -70,7 +77,7 @@ def mean_luck(
     seed: int,
     progress: Progress = no_progress,
 ) -> Mean:
-    """A player's luck in a game, by the review of two or more games through the real rules."""
+    """Play and review two or more games through the real rules, and return a player's mean luck in a game."""
     dice, lucks = SeededDice(seed), []
     for game in range(games):
         reviewed = review(
@@ -83,6 +90,9 @@ def mean_luck(
 
 
 def _mean(sums: Array, counts: Array) -> Mean:
-    """From each game's sum and count. The turns of one game share its winner, so the margin is over whole games."""
+    """Return the overall mean, given each game's sum and count.
+
+    The turns of one game share its winner, so the margin treats a whole game as one sample.
+    """
     mean = sums.sum() / counts.sum()
     return Mean(float(mean), float(Z_95 * np.sqrt(((sums - mean * counts) ** 2).sum()) / counts.sum()))

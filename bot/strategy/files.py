@@ -1,4 +1,4 @@
-"""Solutions on disk: a checksum, then the bare array."""
+"""Reads and writes solution files. A file is a SHA-256 checksum followed by the raw array."""
 
 import hashlib
 import math
@@ -21,7 +21,7 @@ Solution = NDArray[Any]
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """What a solution is and how to make it."""
+    """Describes a solution's array and how to compute it."""
 
     name: str
     version: str  # a file written under another version does not load
@@ -34,14 +34,16 @@ class Recipe:
 
     @property
     def label(self) -> bytes:
+        """Return the bytes that are hashed before the array, which tie a file to this recipe."""
         return f"{self.name} {self.version} {self.shape} {self.dtype}".encode()
 
     def make(self, progress: Progress = no_progress) -> Solution:
+        """Run the solver in this process and return the solution."""
         return np.ascontiguousarray(self.solve(progress), self.dtype)
 
 
 def load(recipe: Recipe, folder: Path) -> Solution | None:
-    """The solution, memory-mapped; None if it is missing, unreadable, damaged or of another version."""
+    """Return the solution memory-mapped, or None if it is missing, unreadable, damaged or of another version."""
     try:
         with recipe.path_in(folder).open("rb") as file:
             checksum = file.read(_CHECKSUM_BYTES)
@@ -54,7 +56,10 @@ def load(recipe: Recipe, folder: Path) -> Solution | None:
 
 
 def save(recipe: Recipe, folder: Path, solution: Solution) -> None:
-    """Raises OSError. No temporary file is needed: one that is cut short fails its checksum."""
+    """Write the solution to the folder, or raise OSError.
+
+    No temporary file is needed, since a file that is cut short fails its checksum.
+    """
     checksum = hashlib.sha256(recipe.label)
     checksum.update(solution.data)
     path = recipe.path_in(folder)

@@ -1,4 +1,4 @@
-"""Fits the model to games between players who follow it, round after round."""
+"""Fits the model by rounds of self-play, in which the players use the previous round's model."""
 
 import numpy as np
 from numpy.random import Generator
@@ -8,7 +8,7 @@ from bot.strategy import model as models
 from bot.strategy.model import Array, Model
 from bot.strategy.self_play import Played, Simulator, self_play
 
-_ROUNDS = (0.1, 0.25, 1)  # the share of the games that each plays; the first only teach the players
+_ROUNDS = (0.1, 0.25, 1)  # each round's share of the games; the early rounds only improve the players
 _TRACE_DECAY = 0.95
 _RIDGE = 3e-6  # holds coefficients that the games hardly decide near where they began
 _NEWTON_STEPS = 20
@@ -17,7 +17,7 @@ _LONGEST_STEP = 2.0
 
 
 def fit(simulator: Simulator, *, games: int, seed: int, progress: Progress = no_progress) -> Model:
-    """`games` are played in the last round at each size of table."""
+    """Fit a model from scratch. The last round plays `games` games at each table size."""
     rng, model, done = np.random.default_rng(seed), Model.unfitted(sprints=simulator.sprints), 0.0
     for share in _ROUNDS:
         played = []
@@ -31,13 +31,16 @@ def fit(simulator: Simulator, *, games: int, seed: int, progress: Progress = no_
 
 
 def _openings(simulator: Simulator, seats: int, games: int, rng: Generator) -> Array:
-    """Every third game begins at random scores, as people get into positions that good players do not."""
+    """Return each game's starting needs, indexed by [seat, game].
+
+    Every third game begins at random scores, as people get into positions that good players do not.
+    """
     whole = np.resize([simulator.need(target, 0) for target in simulator.targets], games)
     return np.where(np.arange(games) % 3 == 2, rng.integers(1, whole + 1, (seats, games)), whole)
 
 
 def _regress(simulator: Simulator, played: list[Played], model: Model) -> Model:
-    """Minimises the cross-entropy by Newton's method. Each size of table counts the same."""
+    """Refit the model, minimising the cross-entropy by Newton's method. Each table size counts the same."""
     prior = Model.unfitted(sprints=simulator.sprints).coefficients.ravel()
     for _ in range(_NEWTON_STEPS):
         coefficients = model.coefficients.ravel()
@@ -56,6 +59,7 @@ def _regress(simulator: Simulator, played: list[Played], model: Model) -> Model:
 
 
 def _derivatives(simulator: Simulator, games: Played, model: Model) -> tuple[Array, Array]:
+    """Return the gradient and the Hessian of the cross-entropy at one table size."""
     inputs = simulator.model_input(games.starts)
     chances, terms = model.chances(inputs), models.terms(inputs)
     centred = terms - (terms * chances).sum(axis=1, keepdims=True)

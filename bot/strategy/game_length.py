@@ -1,4 +1,4 @@
-"""Roughly how long a game takes."""
+"""Estimates how long a game takes."""
 
 from itertools import count
 from math import sqrt
@@ -18,11 +18,12 @@ _TURNS_SAMPLED = 400
 
 class _Turn(NamedTuple):
     gain: float
-    spread: float  # of the gain
+    spread: float  # the gain's standard deviation
     taps: float
 
 
 def seconds_to_play(strategy: Strategy[Any], target: int, seats: int) -> float:
+    """Estimate a game's length in seconds."""
     turn, seats = _typical_turn(strategy), max(seats, MIN_SEATS)
     # After n rounds the luckiest player has about n × gain + √n × lead, so solve that for the target.
     lead = turn.spread * NormalDist().inv_cdf((seats - 0.375) / (seats + 0.25))
@@ -32,7 +33,7 @@ def seconds_to_play(strategy: Strategy[Any], target: int, seats: int) -> float:
 
 @cached({}, key=lambda strategy: strategy.rules)  # the rules outlive any one strategy
 def _typical_turn(strategy: Strategy[Any]) -> _Turn:
-    """Of steady players under the standard rules."""
+    """Measure the average turn of steady players under the standard rules."""
     rules, throws, taps = strategy.rules, count(), 0
     gains: list[int] = []
     while len(gains) < _TURNS_SAMPLED:

@@ -1,4 +1,4 @@
-"""The order of a table, and its chances by seat."""
+"""Helpers for turn order, and for listing win chances by seat."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ _TINY = 1e-12  # gives rivals without a chance a share of what is left
 
 
 def turn_order(state: State) -> list[int]:
-    """The seats still in, from the one in turn."""
+    """Return the seats still in the game, beginning with the current player's."""
     seats = [*range(state.seat, len(state.scores)), *range(state.seat)]
     return [seat for seat in seats if seat not in state.out] if state.out else seats
 
@@ -20,6 +20,7 @@ def best_rival_score(state: State) -> int:
 
 
 def by_seat(state: State, in_turn_order: Sequence[float]) -> Chances:
+    """Reorder win chances from turn order to seat order. Seats that are out get 0."""
     chances = [0.0] * len(state.scores)
     for seat, chance in zip(turn_order(state), in_turn_order, strict=True):
         chances[seat] = chance
@@ -27,12 +28,13 @@ def by_seat(state: State, in_turn_order: Sequence[float]) -> Chances:
 
 
 def normalised(state: State, weights: dict[int, float]) -> Chances:
+    """Scale weights, given by seat, into win chances that sum to 1."""
     whole = sum(weights.values())
     return tuple(weights.get(seat, 0) / whole for seat in range(len(state.scores)))
 
 
 def with_chance(state: State, chances: Chances, own: float) -> Chances:
-    """The player in turn has `own`, and the rivals share the rest in the same proportions as before."""
+    """Set the current player's win chance to `own`, and share the rest among the rivals in the same proportions."""
     weights = [chances[seat] + _TINY for seat in turn_order(state)[1:]]
     each = (1 - own) / sum(weights)
     return by_seat(state, [own, *(weight * each for weight in weights)])

@@ -1,6 +1,7 @@
-"""Each seat's chance at a turn's start, at a table of any size: a softmax over terms made from two-player chances.
+"""Estimates each seat's win chance at a turn's start, at a table of any size.
 
-Seats lie along the first axis, in turn order from the player about to throw. Further axes hold many tables at once.
+The model is a softmax over terms made from two-player chances; docs/strategy.md describes them. In arrays, seats are
+in turn order, beginning with the player about to throw, and the last axis holds many tables at once.
 """
 
 import json
@@ -21,24 +22,26 @@ TERMS = (
     "log weight", "mean log duel", "weight", "weight squared", "nearness", "nearness squared", "weight by place",
     "first", "second", "place",
 )  # fmt: skip
-# Further terms, where nearness is the chance to finish in one turn. A sprint is a game in which nobody ever stays.
+# Extra terms for games whose nearness is the chance to finish in one turn. A sprint is a game in which nobody stays.
 SPRINT_TERMS = ("log sprint", "sprint", "weight by next weight", "next weight")
-FACTORS = ("plain", "best nearness", "mean nearness", "offer")  # each term is taken times each of these
+FACTORS = ("plain", "best nearness", "mean nearness", "offer")  # each term is multiplied by each of these
 _POWERS = 3  # each coefficient is a quadratic in log(seats - 1)
 _DIGITS = 5
-_SUREST = 1e-7  # a stored chance can round to 0 or 1
+_EPSILON = 1e-7  # keeps log odds finite, since a stored chance can round to 0 or 1
 
 
 class ModelInput(NamedTuple):
-    """All that the model sees of a table."""
+    """Everything that the model knows about a batch of tables."""
 
     duels: Array  # for each of `pairs`, the log odds that the earlier seat would beat the later one alone
-    nearness: Array  # of each seat to the target, from 0 to 1
+    nearness: Array  # how near each seat is to the target, from 0 to 1
     offer: Array | None = None  # what a total on offer adds to the first seat's log odds; may have one more axis
     sprints: bool = False  # whether the sprint terms apply
 
 
 class Model:
+    """A set of fitted coefficients, indexed by [factor, term, power of log(seats - 1)]."""
+
     def __init__(self, coefficients: Array) -> None:
         self.coefficients = coefficients
         self._by_seats = {
@@ -47,14 +50,14 @@ class Model:
 
     @classmethod
     def unfitted(cls, *, sprints: bool = False) -> Self:
-        """Where fitting begins: chances in proportion to the weights, which is right for two players."""
+        """Return the model that fitting starts from. Its chances follow the weights, which is right for two players."""
         coefficients = np.zeros((len(FACTORS), len(TERMS) + sprints * len(SPRINT_TERMS), _POWERS))
         coefficients[FACTORS.index("plain"), TERMS.index("log weight"), 0] = 1
         coefficients[FACTORS.index("offer"), TERMS.index("first"), 0] = 1
         return cls(coefficients)
 
     def chances(self, inputs: ModelInput) -> Array:
-        """At [seat, table], or at [offer, seat, table] for several offers at each table."""
+        """Return win chances indexed by [seat, table], or by [offer, seat, table] if each table has several offers."""
         seats = len(inputs.nearness)
         plain, best, mean, offered = np.einsum("ft,t...->f...", self._by_seats[seats], terms(inputs))
         scores = plain + best * inputs.nearness.max(axis=0) + mean * (inputs.nearness.sum(axis=0) / seats)
@@ -66,7 +69,7 @@ class Model:
 
 
 def terms(inputs: ModelInput) -> Array:
-    """At [term, seat, table]."""
+    """Compute the model's terms, indexed by [term, seat, table]."""
     seats = len(inputs.nearness)
     earlier, later, places = _seating(seats)
     odds = np.exp(inputs.duels)
@@ -90,36 +93,41 @@ def terms(inputs: ModelInput) -> Array:
 
 
 def factors(inputs: ModelInput) -> Array:
-    """At [factor, table], with one offer at each."""
+    """Compute the factors that multiply each term, indexed by [factor, table]. Each table has at most one offer."""
     best, mean = inputs.nearness.max(axis=0), inputs.nearness.mean(axis=0)
     return np.array([np.ones_like(best), best, mean, np.zeros_like(best) if inputs.offer is None else inputs.offer])
 
 
 def log_odds(chances: Array) -> Array:
-    sure = chances.astype(float).clip(_SUREST, 1 - _SUREST)
+    sure = chances.astype(float).clip(_EPSILON, 1 - _EPSILON)
     odds: Array = sure / (1 - sure)
     return np.log(odds).astype(np.float32)
 
 
 def nearness(needs: Array, good_turn: int) -> Array:
-    """1 at the target, and a half at one good turn from it."""
+    """Rate how near each player is to the target: 1 at the target, and a half at one good turn from it."""
     return good_turn / (good_turn + needs.astype(np.float32))
 
 
 def size_terms(seats: int) -> Array:
+    """Return the powers of log(seats - 1), which adapt the coefficients to the table's size."""
     return math.log(seats - 1) ** np.arange(_POWERS)
 
 
 @cache
 def pairs(seats: int) -> tuple[Array, Array]:
-    """The earlier and the later seat of every pair."""
+    """List every pair of seats, as an array of the earlier seats and an array of the later ones."""
     earlier, later = np.triu_indices(seats, 1)
     return earlier, later
 
 
 @cache
 def _seating(seats: int) -> tuple[Array, Array, Array]:
-    """Whether a seat is the earlier and the later of a pair, at [seat, pair]; and the terms that its place decides."""
+    """Return the arrays that depend only on the table's size.
+
+    Two masks, indexed by [seat, pair], mark the earlier and the later seat of each pair. The third array holds the
+    terms "first", "second" and "place".
+    """
     place = np.arange(seats)[:, None]
     earlier, later = ((place == side).astype(np.float32) for side in pairs(seats))
     return earlier, later, np.array([place == 0, place == 1, place / (seats - 1)], np.float32)
@@ -127,6 +135,7 @@ def _seating(seats: int) -> tuple[Array, Array, Array]:
 
 @cache
 def shipped(name: str) -> Model:
+    """Load a model that ships with the package."""
     return load(name, SHIPPED)
 
 
@@ -137,7 +146,7 @@ def load(name: str, folder: Path) -> Model:
 
 
 def save(name: str, folder: Path, model: Model) -> Path:
-    """Raises OSError."""
+    """Write the model as JSON and return the file's path, or raise OSError."""
     lines = (
         f' "{term}, {factor}": {numbers}'
         for factor, by_term in zip(FACTORS, model.coefficients.round(_DIGITS).tolist(), strict=True)

@@ -1,4 +1,4 @@
-"""What the rest of the bot may ask of a game's strategy."""
+"""The interface between a game's strategy and the rest of the bot."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol
@@ -12,38 +12,41 @@ from bot.tables.table import Level
 
 
 class Strategy(Protocol[S]):
-    """Sees states only, never the dice. No method waits for a solver, and all may be called from any thread."""
+    """Gives win chances, advice and computer moves for one game.
+
+    It sees states only, never the dice. No method waits for a solver, and all may be called from any thread.
+    """
 
     @property
     def rules(self) -> Rules[S]: ...
 
     @property
     def shipped(self) -> Sequence[Recipe]:
-        """The small solutions that come with the package."""
+        """Return the recipes of the small solutions that ship with the package."""
 
     def fetch(self, target: int, house: frozenset[str]) -> SolutionFuture:
-        """Sets about getting the solution for these options, and tells how that is going."""
+        """Start loading or building the solution for these options, and return its future."""
 
     def ready(self, target: int, house: frozenset[str]) -> bool:
-        """Whether the solution for these options is loaded. If not, this sets about getting it."""
+        """Return whether the solution for these options is loaded. If it is not, start getting it."""
 
     def exact(self, state: S) -> bool:
-        """Whether `chances` and `values` are exact here, rather than estimates."""
+        """Return whether `chances` and `values` are exact in this state, rather than estimates."""
 
     def chances(self, state: S) -> tuple[float, ...] | None:
-        """Each seat's chance to win from any state, summing to 1; None while the solution is not ready."""
+        """Return each seat's win chance, summing to 1, or None while the solution is not ready."""
 
     def values(self, state: S) -> Mapping[Action, float] | None:
-        """The chance of the player in turn to win after each legal action; None until the solution is ready."""
+        """Return the current player's win chance after each legal action, or None while the solution is not ready."""
 
     def choose(self, state: S, level: Level) -> Action:
-        """A computer's move. A simpler policy stands in while the solution is not ready."""
+        """Choose a computer's move. While the solution is not ready, the perfect level plays as the steady one."""
 
     def check(self, position: Position) -> None:
-        """Raises ImpossiblePosition if no game can be there. Needs no solution."""
+        """Raise ImpossiblePosition if no game can reach this position. This needs no solution."""
 
     def advise(self, position: Position) -> Advice | None:
-        """The options in a position that passed `check`; None while the solution is not ready."""
+        """Rate each option in a position that passed `check`, or return None while the solution is not ready."""
 
     def variant(self, target: int, house: frozenset[str]) -> Simulator:
-        """The game in arrays, for fitting its model and measuring it. The solution must be ready."""
+        """Return the simulator of the game with these options. The solution must be ready."""

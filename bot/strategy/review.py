@@ -9,12 +9,14 @@ from bot.games.rules import Action, State, Step
 from bot.strategy.many_seats import Chances
 from bot.strategy.protocol import Strategy
 
-HALVING_COST = 0.005  # a decision's mark halves with each such loss of win chance
+HALVING_COST = 0.005  # a decision's accuracy halves for each loss of this much win chance
 SMALLEST_MISTAKE = 0.0005  # any less would be shown as 0.0 points
-SMALLEST_STAKE = 0.0001  # between the best move and the worst; with less, there was nothing to decide
+SMALLEST_STAKE = 0.0001  # if the best and worst moves differ by less, there was nothing to decide
 
 
 class Mistake(NamedTuple):
+    """A move that gave away win chance, and the best move in its place."""
+
     state: State
     played: Action
     better: Action
@@ -22,7 +24,7 @@ class Mistake(NamedTuple):
 
 
 class PlayerReview(NamedTuple):
-    """The changes in this player's own chance to win. With the start, they add up to the result."""
+    """What changed one player's win chance. `start` plus the changes is the result, 1 or 0."""
 
     start: float
     luck: float  # from their throws
@@ -35,13 +37,15 @@ class PlayerReview(NamedTuple):
 
 
 class Review(NamedTuple):
+    """A game's win chances step by step, and each player's review."""
+
     exact: bool
     curve: tuple[Chances, ...]  # at the start, then after each step
     players: tuple[PlayerReview, ...]  # by seat
 
 
 def review(strategy: Strategy[Any], steps: Sequence[Step]) -> Review | None:
-    """None while the solution is not ready. A game without a single step has no curve and no players."""
+    """Review a game, or return None while its solution is not ready. With no steps, the review is empty."""
     if not steps:
         return Review(exact=False, curve=(), players=())
     if (start := strategy.chances(steps[0].before)) is None:
@@ -65,12 +69,14 @@ def review(strategy: Strategy[Any], steps: Sequence[Step]) -> Review | None:
 
 
 def _actor(step: Step) -> int:
-    """A player can leave out of turn."""
+    """Return the seat that made this step, which is not the current player's if someone left out of turn."""
     return step.after.out[-1] if step.after.out != step.before.out else step.before.seat
 
 
 @dataclass(slots=True)
 class _ReviewSoFar:
+    """One player's running totals."""
+
     start: float
     luck: float = 0.0
     decisions: float = 0.0
@@ -80,6 +86,7 @@ class _ReviewSoFar:
     mistakes: list[Mistake] = field(default_factory=list)
 
     def add(self, step: Step, values: Mapping[Action, float], change: float) -> None:
+        """Split the change in win chance from the player's own step into luck, decisions and absence."""
         if step.action is None or not (step.chosen or step.action.throws):
             self.absence += change
             return

@@ -1,4 +1,4 @@
-"""Many games at once between players who look ahead through their turn, for fitting the model and measuring it."""
+"""Simulates many games at once between players who use the look-ahead, to fit the model and to measure it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, Self
@@ -12,18 +12,19 @@ _TINY = 1e-12
 
 
 class Starts(NamedTuple):
-    """Tables at a turn's start, along the last axis."""
+    """A batch of tables, each at the start of a turn. The last axis of each array is the table."""
 
-    needs: Array  # at [seat in turn order, table]: how far from the target
-    pot: Array
-    dice: Array
+    needs: Array  # by [seat in turn order, table]: how far from the target
+    pot: Array  # the total on offer to continue, or 0
+    dice: Array  # the dice that come with it
 
     def only(self, tables: Array | int) -> Self:
+        """Select some of the tables."""
         return type(self)(*(part[..., tables] for part in self))
 
 
 class Turns(NamedTuple):
-    """A turn played at each table."""
+    """The result of playing one turn at each table."""
 
     after: Starts  # the player has gone to the end of the order
     luck: Array  # what the throws did to the player's chance, which averages zero however wrong the model is
@@ -31,45 +32,48 @@ class Turns(NamedTuple):
 
 
 class Simulator(Protocol):
-    """A game with one set of odds, in arrays."""
+    """Plays a game with one set of odds at many tables at once, using arrays in place of the real rules."""
 
     @property
     def name(self) -> str:
-        """Of its fitted model."""
+        """Return the name of the game's fitted model."""
 
     @property
     def seats(self) -> Sequence[int]:
-        """The sizes of table to fit on."""
+        """Return the table sizes to fit on."""
 
     @property
     def targets(self) -> Sequence[int]:
-        """To fit on, in equal shares."""
+        """Return the targets to fit on, which get equal shares of the games."""
 
     @property
     def sprints(self) -> bool:
-        """Whether its model has the sprint terms."""
+        """Return whether the model uses SPRINT_TERMS."""
 
-    def need(self, target: int, score: int) -> int: ...
+    def need(self, target: int, score: int) -> int:
+        """Return how far a score is from the target, in the game's own unit."""
 
-    def model_input(self, starts: Starts) -> ModelInput: ...
+    def model_input(self, starts: Starts) -> ModelInput:
+        """Describe these tables for the model."""
 
-    def play_turns(self, model: Model, starts: Starts, rng: Generator) -> Turns: ...
+    def play_turns(self, model: Model, starts: Starts, rng: Generator) -> Turns:
+        """Play one turn at each table, choosing moves by the look-ahead."""
 
 
 class Played(NamedTuple):
-    """Every turn's start in some games. Seats are in turn order."""
+    """A record of every turn's start in a batch of games. Seats are in turn order."""
 
     starts: Starts
     game: Array
-    shown: Array  # the model's chances
+    shown: Array  # the model's win chances
     won: Array
-    without_luck: Array  # `won` less the luck that was still to come: the same on average, and far steadier
+    without_luck: Array  # `won` less the luck still to come: the same mean, with far less variance
 
 
 def self_play(simulator: Simulator, model: Model, needs: Array, rng: Generator, *, trace_decay: float = 1) -> Played:
-    """Plays a game from each column of `needs`.
+    """Play one game from each column of `needs`.
 
-    With `trace_decay` under 1, what is without_luck leans on the model's own later chances, by the rest of 1 at each turn.
+    `trace_decay` is the λ of TD(λ): under 1, each turn blends 1 - λ of the model's own chance into `without_luck`.
     """
     games = np.arange(needs.shape[1])
     starts, history = Starts(needs, np.zeros_like(games), np.zeros_like(games)), []
@@ -93,7 +97,11 @@ def self_play(simulator: Simulator, model: Model, needs: Array, rng: Generator, 
 
 
 def passed_on(needs: Array, left: Array) -> Array:
-    """The next turn's needs, at [seat, ending × table], for each need left to the player at [ending, table]."""
+    """Return the needs for the next turn, in which the current player comes last.
+
+    `left` is that player's need after the turn, indexed by [ending, table]. The result is indexed by [seat, ending ×
+    table].
+    """
     after = np.empty((len(needs), *left.shape), int)
     after[:-1], after[-1] = needs[1:, None], left
     return after.reshape(len(needs), -1)

@@ -15,6 +15,8 @@ Z_95 = NormalDist().inv_cdf(0.975)
 
 
 class Score(NamedTuple):
+    """How many games of a match one player won."""
+
     wins: int
     games: int
 
@@ -24,13 +26,13 @@ class Score(NamedTuple):
 
     @property
     def margin(self) -> float:
-        """Half the width of the 95% Wilson interval, which stays honest for few games and lopsided results."""
+        """Return half the width of the 95% Wilson interval, which also suits few games and lopsided results."""
         spread = math.sqrt(self.wins * (1 - self.rate) + Z_95**2 / 4)
         return Z_95 * spread / (self.games + Z_95**2)
 
 
 def play(strategy: Strategy[S], state: S, levels: Sequence[Level], dice: Dice) -> Iterator[Step]:
-    """The rest of a game between computers of these levels, by seat."""
+    """Play a game to its end between computers, yielding each step. `levels` is by seat."""
     rules = strategy.rules
     while state.winner is None:
         action = strategy.choose(state, levels[state.seat])
@@ -49,7 +51,7 @@ def match(
     seed: int,
     progress: Progress = no_progress,
 ) -> Score:
-    """How the first of the levels fares. The seats take turns to start."""
+    """Play a series of games and count the wins of the first level. The seats take turns to start."""
     dice, wins = SeededDice(seed), 0
     for game in range(games):
         *_, last = play(strategy, strategy.rules.start(target, house, len(levels), game % len(levels)), levels, dice)

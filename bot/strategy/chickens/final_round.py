@@ -1,6 +1,7 @@
-"""Estimates for the last turns under `final_round`, where a score wins only if nobody passes it.
+"""Estimates win chances in the final round, where a score wins only if nobody passes it.
 
-Each chaser aims for the score that is likeliest to be both reached and kept.
+A chaser is a player who has yet to take their last turn. Each aims for the score that they are likeliest both to
+reach and to win with.
 """
 
 from functools import cache
@@ -15,14 +16,14 @@ from bot.strategy.chickens.throws import throws
 from bot.strategy.files import Solution
 from bot.strategy.model import Array
 
-_LONGEST_CHASE = 300  # any longer is as good as hopeless
-_OVERSHOOT = 3  # by which a chaser usually passes a goal
-_TOPS = 80  # how far the best score is followed upwards
+_LONGEST_CHASE = 300  # steps; any longer is as good as hopeless
+_OVERSHOOT = 3  # steps by which a chaser usually passes a goal
+_TOPS = 80  # how many steps above the best score are modelled
 
 
 @cache
 def chase_chances(hot_dice: bool) -> Solution:
-    """The chance, at [steps, dice], that one turn which tries for nothing else gains so many steps."""
+    """Return the best chance of gaining at least so many steps in one turn, indexed by [steps, dice]."""
     throw = throws(hot_dice)
     chances = np.zeros((_LONGEST_CHASE + 1, DICE + 1))
     chances[0] = 1
@@ -33,7 +34,7 @@ def chase_chances(hot_dice: bool) -> Solution:
 
 
 def start_chances(state: ChickensState) -> many_seats.Chances:
-    """At the start of a last turn."""
+    """Return each seat's win chance at the start of a turn in the final round."""
     chase = chase_chances(HOT_DICE.key in state.house)
     leader = _leader(state)
     tops = state.scores[leader] // STEP + np.arange(_TOPS)[:, None]  # what the best score may come to
@@ -57,7 +58,7 @@ def start_chances(state: ChickensState) -> many_seats.Chances:
 
 
 def keeping(hot_dice: bool, scores: Array, pots: Array, chasers: Array) -> Array:
-    """The chance that nobody passes a best score that was just banked, at [dice passed on, score, table].
+    """Return the chance that nobody passes a newly banked best score, indexed by [dice passed on, score, table].
 
     `scores` rise one step at a time, each with its pot. `chasers` are the scores of those yet to play, in order.
     """
@@ -76,9 +77,10 @@ def keeping(hot_dice: bool, scores: Array, pots: Array, chasers: Array) -> Array
 
 
 class LastTurn:
-    """The look ahead through a turn of the final round, for a roll from the state's total or pot, or a little more.
+    """The look-ahead for a turn in the final round, covering SPAN totals from the state's total or pot.
 
-    Given the chance to reach the target first after a bust, it is for a turn that may begin that round instead.
+    For a turn that may begin the final round, pass `race_after_bust`: the player's chance of still reaching the target
+    first after a bust.
     """
 
     def __init__(self, state: ChickensState, race_after_bust: float | None = None) -> None:
@@ -95,7 +97,7 @@ class LastTurn:
         after_bust = (race_after_bust or 0) * kept[0, 0]
         if race_after_bust is None and _leader(state) == state.seat:  # the one who began the round has left
             after_bust = keeping(hot_dice, np.array([[banked]]), np.zeros((1, 1), int), chasers)[0, 0]
-        # A chase with hot dice can be longer than the search sees, so that starts from aiming just past the leader.
+        # A chase with hot dice can be longer than the search sees, so first assume an aim just past the leader.
         arriving = chase_chances(hot_dice)[:, DICE].take(np.maximum(goal - totals, 1), mode="clip")
         guess = after_bust + arriving * (kept[0] - after_bust)
         staying = np.where(totals >= goal, kept, after_bust * (race_after_bust is not None))
@@ -103,14 +105,19 @@ class LastTurn:
         self._chances = outlook.chances(len(totals))[..., 0]
 
     def roll(self, total: int, dice: int) -> float:
+        """Return the win chance of rolling these dice with this turn total."""
         return float(self._chances[0, dice, total - self._lowest])
 
     def stay(self, total: int, dice: int) -> float:
+        """Return the win chance of staying on this turn total with these dice left."""
         return float(self._chances[1, dice, total - self._lowest])
 
 
 def _aims(reaching: Array, surviving: Array) -> Array:
-    """For each best score, the one at or above it that a chaser does best to pass. All are at [best score, table]."""
+    """Choose the score that a chaser should try to pass, which is the best score or a higher one.
+
+    The arguments and the result are indexed by [best score, table].
+    """
     tops = np.arange(len(reaching))
     worth = (reaching * surviving.take(tops + 1 + _OVERSHOOT, axis=0, mode="clip"))[::-1]
     unbettered = np.where(worth == np.maximum.accumulate(worth), tops[::-1, None], len(tops))
@@ -122,5 +129,6 @@ def _yet_to_play(state: ChickensState) -> list[int]:
 
 
 def _leader(state: ChickensState) -> int:
+    """Return the seat with the highest score. A tie goes to whoever banked first."""
     by_priority = (seat for seat in (*state.bank_order, *state.playing) if seat not in state.out)
     return max(by_priority, key=state.scores.__getitem__)

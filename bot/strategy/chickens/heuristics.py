@@ -1,4 +1,4 @@
-"""The computer players that need no solution. These count in points."""
+"""Rules of thumb for the computer players that need no solution. These count in points."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ PROSPECTS = (0, 75, 100, 130, 200, 300, 420, 590)
 
 
 def beginner(state: ChickensState, actions: Sequence[Action]) -> Action:
-    """Never continues, keeps all that scores and stays early."""
+    """Choose a move that keeps all that scores and stays early, and never continue."""
     if not state.roll:
         return ROLL
     actions = _not_conceding(state, actions)
@@ -22,7 +22,7 @@ def beginner(state: ChickensState, actions: Sequence[Action]) -> Action:
 
 
 def steady(state: ChickensState, actions: Sequence[Action]) -> Action:
-    """Goes for the most points on average, less what a stay would hand to the next player."""
+    """Choose the move with the most points on average, less what a stay would hand to the next player."""
     return max(_not_conceding(state, actions), key=lambda action: _worth(state, action))
 
 
@@ -34,12 +34,12 @@ def _worth(state: ChickensState, action: Action) -> float:
 
 
 def rolling_on(total: int, dice: int) -> float:
-    """The points that a turn brings on average, if these dice are rolled with this total at stake."""
+    """Estimate the turn's average points if these dice are rolled with this total at stake."""
     return (1 - kind_chances(dice)[BUST]) * (total + PROSPECTS[dice])
 
 
 def _not_conceding(state: ChickensState, actions: Sequence[Action]) -> Sequence[Action]:
-    """In a last turn, stay only in the lead; and if nobody plays after that, stay at once."""
+    """Drop the moves that throw away a last turn: staying while behind, or rolling when a stay would win."""
     if state.last_turns is None:
         return actions
     behind = best_rival_score(state) - state.scores[state.seat] - state.total

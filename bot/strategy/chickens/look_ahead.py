@@ -1,6 +1,6 @@
-"""The best way through a turn, given what each way of ending it is worth.
+"""Finds the best play through one turn, given the win chance after each way of ending it.
 
-Arrays are at [dice left, turn total, table], with totals counted from the lowest that is asked about.
+Arrays are indexed by [dice left, turn total, table], with totals counted from the lowest that is asked about.
 """
 
 from collections import defaultdict
@@ -15,63 +15,67 @@ from bot.games.chickens import DICE, STEP, keeps, points, rolls
 from bot.strategy.model import Array
 
 SPAN = 32  # in a live game, one search serves the rolls from so many totals, which is enough for most turns
-MOST_STEPS = tuple(points("1" * dice) // STEP for dice in range(DICE + 1))  # that so many dice can score
-# Of more dice, only the highest keep of each size is searched: a lower one pays only just before a stay.
+MOST_STEPS = tuple(points("1" * dice) // STEP for dice in range(DICE + 1))  # the best score, by dice
+# With more dice than this, only the highest keep of each size is searched: a lower one pays only just before a stay.
 _EVERY_KEEP_OF = 5
 _HOT_SETS = 2  # sets of seven dice that are searched; a further one is guessed
 _FEW_CHASERS = 3
-_SET_CHANCE, _SET_GAIN, _SET_DICE = 0.96, 14, 2  # that guess: so likely to add so many steps and leave so many dice
+_SET_CHANCE, _SET_GAIN, _SET_DICE = 0.96, 14, 2  # that guess: a set's chance to score, its steps and its dice left
 
 
 class _Classes(NamedTuple):
     """The scoring rolls of one number of dice. Rolls that offer the same keeps form a class."""
 
     chances: Array
-    steps: Array  # of each distinct keep
+    steps: Array  # what each distinct keep scores
     dice_left: Array
-    offered: Array  # at [n, class]: its n-th keep, or its last again
+    offered: Array  # by [n, class]: its n-th keep, or its last again
 
 
 class Outlook(NamedTuple):
-    """The first three are the player's chance less that after a bust."""
+    """The result of a search. `rolling`, `staying` and `holding` are win chances less the chance after a bust."""
 
     rolling: Array
     staying: Array
-    holding: Array  # the better of the two, as the search saw it
+    holding: Array  # the better of rolling and staying
     after_bust: Array  # by table
 
     def chances(self, totals: int) -> Array:
-        """Small enough to keep, at [whether the player stays, dice left, turn total, table]."""
+        """Return the win chances of the first `totals` totals, indexed by [whether they stay, dice, total, table]."""
         gains = np.array([self.rolling[:, :totals], self.staying[:, :totals]])
         chances: Array = (gains + self.after_bust).clip(0, 1).astype(np.float32)
         return chances
 
 
 def sets_to_search(hot_dice: bool, chasers: int = 0) -> int:
-    """Many chasers in a final round take up the time that a second set would."""
+    """Return how many sets of seven dice to search.
+
+    Hot dice get two, unless a final round has so many players left that there is no time for the second.
+    """
     return _HOT_SETS if hot_dice and chasers <= _FEW_CHASERS else 1
 
 
 def width(sets: int, span: int) -> int:
-    """How many totals a turn can end on, when it goes on from one of `span` totals."""
+    """Return how many totals a turn can end on, when it goes on from one of `span` totals."""
     return span + MOST_STEPS[DICE] * sets
 
 
 def search(
     hot_dice: bool, staying: Array, after_bust: Array, hot_guess: Array | None = None, *, sets: int, quick: bool = False
 ) -> Outlook:
-    """Good for every position that a roll can lead to from the span that `staying` is wide enough for.
+    """Work back from the ends of a turn to the win chance of each roll.
 
-    `hot_guess` is a first idea of what rolling all seven dice is worth, at [turn total, table].
+    `staying` must hold `width(sets, span)` totals; the result is then valid wherever one roll from that span can lead.
+    `hot_guess` is a first estimate of the win chance of rolling all seven dice, indexed by [turn total, table].
     A `quick` search, as in self-play, tries only the highest keep of each size, however few the dice.
     """
     _, totals, tables = staying.shape
-    # Counted from a bust, small differences survive in single precision, which is twice as quick.
+    # Measured from the chance after a bust, small differences survive in single precision, which is twice as quick.
     gains = (staying - after_bust).astype(np.float32)
     rolling, padded = np.zeros_like(gains), np.empty((DICE + 1, totals + MOST_STEPS[DICE], tables), np.float32)
     holding = padded[:, :totals]
     holding[:] = gains
-    onwards = sliding_window_view(padded, totals, axis=1).swapaxes(2, 3)  # at [dice left, steps kept, total, table]
+    onwards = sliding_window_view(padded, totals, axis=1).swapaxes(2, 3)  # by [dice left, steps kept, total, table]
     if hot_guess is not None:
         rolling[DICE] = hot_guess - after_bust
     elif hot_dice:
@@ -80,7 +84,7 @@ def search(
         np.maximum(gains[DICE], rolling[DICE], out=holding[DICE])
         for dice in range(1, DICE + 1):
             classes = _classes(hot_dice, dice, quick)
-            reach = totals - searched * MOST_STEPS[DICE] + MOST_STEPS[DICE - dice]  # no more comes with these dice
+            reach = totals - searched * MOST_STEPS[DICE] + MOST_STEPS[DICE - dice]  # later totals are unreachable
             if dice == DICE and not hot_dice:
                 reach = 1  # all seven are thrown only from nothing
             best = onwards[classes.dice_left, classes.steps, :reach].take(classes.offered, axis=0).max(axis=0)
@@ -91,9 +95,9 @@ def search(
 
 
 def play_set(hot_dice: bool, outlook: Outlook, dice: Array, rng: Generator) -> tuple[Array, Array, Array, Array]:
-    """Rolls `dice` at each table, and plays on until a bust, a stay or a roll of a new set of seven.
+    """Roll `dice` at each table, and play on until a bust, a stay or a roll of a new set of seven.
 
-    Gives the steps gained (0 for a bust), the dice left, whether the player rolls on, and the luck of the throws.
+    Return the steps gained (0 for a bust), the dice left, whether the player rolls on, and the luck of the throws.
     """
     limits, steps, dice_left = _all_classes(hot_dice)
     dice, going = dice.copy(), np.arange(len(dice))
@@ -116,12 +120,14 @@ def play_set(hot_dice: bool, outlook: Outlook, dice: Array, rng: Generator) -> t
 
 
 def prepare(hot_dice: bool) -> None:
+    """Fill the cache of roll classes, so that the first search does not have to."""
     for dice in range(1, DICE + 1):
         _classes(hot_dice, dice, False)
 
 
 @cache
 def _classes(hot_dice: bool, dice: int, quick: bool) -> _Classes:
+    """Group the scoring rolls of so many dice by the keeps that they offer."""
     chances: defaultdict[tuple[tuple[int, int], ...], float] = defaultdict(float)
     for roll, orderings in rolls(dice).items():
         rising = [(dice - len(keep) or DICE * hot_dice, points(keep) // STEP) for keep in reversed(keeps(roll))]
@@ -139,7 +145,10 @@ def _classes(hot_dice: bool, dice: int, quick: bool) -> _Classes:
 
 @cache
 def _all_classes(hot_dice: bool) -> tuple[Array, Array, Array]:
-    """The running sum of the chances at [dice, class], and each keep's steps and dice left at [dice, class, n]."""
+    """Return the roll classes for every number of dice, padded to one size for sampling.
+
+    The cumulative chances are indexed by [dice, class], and each keep's steps and dice left by [dice, class, n].
+    """
     by_dice = [_classes(hot_dice, max(dice, 1), True) for dice in range(DICE + 1)]
     most_keeps, most_classes = np.max([classes.offered.shape for classes in by_dice], axis=0)
     limits, steps, dice_left = [], [], []

@@ -1,4 +1,4 @@
-"""Positions described at a real table."""
+"""Checks a position given to `advise`, and turns it into a game state."""
 
 from bot.games.chickens import DICE, FINAL_ROUND, HOT_DICE, STEP, ChickensState
 from bot.strategy.advice import ImpossiblePosition, Position, require_seats, require_unfinished
@@ -7,6 +7,7 @@ _MOST_POINTS = 1_000_000
 
 
 def check(position: Position) -> None:
+    """Raise ImpossiblePosition if no game can reach this position."""
     require_seats(position)
     for points in (position.me, *position.rivals, position.turn, position.pot):
         if points % STEP:
@@ -25,6 +26,7 @@ def check(position: Position) -> None:
 
 
 def dice_in_hand(position: Position) -> int:
+    """Return how many dice the next roll would throw."""
     if position.dice is None or (position.dice == 0 and HOT_DICE.key in position.house):
         return DICE
     return position.dice

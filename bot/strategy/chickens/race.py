@@ -1,4 +1,4 @@
-"""One player's turn against one rival, read from the solution."""
+"""Looks up two-player win chances in the solution."""
 
 import math
 
@@ -8,14 +8,15 @@ from bot.strategy.files import Solution
 
 
 def steps_to(target: int, score: int) -> int:
+    """Return the steps from a score to the target, rounded up."""
     return -((score - target) // STEP)
 
 
 class Race:
-    """Exact while both needs are within the solution's horizon.
+    """The win chances during one turn against one rival. They are exact while the solution covers both needs.
 
-    A longer race is read as one that fits. Luck grows with the root of the distance, so the lead is shrunk by
-    that root, and so is all that this turn can change.
+    A longer race is scaled down to fit. Luck grows with the square root of the distance, so the lead is shrunk by that
+    root, and so is all that this turn can change.
     """
 
     def __init__(self, solution: Solution, need: int, rival_need: int) -> None:
@@ -32,9 +33,11 @@ class Race:
             self._neutral = (going_first + going_second) / 2
 
     def roll(self, total: int, dice: int) -> float:
+        """Return the win chance of rolling these dice with this turn total."""
         return self._weighed(layout.rolling(self._solution, self._need, self._rival_need, self._fitted(total), dice))
 
     def stay(self, total: int, dice: int) -> float:
+        """Return the win chance of staying on this turn total with these dice left."""
         total = self._fitted(total)
         left = max(self._need - total, 1)
         reply = layout.rolling(self._solution, self._rival_need, left, 0, DICE)
@@ -43,15 +46,16 @@ class Race:
         return self._weighed(1 - reply)
 
     def _fitted(self, total: int) -> int:
-        """A huge total must not reach the end of the shrunk race while the real end is far off."""
+        """Cap a turn total, so that it cannot finish the scaled-down race while the real target is far off."""
         return min(total, max(self._need // 2, self._need - (self._whole_need - total)))
 
     def _weighed(self, chance: float) -> float:
+        """Shrink the turn's effect on a win chance by as much as the race was scaled down."""
         return self._neutral + self._weight * (chance - self._neutral)
 
 
 def opening_chance(solution: Solution, need: int, rival_need: int) -> float:
-    """The chance of the player who starts fresh. Eight seats ask 28 times a turn, hence the short cut."""
+    """Return the win chance of the player who starts a turn with nothing on offer."""
     if max(need, rival_need) <= len(solution):
         return layout.rolling(solution, need, rival_need, 0, DICE)
     return Race(solution, need, rival_need).roll(0, DICE)

@@ -1,4 +1,4 @@
-"""Pigs and Chickens as the model sees it. A need is the steps still to score, and a pot is in steps too."""
+"""The look-ahead and self-play for Pigs and Chickens. Needs and pots are counted in steps."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,13 +16,15 @@ from bot.strategy.model import Array, Model, ModelInput, log_odds, nearness, pai
 from bot.strategy.self_play import Starts, Turns, passed_on
 
 _GOOD_TURN = 20  # steps
-_FINAL_ROUND_STEPS = 30  # with a final round to come, a duel is read as an ordinary one that is so much longer
+_FINAL_ROUND_STEPS = 30  # with a final round to come, two players' race counts as this many steps longer
 
 
 @dataclass(frozen=True, eq=False)
 class ChickensTurn:
-    worth: Array  # at [whether the player stays, dice left, turn total - lowest]
-    endings: Array  # at [dice on offer, seat in the next turn's order, 1 + turn total - lowest], with a bust at 0
+    """The result of one turn's look-ahead."""
+
+    worth: Array  # by [whether the player stays, dice left, turn total - lowest]
+    endings: Array  # by [dice on offer, seat in the next turn's order, 1 + turn total - lowest], with a bust at 0
     need: int
     lowest: int
 
@@ -36,6 +38,8 @@ class ChickensTurn:
 
 
 class ChickensSimulator:
+    """Implements Simulator and Searchable for one set of house rules."""
+
     targets: Sequence[int] = (1000, 2000, 3000, 5000, 10_000, 10_000, 10_000, 20_000)
     sprints = False
 
@@ -45,7 +49,7 @@ class ChickensSimulator:
         self.name = "-".join(("chickens", *sorted(house))).replace("_", "-")
         self.seats: Sequence[int] = (2, 3, 4, 6, 8) if self._final_round else (3, 4, 6, 8)
         self._horizon = len(fresh)
-        self._log_odds = np.pad(log_odds(fresh), (1, 0))  # at [need, the rival's need]
+        self._log_odds = np.pad(log_odds(fresh), (1, 0))  # by [need, the rival's need]
         ahead, behind = self._log_odds[1:, -1], self._log_odds[-1, 1:]
         self._lead, self._first_move = (ahead - behind) / 2, (ahead + behind) / 2
 
@@ -73,11 +77,11 @@ class ChickensSimulator:
         ]
 
     def _outlook(self, model: Model, needs: Array, lowest: Array, span: int, *, quick: bool) -> Outlook:
-        """Each table's turn, going on from any of `span` totals that begin at its `lowest`."""
+        """Search each table's turn, going on from any of `span` totals that begin at its `lowest`."""
         return self._search(model, needs, lowest, span, quick=quick)[0]
 
     def _search(self, model: Model, needs: Array, lowest: Array, span: int, *, quick: bool) -> tuple[Outlook, Array]:
-        """Also the chances that each ending leaves, at [dice on offer, seat, ending, table]."""
+        """Return the outlook, and the win chances after each ending by [dice on offer, seat, ending, table]."""
         sets = look_ahead.sets_to_search(self._hot_dice, len(needs) - 1 if self._final_round and not quick else 0)
         totals = lowest + np.arange(-1, look_ahead.width(sets, span))[:, None]
         totals[0] = 0  # a bust is as good as banking nothing
@@ -117,7 +121,7 @@ class ChickensSimulator:
         return Turns(after, luck, {table: self._results(after.only(table)) for table in arrived})
 
     def _results(self, after: Starts) -> Array:
-        """Once the last seat has banked the target."""
+        """Return each seat's win chance once the last seat has banked the target."""
         last = len(after.needs) - 1
         if not self._final_round:
             return np.array([0] * last + [1])
@@ -138,7 +142,10 @@ class ChickensSimulator:
         return ModelInput(self._duels(race[earlier], race[later]), nearness(needs, _GOOD_TURN), offer)
 
     def _duels(self, need: Array, rival_need: Array) -> Array:
-        """A race beyond the solution is shrunk to fit as in `Race`, but smoothly, so that every step gained counts."""
+        """Return the log odds that a player about to throw beats one rival.
+
+        A race beyond the solution is scaled down as in `Race`, but smoothly, so that every step gained counts.
+        """
         horizon, far = self._horizon, np.maximum(need, rival_need)
         duels: Array = self._log_odds.take(need * (horizon + 1) + rival_need, mode="clip")
         if (long := far > horizon).any():
@@ -150,7 +157,7 @@ class ChickensSimulator:
         return duels
 
     def _offers(self, needs: Array, pot: Array) -> Array:
-        """What a pot adds to the first seat's log odds against the best rival, at [dice, table]."""
+        """Return what a pot adds to the first seat's log odds against the best rival, indexed by [dice, table]."""
         horizon, longer = self._horizon, _FINAL_ROUND_STEPS * self._final_round
         whole_need, whole_rival = needs[0] + longer, needs[1:].min(axis=0) + longer
         need, rival = np.minimum(whole_need, horizon), np.minimum(whole_rival, horizon)
@@ -164,4 +171,5 @@ class ChickensSimulator:
 
 @cache
 def _stored_log_odds() -> Array:
+    """Return the log odds that each of the solution's 16-bit codes stands for."""
     return log_odds(layout.decode(np.arange(np.iinfo(layout.DTYPE).max + 1)))

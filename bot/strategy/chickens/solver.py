@@ -16,7 +16,7 @@ from bot.strategy.chickens import layout
 from bot.strategy.chickens.throws import Throws, throws
 from bot.strategy.files import Recipe, Solution
 
-HORIZON = 10_000 // STEP
+HORIZON = 10_000 // STEP  # the largest need that the solution covers
 _VERSION = f"rules {Chickens.version}, solver 1"
 _FRESH_DTYPE = "<f4"
 _TOLERANCE = 1e-7
@@ -26,12 +26,14 @@ _STEEPEST = 0.99  # no turn is certain to bust
 
 @cache
 def recipe(hot_dice: bool) -> Recipe:
+    """Return the recipe of the full solution, which is too large to ship."""
     name = f"chickens-{'hot-dice' if hot_dice else 'standard'}"
     return Recipe(name, _VERSION, layout.shape(HORIZON), layout.DTYPE, partial(_full_solution, hot_dice))
 
 
 @cache
 def fresh_recipe(hot_dice: bool) -> Recipe:
+    """Return the recipe of the fresh-start chances, which ship and let the full solution be built in one pass."""
     name = f"{recipe(hot_dice).name}-fresh"
     return Recipe(name, _VERSION, (HORIZON, HORIZON), _FRESH_DTYPE, partial(_fresh_solution, hot_dice))
 
@@ -39,7 +41,10 @@ def fresh_recipe(hot_dice: bool) -> Recipe:
 def solve(
     hot_dice: bool, horizon: int, guesses: Solution | None = None, progress: Progress = no_progress
 ) -> tuple[Solution, Solution]:
-    """The full solution, and the fresh-start chances at [need - 1, the rival's need - 1]."""
+    """Return the full solution, and the fresh-start chances indexed by [need - 1, the rival's need - 1].
+
+    `horizon` is the largest need to solve for, and `guesses` are first values for the fresh-start chances.
+    """
     solution = np.zeros(layout.shape(horizon), layout.DTYPE)
     fresh = np.full((horizon, horizon), 0.5) if guesses is None else guesses.astype(float)
     rows_done = 0
@@ -66,15 +71,18 @@ class _Layer:
         self._rolling = np.zeros_like(self._staying)
 
     def settle(self, guess: Solution) -> Solution:
-        """The fresh-start chances, by the secant method. A turn's mirror image is at the other end of the layer."""
+        """Find the fresh-start chances by the secant method.
+
+        A bust leads to the same needs with the players swapped, so reversing an array pairs each turn with that one.
+        """
         played, slope = self._play(guess), np.zeros_like(guess)
         for _ in range(_MOST_CORRECTIONS):
             error = played - guess
             if np.abs(error).max() <= _TOLERANCE:
                 return guess
-            # The slope is the chance of a bust, which is how much a turn's worth leans on its mirror image's.
+            # The slope is the chance of a bust, which is how much a turn's value depends on the swapped turn's.
             correction = (error - slope * error[::-1]) / (1 - slope * slope[::-1])
-            # Rounded as it will ship, so that a build from the shipped guesses repeats this very pass.
+            # Rounded as it will ship, so that a build from the shipped guesses repeats this pass exactly.
             guess = (guess + correction).astype(_FRESH_DTYPE).astype(float)
             played, previous = self._play(guess), played
             moved = np.abs(correction[::-1]) > _TOLERANCE
@@ -97,7 +105,7 @@ class _Layer:
         return staying
 
     def _play(self, fresh: Solution) -> Solution:
-        """Plays every turn perfectly, from the highest total down, and returns what each is worth at its start."""
+        """Play every turn perfectly, from the highest total down, and return the win chance at each one's start."""
         after_bust = 1 - fresh[::-1]
         holding = self._staying.copy()
         for left in range(1, len(holding)):

@@ -19,7 +19,7 @@ from bot.strategy.turn_cache import Needs
 
 _LAST_TURNS_CACHED = 256
 
-_Worth = Callable[[int, int], float]  # of a turn total and the dice left
+_Worth = Callable[[int, int], float]  # the win chance, given a turn total and the dice left
 
 
 class ChickensStrategy(SolvedStrategy[ChickensState]):
@@ -31,7 +31,7 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         self._simulators: dict[frozenset[str], ChickensSimulator] = {}
         self._last_start = lru_cache(_LAST_TURNS_CACHED)(final_round.start_chances)
         self._last_turn = lru_cache(_LAST_TURNS_CACHED)(final_round.LastTurn)
-        for hot_dice in (False, True):  # worked out now, so that no move has to wait for it
+        for hot_dice in (False, True):  # fill the caches now, so that no move has to wait for it
             final_round.chase_chances(hot_dice)
             look_ahead.prepare(hot_dice)
         for dice in range(1, DICE + 1):
@@ -89,8 +89,8 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         start_chances = self._start_chances(solution, state)
         if FINAL_ROUND.key not in state.house:
             return start_chances
-        # Here the model is rougher. If it has whoever is in turn too low by some amount, the look ahead, which ends
-        # in the next player's turn, has them too high by a rival's share of that. This mean cancels the two.
+        # The model is rougher with a final round. If it underrates the current player, the look-ahead, which ends in
+        # the next player's turn, overrates them by one rival's share of that error. This weighted mean cancels both.
         ahead = max(self._values(solution, state).values())
         return many_seats.with_chance(
             state, start_chances, ahead + (start_chances[state.seat] - ahead) / len(state.playing)
@@ -116,13 +116,14 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         return {action: value(action) for action in self.rules.actions(state)}
 
     def _fresh(self, solution: Solution, state: ChickensState) -> float:
+        """Return the win chance of starting with seven dice and leaving any pot."""
         if state.pot >= SPAN * STEP and not _is_plain_two_player(state):  # so that no decision takes two searches
             return self._start_chances(solution, replace(state, pot=0, pot_dice=0))[state.seat]
         roll, _ = self._outlook(solution, state, 0)
         return roll(0, DICE)
 
     def _outlook(self, solution: Solution, state: ChickensState, in_hand: int) -> tuple[_Worth, _Worth]:
-        """What rolling and staying are worth in this turn, up to one roll on from so many points in hand."""
+        """Return functions for the win chance of rolling and of staying, valid up to one roll from `in_hand` points."""
         if _is_plain_two_player(state):
             race = Race(solution, *_needs(state))
             return race.roll, race.stay
@@ -144,7 +145,7 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
 
 
 def _is_plain_two_player(state: ChickensState) -> bool:
-    """Such a game is read straight from the solution."""
+    """Return whether two players are left and there is no final round, so that no model is needed."""
     return len(state.scores) - len(state.out) == 2 and FINAL_ROUND.key not in state.house
 
 

@@ -1,4 +1,4 @@
-"""Every throw of one to seven dice, arranged so that arrays can pick the best keep of each."""
+"""The solver's table of every throw of one to seven dice."""
 
 from collections import defaultdict
 from functools import cache
@@ -12,7 +12,10 @@ _Keep = tuple[int, int]  # the steps it scores and the dice it leaves
 
 
 class Throws:
-    """Rolls that offer the same keeps form one class. No keep is pruned: more points also feed the next player."""
+    """Groups rolls that offer the same keeps into classes, so that arrays can pick the best keep of each.
+
+    No keep is pruned, since a bigger total also helps the next player, who may continue it.
+    """
 
     def __init__(self, hot_dice: bool) -> None:
         chances = _class_chances(hot_dice)
@@ -28,7 +31,7 @@ class Throws:
         ]
 
     def roll(self, after_keep: Solution, after_bust: Solution | float) -> Solution:
-        """The worth of rolling, at [dice, position], from the worth of each keep at [keep, position]."""
+        """Return the win chance of rolling, indexed by [dice, position]. `after_keep` is by [keep, position]."""
         first, *others = self._nth_keeps
         best = after_keep.take(first, axis=0)
         for nth in others:
@@ -44,7 +47,7 @@ def throws(hot_dice: bool) -> Throws:
 
 
 def _class_chances(hot_dice: bool) -> dict[tuple[_Keep, ...], list[float]]:
-    """The chance of each class of scoring rolls, by dice thrown."""
+    """Return the chance of each class of scoring rolls, by dice thrown."""
     chances: defaultdict[tuple[_Keep, ...], list[float]] = defaultdict(lambda: [0.0] * (DICE + 1))
     none_left = DICE if hot_dice else 0
     for dice in range(1, DICE + 1):

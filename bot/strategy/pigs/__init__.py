@@ -1,4 +1,4 @@
-"""How to play Pass the Pigs."""
+"""The solver and strategy for Pass the Pigs."""
 
 from bot.strategy.pigs.strategy import PigsStrategy
 

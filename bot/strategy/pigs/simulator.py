@@ -1,4 +1,4 @@
-"""Pass the Pigs as the model sees it, and the look ahead through a turn. A need is the points still to score."""
+"""The look-ahead and self-play for Pass the Pigs. A player's need is the points that they still have to score."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,8 +16,10 @@ from bot.strategy.self_play import Starts, Turns, passed_on
 
 @dataclass(frozen=True, eq=False)
 class PigsTurn:
-    worth: Array  # at [whether the player stays, turn total]
-    endings: Array  # at [seat in the next turn's order, the player's need - 1]; zero where the turn cannot end so
+    """The result of one turn's look-ahead."""
+
+    worth: Array  # by [whether the player stays, turn total]
+    endings: Array  # by [seat in the next turn's order, the player's need - 1]; zero where the turn cannot end so
 
     def chances_after(self, need: int, pot: int, dice: int) -> list[float] | None:
         chances: list[float] = self.endings[:, need - 1].tolist()
@@ -25,6 +27,8 @@ class PigsTurn:
 
 
 class PigsSimulator:
+    """Implements Simulator and Searchable for one target and one set of odds."""
+
     seats: Sequence[int] = (3, 4, 6, 8)
     sprints = True
 
@@ -32,7 +36,7 @@ class PigsSimulator:
         self._throw, self._target = throw, len(solution)
         self.name = f"pigs-{self._target}"  # Piggy Back is too rare to need a fit of its own
         self.targets: Sequence[int] = (self._target,)
-        self._duel = np.pad(solution[::-1, ::-1].astype(float), (1, 0))  # at [need, the rival's need]
+        self._duel = np.pad(solution[::-1, ::-1].astype(float), (1, 0))  # by [need, the rival's need]
         self._log_odds = log_odds(self._duel)
         self._nearness = _chances_in_one_turn(throw, self._target)
         self._any_need = np.arange(1, self._target + 1)[:, None]
@@ -51,7 +55,7 @@ class PigsSimulator:
         return chances
 
     def look_ahead(self, model: Model, needs: Array, lowest: int = 0) -> list[PigsTurn]:
-        """One look covers every turn total."""
+        """Search one turn at each table. The search covers every turn total, so `lowest` is ignored."""
         if len(needs) == 2:
             rivals = self._duel[needs[1], 1:].T
             kept = endings = np.array([rivals, 1 - rivals])
@@ -97,7 +101,10 @@ class PigsSimulator:
         return ModelInput(duels, self._nearness[needs], sprints=self.sprints)
 
     def _endings(self, model: Model, needs: Array) -> Array:
-        """The chances once the turn has ended, at [seat in the next turn's order, the player's need - 1, table]."""
+        """Return the win chances after each way that the turn can end.
+
+        They are indexed by [seat in the next turn's order, the player's need - 1, table].
+        """
         reachable = (self._any_need <= needs[0]) | (self._any_need == self._target)
         left, tables = reachable.nonzero()
         endings = np.zeros((len(needs), *reachable.shape))
@@ -105,7 +112,10 @@ class PigsSimulator:
         return endings
 
     def _rolling(self, staying: list[Any], as_before: Any, from_zero: Any, better: Callable[..., Any]) -> list[Any]:
-        """The chance after a roll, by the need left - 1. Chances are floats, or arrays of them for many tables."""
+        """Return the win chance of rolling, indexed by the need left - 1.
+
+        The arguments are the chances after a stay, a Pig Out and an Oinker: floats, or arrays for many tables.
+        """
         points, odds = zip(*self._throw.scoring, strict=True)
         after_each = itemgetter(*(-each for each in points))
         busting = self._throw.lose_turn * as_before + self._throw.lose_score * from_zero
@@ -118,7 +128,7 @@ class PigsSimulator:
 
 
 def _chances_in_one_turn(throw: Throw, target: int) -> Array:
-    """By need, for a player who never stays."""
+    """Return, for each need, the chance that a player who never stays scores it in one turn."""
     chances = [1.0]
     for need in range(1, target + 1):
         chances.append(sum(odds * chances[max(need - points, 0)] for points, odds in throw.scoring))

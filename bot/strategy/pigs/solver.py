@@ -19,7 +19,7 @@ _TOLERANCE = 1e-10
 
 
 class Throw(NamedTuple):
-    """The chances of one throw. Whatever they leave of 1 loses the game."""
+    """The odds of one throw. The remaining probability is that of losing the game outright."""
 
     scoring: tuple[tuple[int, float], ...]  # points and their chance
     lose_turn: float
@@ -28,6 +28,7 @@ class Throw(NamedTuple):
 
 @cache
 def pig_throw(piggyback: bool) -> Throw:
+    """Return the odds of throwing two pigs."""
     scoring: defaultdict[int, float] = defaultdict(float)
     for outcome, chance in outcome_chances(piggyback).items():
         if POINTS.get(outcome):
@@ -43,6 +44,7 @@ def recipe(target: int, piggyback: bool) -> Recipe:
 
 
 def solve(throw: Throw, target: int, progress: Progress = no_progress) -> Solution:
+    """Improve the win chances until they stop changing."""
     solution = np.full((target, target), 0.5)
     change = 1.0
     while change > _TOLERANCE:
@@ -53,7 +55,7 @@ def solve(throw: Throw, target: int, progress: Progress = no_progress) -> Soluti
 
 
 def improve(throw: Throw, solution: Solution) -> Solution:
-    """Play one turn perfectly from every pair of scores, valuing what follows by `solution`."""
+    """Run one step of value iteration: play a perfect turn from every pair of scores, valuing its end by `solution`."""
     target = len(solution)
     handed_over = 1 - solution.T.astype(float)  # [mine, theirs], with the rival to throw
     busting = throw.lose_turn * handed_over + throw.lose_score * handed_over[0]

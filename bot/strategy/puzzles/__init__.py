@@ -1,1 +1,1 @@
-"""Positions to puzzle over, in any game that is solved exactly. docs/daily.md describes them."""
+"""Finds and explains puzzles in any game that is solved exactly. docs/daily.md describes them."""

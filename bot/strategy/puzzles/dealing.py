@@ -1,4 +1,4 @@
-"""Choosing sets of puzzles that grow harder, and that no fixed habit solves."""
+"""Chooses sets of puzzles that grow harder, and that no fixed habit solves."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -11,12 +11,15 @@ from bot.strategy.puzzles.finding import CLEAR_MARGIN, Candidate, Spot, search
 
 # For each puzzle of a set, the least and most by which its best move wins. A closer call is harder.
 MARGINS = ((0.03, 0.08), (0.02, 0.03), (0.013, 0.02), (0.0085, 0.013), (CLEAR_MARGIN, 0.0085))
-GAMES = 60  # searched, of each kind; enough to hold the rarer answers
+GAMES = 60  # simulated for each kind of game; enough to find the rarer answers
 _BALANCING_ROUNDS = 12
 
 
 def deal(strategies: Mapping[str, Strategy[Any]], rng: Random, sets: int = 1) -> list[list[Spot]]:
-    """The kinds take turns. Slow, so not for the event loop. A set is short only if no kind has such a puzzle."""
+    """Choose sets of puzzles from newly simulated games, alternating between the kinds of game.
+
+    A set is short only if no game has a puzzle of some difficulty. This is slow, so keep it off the event loop.
+    """
     candidates = [
         candidate
         for strategy in strategies.values()
@@ -31,6 +34,7 @@ def deal(strategies: Mapping[str, Strategy[Any]], rng: Random, sets: int = 1) ->
 
 
 def _one_set(candidates: Sequence[Candidate], rng: Random) -> Iterator[Spot]:
+    """Choose one puzzle for each range in MARGINS, each from a different simulated game."""
     kinds = sorted({candidate.spot.kind for candidate in candidates})
     rng.shuffle(kinds)
     for (least, most), kind in zip(MARGINS, cycle(kinds), strict=False):
@@ -38,26 +42,24 @@ def _one_set(candidates: Sequence[Candidate], rng: Random) -> Iterator[Spot]:
         if fitting := [candidate for candidate in as_hard if candidate.spot.kind == kind] or as_hard:
             spot = _balanced_choice(fitting, rng).spot
             yield spot
-            candidates = [
-                candidate for candidate in candidates if candidate.spot.seed != spot.seed
-            ]  # one game's puzzles look alike
+            # Two puzzles from one game would look alike.
+            candidates = [candidate for candidate in candidates if candidate.spot.seed != spot.seed]
 
 
 def _balanced_choice(candidates: Sequence[Candidate], rng: Random) -> Candidate:
-    """Each answer to a question is as likely as the next, and the rule of thumb and the score mislead half the time.
+    """Pick a candidate at random, weighted so that guessing does not pay.
 
-    The weights come from scaling towards each of those in turn, which is known as raking.
+    Each answer is equally likely, and the rule of thumb and the score each mislead half the time. The weights come from
+    raking: scaling towards each of those aims in turn.
     """
     alike: defaultdict[Hashable, list[Candidate]] = defaultdict(list)
     for candidate in candidates:
-        alike[candidate.verbs, candidate.answer, candidate.fools_the_rule_of_thumb, candidate.follows_the_score].append(
-            candidate
-        )
+        traits = candidate.verbs, candidate.answer, candidate.fools_the_rule_of_thumb, candidate.follows_the_score
+        alike[traits].append(candidate)
     samples = [rng.choice(group) for group in alike.values()]
     answers = Counter(verbs for verbs, _ in {(candidate.verbs, candidate.answer) for candidate in samples})
-    samples = [
-        candidate for candidate in samples if answers[candidate.verbs] > 1
-    ] or samples  # or its buttons would tell
+    # Skip a row of buttons that always has the same answer, since it would give the answer away.
+    samples = [candidate for candidate in samples if answers[candidate.verbs] > 1] or samples
     weights = dict.fromkeys(samples, 1.0)
     for _ in range(_BALANCING_ROUNDS):
         weights = _equalise(weights, lambda candidate: candidate.follows_the_score)
@@ -67,7 +69,7 @@ def _balanced_choice(candidates: Sequence[Candidate], rng: Random) -> Candidate:
 
 
 def _equalise(weights: Mapping[Candidate, float], group: Callable[[Candidate], Hashable]) -> dict[Candidate, float]:
-    """Scaled so that every group weighs the same."""
+    """Scale the weights so that every group has the same total."""
     totals: defaultdict[Hashable, float] = defaultdict(float)
     for candidate, weight in weights.items():
         totals[group(candidate)] += weight

@@ -1,4 +1,4 @@
-"""Searching simulated games for decisions with one clearly best move."""
+"""Searches simulated games for decisions with one clearly best move."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -15,28 +15,30 @@ from bot.tables.table import Level
 
 MOST_OPTIONS = 4
 CLEAR_MARGIN = 0.005
-LONGEST_SHOT = 0.05  # for either player; with less, the game is as good as over
+LONGEST_SHOT = 0.05  # the least win chance for either player; with less, the game is as good as over
 
 
 class Spot(NamedTuple):
-    """A moment of a simulated game."""
+    """Identifies one position of a simulated game, which can be replayed from its seed."""
 
     kind: str
     seed: int
-    step: int  # how many came before it
+    step: int  # how many steps came before it
 
 
 class Candidate(NamedTuple):
+    """A position that would make a puzzle, with the facts that a set is balanced by."""
+
     spot: Spot
-    margin: float  # of the best move over every other legal one
-    verbs: tuple[Verb, ...]  # of the options
-    answer: int  # which of them is best
+    margin: float  # the win chance by which the best move beats the next
+    verbs: tuple[Verb, ...]  # each option's verb, in button order
+    answer: int  # the index of the best option
     fools_the_rule_of_thumb: bool
     follows_the_score: bool  # the best move is the safest if and only if the player is not behind
 
 
 def search(strategy: Strategy[Any], seed: int) -> Iterator[Candidate]:
-    """One game's worth. The solution is ready."""
+    """Simulate one game and yield the positions that would make puzzles. The solution must be ready."""
     rules = strategy.rules
     for number, step in enumerate(_game(strategy, seed)):
         state = step.before
@@ -61,17 +63,18 @@ def search(strategy: Strategy[Any], seed: int) -> Iterator[Candidate]:
 
 
 def steps_before(strategy: Strategy[Any], spot: Spot) -> list[Step]:
+    """Replay a simulated game up to the spot, and return its steps."""
     return list(islice(_game(strategy, spot.seed), spot.step))
 
 
 def _is_obvious(strategy: Strategy[Any], state: State, best: Action) -> bool:
-    """So little is at stake that even the timid beginner rolls on."""
+    """Return whether the best move is to roll on with so little at stake that even the beginner would."""
     can_stay = not all(action.throws for action in strategy.rules.actions(state))
     return can_stay and best.throws and strategy.choose(state, Level.BEGINNER) == best
 
 
 def _game(strategy: Strategy[Any], seed: int) -> Iterator[Step]:
-    """By the standard rules, between two players who follow the rule of thumb."""
+    """Simulate a game between two steady players under the standard rules."""
     rules = strategy.rules
     start = rules.start(rules.default_target, default_house(rules.house_rules), 2, 0)
     return play(strategy, start, (Level.STEADY, Level.STEADY), SeededDice(seed))

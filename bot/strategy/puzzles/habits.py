@@ -1,4 +1,4 @@
-"""Ways to answer without thinking, to measure the puzzles against."""
+"""Fixed habits, such as always staying, that a set of puzzles should not reward."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -7,7 +7,7 @@ from bot.strategy.protocol import Strategy
 from bot.strategy.puzzles.puzzle import Option, Puzzle, lead
 from bot.tables.table import Level
 
-Habit = Callable[[Puzzle, Strategy[Any]], Sequence[Option]]  # gives the options that it picks among at random
+Habit = Callable[[Puzzle, Strategy[Any]], Sequence[Option]]  # returns the options, of which it picks one at random
 
 
 def _by_thumb(puzzle: Puzzle, strategy: Strategy[Any]) -> list[Option]:
@@ -45,5 +45,6 @@ HABITS: Mapping[str, Habit] = {
 
 
 def chance_to_solve(habit: Habit, puzzle: Puzzle, strategy: Strategy[Any]) -> float:
+    """Return the chance that following a habit gives the puzzle's best option."""
     picks = habit(puzzle, strategy)
     return 1 / len(picks) if puzzle.best in picks else 0

@@ -1,4 +1,4 @@
-"""Turning a moment of a game into a puzzle."""
+"""Turns a position of a game into a puzzle."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -11,7 +11,10 @@ from bot.strategy.puzzles.reasons import reason
 
 
 def pose(strategy: Strategy[Any], steps: Sequence[Step], played: Action | None = None) -> Puzzle:
-    """The decision that follows these steps, with the move that was `played` there if any. The solution is ready."""
+    """Make a puzzle of the decision that follows these steps. The solution must be ready.
+
+    The options include the best move and, if it is given, the move that was `played`.
+    """
     rules, state = strategy.rules, steps[-1].after
     values = strategy.values(state)
     assert values is not None
@@ -25,7 +28,10 @@ def pose(strategy: Strategy[Any], steps: Sequence[Step], played: Action | None =
 
 
 def shortlist(actions: Sequence[Action], also: Collection[Action | None] = ()) -> list[Action]:
-    """The best-scoring way to roll each number of dice, then to stay. It never looks at a win chance."""
+    """Choose the moves to offer: the best-scoring roll for each number of dice, the best-scoring stay, and `also`.
+
+    It never looks at a win chance, so the list does not give the answer away.
+    """
     firsts: dict[tuple[Verb, int], Action] = {}
     for action in actions:
         firsts.setdefault((action.verb, len(action.keep) if action.throws else 0), action)
@@ -34,7 +40,7 @@ def shortlist(actions: Sequence[Action], also: Collection[Action | None] = ()) -
 
 
 def last_throw(rules: Rules[Any], steps: Sequence[Step]) -> Event | None:
-    """Of the turn in hand."""
+    """Return the latest throw of the current turn, or None if it has had none."""
     step = next((step for step in reversed(steps) if step.action), None)
     if step is None or step.action is None or step.before.turn != steps[-1].after.turn:
         return None
@@ -42,11 +48,15 @@ def last_throw(rules: Rules[Any], steps: Sequence[Step]) -> Event | None:
 
 
 def risk(rules: Rules[Any], state: State, action: Action) -> float:
+    """Return the chance that an action busts, which is 0 for a stay."""
     return rules.bust_chance(state, action) if action.throws else 0
 
 
 def _stake(rules: Rules[Any], state: State, action: Action) -> int:
-    """Found by trying the move, since only a game's own rules know what its keeps and offers are worth."""
+    """Return the turn total that an action risks or banks.
+
+    It is found by trying the move, since only a game's own rules know what its keeps and offers are worth.
+    """
     stay = Action(Verb.STAY, action.keep)
     if action == CONTINUE:
         event = _event(Happened.TOOK_OVER, rules, state, action, rules.draw(state, action, SeededDice(0)))

@@ -1,4 +1,4 @@
-"""A position, and what each of its options is worth."""
+"""A puzzle is a position, with the win chance of each move on offer."""
 
 import zlib
 from enum import StrEnum
@@ -9,7 +9,7 @@ from bot.strategy.review import SMALLEST_MISTAKE
 
 
 class Reason(StrEnum):
-    """Why the best option beats another. These are stored, so none is ever renamed."""
+    """The reason why the best option beats another. These are stored, so none is ever renamed."""
 
     OFFER = "offer"  # staying would be better, if it left the rival nothing to continue
     BEHIND = "behind"  # the safer one would be better, if the rival were level
@@ -24,10 +24,12 @@ class Reason(StrEnum):
 
 
 class Option(NamedTuple):
+    """One of the moves that a puzzle offers."""
+
     action: Action
-    chance: float  # to win
+    chance: float  # the win chance after it
     stake: int  # the turn total that it risks or banks
-    risk: float  # to bust
+    risk: float  # the chance of a bust
     reason: Reason = Reason.LONG_RUN
 
 
@@ -35,11 +37,12 @@ class Puzzle(NamedTuple):
     rules: Rules[Any]
     state: State
     throw: Event | None  # the one in front of the player; None at the start of a turn
-    options: tuple[Option, ...]  # in an order that owes nothing to their chances
+    options: tuple[Option, ...]  # in an order that does not depend on their chances
     exact: bool
 
     @property
     def ranked(self) -> list[Option]:
+        """Return the options, best first."""
         return sorted(self.options, key=lambda option: -option.chance)
 
     @property
@@ -48,25 +51,27 @@ class Puzzle(NamedTuple):
 
     @property
     def checksum(self) -> int:
-        """Tells whether a puzzle that was made again is the one that a button was drawn for."""
+        """Return a checksum, by which a button checks that a rebuilt puzzle is the one that it was drawn for."""
         facts = (self.state.scores, self.state.seat, [(option.action.token, option.stake) for option in self.options])
         return zlib.crc32(repr(facts).encode())
 
     def cost(self, option: Option) -> float:
+        """Return the win chance that an option gives away."""
         return self.best.chance - option.chance
 
     def is_right(self, option: Option) -> bool:
         return self.cost(option) < SMALLEST_MISTAKE
 
     def foil(self, chosen: Option) -> Option:
-        """What to explain the best option against: the player's own, or else the nearest wrong one."""
+        """Return the option to compare the best one with: the player's if it is wrong, else the best wrong one."""
         return next((option for option in (chosen, *self.ranked) if not self.is_right(option)), self.ranked[-1])
 
 
 def lead(state: State) -> int:
-    """In banked points, of the player in turn over their best rival."""
+    """Return the current player's lead over their best rival, in banked points."""
     return state.scores[state.seat] - max(state.scores[seat] for seat in state.playing if seat != state.seat)
 
 
 def still_needed(state: State, option: Option) -> int:
+    """Return how far the player would be from the target after banking the option's stake."""
     return state.target - state.scores[state.seat] - option.stake

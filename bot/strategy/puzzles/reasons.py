@@ -1,4 +1,4 @@
-"""Why one option beats another. A cause is named only if the solver changes its mind once that cause is taken away."""
+"""Explains why one of a puzzle's options beats another."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,14 +7,17 @@ from bot.games.rules import CONTINUE, State
 from bot.strategy.protocol import Strategy
 from bot.strategy.puzzles.puzzle import Option, Reason, lead, still_needed
 
-HOME_STRAIGHT = 0.2  # of the target
+HOME_STRAIGHT = 0.2  # the last share of the target, which counts as near the finish
 
 
 def reason(strategy: Strategy[Any], state: State, best: Option, other: Option) -> Reason:
+    """Return why `best` beats `other`."""
     return (_cause(strategy, state, best, other) if strategy.exact(state) else None) or _trade(best, other)
 
 
 def _cause(strategy: Strategy[Any], state: State, best: Option, other: Option) -> Reason | None:
+    """Return a feature of the position without which the solver would prefer `other`, if there is one."""
+
     def reversed_when_level_at(score: int) -> bool:
         level = replace(state, scores=(score,) * len(state.scores))
         values = strategy.values(level) if strategy.exact(level) else None
@@ -34,6 +37,7 @@ def _cause(strategy: Strategy[Any], state: State, best: Option, other: Option) -
 
 
 def _chance_with_nothing_on_offer(strategy: Strategy[Any], state: State, stay: Option) -> float:
+    """Return the win chance of a stay, if the next player could not continue its total."""
     rules = strategy.rules
     after, _events = rules.apply(state, stay.action, "")
     if CONTINUE not in rules.actions(after):
@@ -44,7 +48,7 @@ def _chance_with_nothing_on_offer(strategy: Strategy[Any], state: State, stay: O
 
 
 def _trade(best: Option, other: Option) -> Reason:
-    """What is given and what is got, where no single cause stands out."""
+    """Describe how the two options trade points against risk."""
     if best.stake > other.stake and best.risk <= other.risk:
         return Reason.FREE_POINTS
     if best.action.throws != other.action.throws:

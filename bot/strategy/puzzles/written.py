@@ -1,4 +1,4 @@
-"""A set of puzzles as text. A position is written as the moves that led to it, which any later version can replay."""
+"""Stores puzzles as JSON. A position is stored as the moves that led to it, which any later version can replay."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,11 +15,12 @@ class UnknownRules(LookupError):
 
 
 def write(puzzles: Iterable[tuple[Puzzle, Sequence[Step]]]) -> str:
+    """Serialise puzzles, each given with the steps that led to it."""
     return json.dumps([_written(puzzle, steps) for puzzle, steps in puzzles], separators=(",", ":"))
 
 
 def read(text: str, games: Mapping[str, Rules[Any]]) -> tuple[Puzzle, ...]:
-    """Needs no solution. Raises UnknownRules."""
+    """Rebuild the puzzles that `write` serialised, or raise UnknownRules. This needs no solution."""
     return tuple(_replayed(written, games) for written in json.loads(text))
 
 
