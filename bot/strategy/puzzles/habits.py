@@ -4,26 +4,28 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from bot.strategy.protocol import Strategy
-from bot.strategy.puzzles.puzzle import Option, Puzzle, lead
+from bot.strategy.puzzles.puzzle import Puzzle, PuzzleOption, lead
 from bot.tables.table import Level
 
-Habit = Callable[[Puzzle, Strategy[Any]], Sequence[Option]]  # returns the options, of which it picks one at random
+Habit = Callable[
+    [Puzzle, Strategy[Any]], Sequence[PuzzleOption]
+]  # returns the options, of which it picks one at random
 
 
-def _by_thumb(puzzle: Puzzle, strategy: Strategy[Any]) -> list[Option]:
+def _by_thumb(puzzle: Puzzle, strategy: Strategy[Any]) -> list[PuzzleOption]:
     move = strategy.choose(puzzle.state, Level.STEADY)
     return [option for option in puzzle.options if option.action == move]
 
 
-def _safest(puzzle: Puzzle) -> list[Option]:
+def _safest(puzzle: Puzzle) -> list[PuzzleOption]:
     return [min(puzzle.options, key=lambda option: option.risk)]
 
 
-def _throws(puzzle: Puzzle) -> list[Option]:
+def _throws(puzzle: Puzzle) -> list[PuzzleOption]:
     return [option for option in puzzle.options if option.action.throws]
 
 
-def _boldest(puzzle: Puzzle) -> list[Option]:
+def _boldest(puzzle: Puzzle) -> list[PuzzleOption]:
     return [max(_throws(puzzle), key=lambda option: (option.stake, option.risk))]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from bot.games.dice import SeededDice
 from bot.games.rules import CONTINUE, Action, Event, Happened, Rules, State, Step, Verb
 from bot.strategy.protocol import Strategy
-from bot.strategy.puzzles.puzzle import Option, Puzzle
+from bot.strategy.puzzles.puzzle import Puzzle, PuzzleOption
 from bot.strategy.puzzles.reasons import reason
 
 
@@ -20,7 +20,8 @@ def pose(strategy: Strategy[Any], steps: Sequence[Step], played: Action | None =
     assert values is not None
     actions = shortlist(rules.actions(state), also=(played, max(values, key=values.__getitem__)))
     options = [
-        Option(action, values[action], _stake(rules, state, action), risk(rules, state, action)) for action in actions
+        PuzzleOption(action, values[action], _stake(rules, state, action), risk(rules, state, action))
+        for action in actions
     ]
     best = max(options, key=lambda option: option.chance)
     explained = tuple(option._replace(reason=reason(strategy, state, best, option)) for option in options)

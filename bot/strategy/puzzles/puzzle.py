@@ -23,7 +23,7 @@ class Reason(StrEnum):
     LONG_RUN = "long run"  # none of those
 
 
-class Option(NamedTuple):
+class PuzzleOption(NamedTuple):
     """One of the moves that a puzzle offers."""
 
     action: Action
@@ -37,16 +37,16 @@ class Puzzle(NamedTuple):
     rules: Rules[Any]
     state: State
     throw: Event | None  # the one in front of the player; None at the start of a turn
-    options: tuple[Option, ...]  # in an order that does not depend on their chances
+    options: tuple[PuzzleOption, ...]  # in an order that does not depend on their chances
     exact: bool
 
     @property
-    def ranked(self) -> list[Option]:
+    def ranked(self) -> list[PuzzleOption]:
         """Return the options, best first."""
         return sorted(self.options, key=lambda option: -option.chance)
 
     @property
-    def best(self) -> Option:
+    def best(self) -> PuzzleOption:
         return self.ranked[0]
 
     @property
@@ -55,14 +55,14 @@ class Puzzle(NamedTuple):
         facts = (self.state.scores, self.state.seat, [(option.action.token, option.stake) for option in self.options])
         return zlib.crc32(repr(facts).encode())
 
-    def cost(self, option: Option) -> float:
+    def cost(self, option: PuzzleOption) -> float:
         """Return the win chance that an option gives away."""
         return self.best.chance - option.chance
 
-    def is_right(self, option: Option) -> bool:
+    def is_right(self, option: PuzzleOption) -> bool:
         return self.cost(option) < SMALLEST_MISTAKE
 
-    def foil(self, chosen: Option) -> Option:
+    def foil(self, chosen: PuzzleOption) -> PuzzleOption:
         """Return the option to compare the best one with: the player's if it is wrong, else the best wrong one."""
         return next((option for option in (chosen, *self.ranked) if not self.is_right(option)), self.ranked[-1])
 
@@ -72,6 +72,9 @@ def lead(state: State) -> int:
     return state.scores[state.seat] - max(state.scores[seat] for seat in state.playing if seat != state.seat)
 
 
-def still_needed(state: State, option: Option) -> int:
+def still_needed(state: State, option: PuzzleOption) -> int:
     """Return how far the player would be from the target after banking the option's stake."""
     return state.target - state.scores[state.seat] - option.stake
+
+
+Option = PuzzleOption

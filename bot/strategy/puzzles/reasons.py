@@ -5,17 +5,17 @@ from typing import Any
 
 from bot.games.rules import CONTINUE, State
 from bot.strategy.protocol import Strategy
-from bot.strategy.puzzles.puzzle import Option, Reason, lead, still_needed
+from bot.strategy.puzzles.puzzle import PuzzleOption, Reason, lead, still_needed
 
 HOME_STRAIGHT = 0.2  # the last share of the target, which counts as near the finish
 
 
-def reason(strategy: Strategy[Any], state: State, best: Option, other: Option) -> Reason:
+def reason(strategy: Strategy[Any], state: State, best: PuzzleOption, other: PuzzleOption) -> Reason:
     """Return why `best` beats `other`."""
     return (_cause(strategy, state, best, other) if strategy.exact(state) else None) or _trade(best, other)
 
 
-def _cause(strategy: Strategy[Any], state: State, best: Option, other: Option) -> Reason | None:
+def _cause(strategy: Strategy[Any], state: State, best: PuzzleOption, other: PuzzleOption) -> Reason | None:
     """Return a feature of the position without which the solver would prefer `other`, if there is one."""
 
     def reversed_when_level_at(score: int) -> bool:
@@ -36,7 +36,7 @@ def _cause(strategy: Strategy[Any], state: State, best: Option, other: Option) -
     return None
 
 
-def _chance_with_nothing_on_offer(strategy: Strategy[Any], state: State, stay: Option) -> float:
+def _chance_with_nothing_on_offer(strategy: Strategy[Any], state: State, stay: PuzzleOption) -> float:
     """Return the win chance of a stay, if the next player could not continue its total."""
     rules = strategy.rules
     after, _events = rules.apply(state, stay.action, "")
@@ -47,7 +47,7 @@ def _chance_with_nothing_on_offer(strategy: Strategy[Any], state: State, stay: O
     return chances[state.seat]
 
 
-def _trade(best: Option, other: Option) -> Reason:
+def _trade(best: PuzzleOption, other: PuzzleOption) -> Reason:
     """Describe how the two options trade points against risk."""
     if best.stake > other.stake and best.risk <= other.risk:
         return Reason.FREE_POINTS

@@ -7,7 +7,7 @@ from typing import Any
 from bot.games.rules import Action, Rules, Step
 from bot.games.versions import find_rules
 from bot.strategy.puzzles.posing import last_throw
-from bot.strategy.puzzles.puzzle import Option, Puzzle, Reason
+from bot.strategy.puzzles.puzzle import Puzzle, PuzzleOption, Reason
 
 
 class UnknownRules(LookupError):
@@ -44,7 +44,7 @@ def _replayed(written: Mapping[str, Any], games: Mapping[str, Rules[Any]]) -> Pu
         before, (state, _) = state, rules.apply(state, action, outcome)
         steps.append(Step(before, state, action, outcome, chosen=True))
     options = tuple(
-        Option(Action.parse(token), chance, stake, risk, Reason(reason))
+        PuzzleOption(Action.parse(token), chance, stake, risk, Reason(reason))
         for token, chance, stake, risk, reason in written["options"]
     )
     return Puzzle(rules, state, last_throw(rules, steps), options, exact=True)
