@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import discord
 
 from bot.games.versions import for_rules
-from bot.strategy.puzzles.puzzle import Option, Puzzle
+from bot.strategy.puzzles.puzzle import Puzzle, PuzzleOption
 from bot.tables.refusals import Refusal
 from bot.ui.features.daily.why import why
 from bot.ui.kit.emojis import Gallery
@@ -24,7 +24,7 @@ _BUTTONS_IN_A_ROW = 5
 _NEXT_ROW = 2  # below the options, so that a double tap on one cannot skip its answer
 
 
-def option_at(puzzle: Puzzle, index: int) -> Option:
+def option_at(puzzle: Puzzle, index: int) -> PuzzleOption:
     """Return the move that an answer button stands for. Raise Refusal if the puzzle has no such move."""
     if index >= len(puzzle.options):
         raise Refusal(OUT_OF_DATE)
@@ -53,7 +53,7 @@ class Card:
         asked = discord.Embed(title=_("What is your best move?"), description=text, colour=GREY)
         return Screen(heading, [self._position(), asked], self._buttons(None))
 
-    def verdict(self, heading: str, chosen: Option, next_step: Item) -> Screen:
+    def verdict(self, heading: str, chosen: PuzzleOption, next_step: Item) -> Screen:
         """Build the screen that marks the chosen move, gives each move's win chance, and says why."""
         puzzle, right = self.puzzle, self.puzzle.is_right(chosen)
         note = _("Exact chances to win, with best play") if puzzle.exact else _("Estimated chances to win")
@@ -99,7 +99,7 @@ class Card:
         lines = score_lines(state, names, held).splitlines()
         return stacked(f"### {news}", *lines[state.seat :], *lines[: state.seat])
 
-    def _label(self, option: Option) -> str:
+    def _label(self, option: PuzzleOption) -> str:
         """Return a move's label, which names the dice kept only if that tells it from another move."""
         presenter, action = self._game.presenter, option.action
         label = presenter.label(self.puzzle.state, action)
@@ -108,7 +108,7 @@ class Card:
         # Translators: on a button, before "Roll 4" or "Stay +350". {faces} is a row of digits.
         return side_by_side(_("Keep {faces}", faces=presenter.name_throw(action.keep)), label)
 
-    def _stakes(self, option: Option) -> str:
+    def _stakes(self, option: PuzzleOption) -> str:
         """Describe what a move banks or risks, without giving away its win chance."""
         if not option.action.throws:
             score = self.puzzle.state.scores[self.puzzle.state.seat] + option.stake
@@ -121,7 +121,7 @@ class Card:
             detail = _("A fresh start · {chance} to bust", chance=percent(option.risk))
         return stacked(f"**{self._label(option)}**", detail)
 
-    def _win_chance(self, option: Option, chosen: Option) -> str:
+    def _win_chance(self, option: PuzzleOption, chosen: PuzzleOption) -> str:
         """Format a move's win chance, marked if the move is right or was wrongly chosen."""
         puzzle = self.puzzle
         mark = "✅" if puzzle.is_right(option) else "❌" if option == chosen else "▫️"
@@ -129,8 +129,8 @@ class Card:
         chance = percentage(option.chance, 2 if too_close else 1)
         return f"{mark} **{chance}**\u2002{self._label(option)}"
 
-    def _buttons(self, chosen: Option | None) -> list[Item]:
-        def style(option: Option) -> discord.ButtonStyle:
+    def _buttons(self, chosen: PuzzleOption | None) -> list[Item]:
+        def style(option: PuzzleOption) -> discord.ButtonStyle:
             if chosen and self.puzzle.is_right(option):
                 return discord.ButtonStyle.success
             return discord.ButtonStyle.danger if option == chosen else discord.ButtonStyle.secondary

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 
 from bot.games.rules import State
-from bot.strategy.puzzles.puzzle import Option, Puzzle, Reason, lead, still_needed
+from bot.strategy.puzzles.puzzle import Puzzle, PuzzleOption, Reason, lead, still_needed
 from bot.ui.kit.text import percent
 from bot.words import _
 
 # Translators: why one move of a puzzle is best. Bare numbers are scores, and a {risk} or {chance} is such as "21%".
-_SENTENCES: Mapping[Reason, Callable[[State, Option, Option], str]] = {
+_SENTENCES: Mapping[Reason, Callable[[State, PuzzleOption, PuzzleOption], str]] = {
     Reason.OFFER: lambda _state, _best, other: _(
         "Staying would be better if it did not offer your rival {points} to continue from.", points=other.stake
     ),
@@ -55,7 +55,7 @@ _SENTENCES: Mapping[Reason, Callable[[State, Option, Option], str]] = {
 }
 
 
-def why(puzzle: Puzzle, chosen: Option) -> str:
+def why(puzzle: Puzzle, chosen: PuzzleOption) -> str:
     """Say why the best move beats the chosen one, or the runner-up if the chosen one was right."""
     other = puzzle.foil(chosen)
     return _SENTENCES[other.reason](puzzle.state, puzzle.best, other)
