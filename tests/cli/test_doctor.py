@@ -80,7 +80,7 @@ async def test_missing_certificates_are_named_by_the_doctor_and_by_the_bot(tmp_p
         await discord.listen(context)
         doctor = await trotter("doctor", discord=discord, DISCORD_TOKEN=TOKEN, TEST_SCHEME="https")
         async with started(discord=discord, DISCORD_TOKEN=TOKEN, TEST_SCHEME="https") as bot:
-            await bot.runtime.logs("Install Certificates.command")
+            await bot.logs("Install Certificates.command")
             assert await bot.stop() == 0
     assert (doctor.status, verdicts(doctor)[-1]) == (1, "FAIL token")
     assert "Install Certificates.command" in doctor.out

@@ -44,7 +44,7 @@ def test_the_launcher_of_these_tests_allows_only_loopback(event, arguments):
 async def test_a_first_start_needs_only_a_token_in_a_dotenv(discord, tmp_path):
     (tmp_path / ".env").write_text(f"DISCORD_TOKEN=Bot {TOKEN}\n")
     async with started(discord=discord, from_scratch=True) as bot:
-        assert invite_link(APPLICATION_ID) in await bot.runtime.logs("Signed in")
+        assert invite_link(APPLICATION_ID) in await bot.logs("Signed in")
         intents = discord_py.Intents._from_value((await discord.identified.get())["intents"])
         assert {"pigs", "chickens", "leaderboard", "help"} <= await discord.registered.get()
         assert await bot.stop() == 0
@@ -102,27 +102,27 @@ async def test_a_database_from_a_newer_version_is_refused(sqlite_url):
 
 async def test_without_a_network_it_backs_off_and_then_connects():
     async with stand_in_discord(listening=False) as discord, started(discord=discord, **IN_A_HURRY) as bot:
-        assert "in 1 s" in await bot.runtime.logs("Cannot reach Discord")
-        assert "in 2 s" in await bot.runtime.logs("Cannot reach Discord")
+        assert "in 1 s" in await bot.logs("Cannot reach Discord")
+        assert "in 2 s" in await bot.logs("Cannot reach Discord")
         await discord.listen()
-        await bot.runtime.logs(CONNECTED)
+        await bot.logs(CONNECTED)
         assert await bot.stop() == 0
 
 
 async def test_it_backs_off_and_then_connects_when_only_the_gateway_fails(discord):
     discord.failures.update(bot=1, socket=2)  # first the request for its address, then the gateway itself
     async with started(discord=discord, **IN_A_HURRY) as bot:
-        assert "not found" in await bot.runtime.logs("Cannot reach Discord")
-        assert "in 1 s" in await bot.runtime.logs("Cannot reach Discord")
-        assert "in 2 s" in await bot.runtime.logs("Cannot reach Discord")
-        await bot.runtime.logs(CONNECTED)
+        assert "not found" in await bot.logs("Cannot reach Discord")
+        assert "in 1 s" in await bot.logs("Cannot reach Discord")
+        assert "in 2 s" in await bot.logs("Cannot reach Discord")
+        await bot.logs(CONNECTED)
         assert await bot.stop() == 0
     assert (discord.identified.qsize(), discord.registered.qsize()) == (1, 1)
 
 
 async def test_it_comes_back_after_the_gateway_drops_it(discord):
     async with started(discord=discord, **IN_A_HURRY) as bot:
-        await bot.runtime.logs(CONNECTED)
+        await bot.logs(CONNECTED)
         discord.failures.update(socket=1)
         await discord.hang_up()
         await discord.identified.get()
@@ -133,7 +133,7 @@ async def test_it_comes_back_after_the_gateway_drops_it(discord):
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT], ids=["SIGTERM", "SIGINT"])
 async def test_a_signal_ends_it_cleanly_however_often_it_comes(discord, tmp_path, number):
     async with started(discord=discord, from_scratch=True, DISCORD_TOKEN=TOKEN) as bot:
-        await bot.runtime.logs(CONNECTED)
+        await bot.logs(CONNECTED)
         with suppress(ProcessLookupError):
             while bot.status is None:
                 os.kill(bot.process.pid, number)  # send_signal could reap it, and asyncio would lose its status
@@ -146,8 +146,8 @@ async def test_a_signal_ends_it_cleanly_however_often_it_comes(discord, tmp_path
 
 async def test_a_signal_ends_it_cleanly_while_it_waits_for_a_network_and_a_dyno_is_warned_about_sqlite():
     async with started(DISCORD_TOKEN=TOKEN, DYNO="worker.1") as bot:
-        assert "WARNING" in await bot.runtime.logs("ALL GAMES AND RATINGS ARE LOST")
-        await bot.runtime.logs("Cannot reach Discord")
+        assert "WARNING" in await bot.logs("ALL GAMES AND RATINGS ARE LOST")
+        await bot.logs("Cannot reach Discord")
         assert await bot.stop() == 0
 
 
@@ -155,13 +155,13 @@ async def test_a_signal_ends_it_cleanly_while_it_waits_for_the_database():
     async with stand_in_discord(listening=False) as nobody:
         url = f"postgres://ann:{PASSWORD}@127.0.0.1:{nobody.port}/games"
         async with started(DISCORD_TOKEN=TOKEN, DATABASE_URL=url) as bot:
-            await bot.runtime.logs("Waiting")
+            await bot.logs("Waiting")
             assert await bot.stop() == 0
 
 
 async def test_a_signal_ends_it_cleanly_while_the_database_is_frozen(discord, postgres, postgres_url):
     async with started(discord=discord, DISCORD_TOKEN=TOKEN, DATABASE_URL=postgres_url) as bot:
-        await bot.runtime.logs(CONNECTED)
+        await bot.logs(CONNECTED)
         with postgres.frozen():
             assert await bot.stop() == 0
     assert bot.err.endswith("Stopped\n")
@@ -181,10 +181,8 @@ async def test_a_shard_resumes_only_its_own_games_and_logs_no_secret_at_debug(di
         await scribe.running(ANN, BOB, guild=guild)
     settings = {"DATABASE_URL": database_url, "LOG_LEVEL": "DEBUG", "SHARD_COUNT": "3", "SHARD_IDS": "1"}
     async with started(discord=discord, DISCORD_TOKEN=TOKEN, **settings) as bot:
-        await bot.runtime.logs("Resuming 1 game")
-        await bot.runtime.logs(
-            f"Game {own.id} in channel {own.setup.channel_id}"
-        )  # the stand-in has no channel to draw in
+        await bot.logs("Resuming 1 game")
+        await bot.logs(f"Game {own.id} in channel {own.setup.channel_id}")  # the stand-in has no channel to draw in
         assert await bot.stop() == 0
     assert discord.identified.get_nowait()["shard"] == [1, 3]
     for secret in (own.setup.secret.hex(), repr(own.setup.secret), ANN.name, str(ANN.user_id), "[hidden]"):

@@ -29,8 +29,8 @@ async def test_a_new_season_starts_ratings_afresh_and_keeps_the_old_board(store,
     for period in set(Period) - {Period.SEASON}:
         assert await board(store, period) == [(bob, 1508, 1, 2), (cleo, 1492, 0, 1), (ann, None, 1, 1)]
     lapsed, renewed = [await store.standings.career(GUILD, "pigs", user_id, cleo) for user_id in (ann, bob)]
-    assert (lapsed.standing.rating, lapsed.standing.place, lapsed.trend, lapsed.standing.wins) == (None, 0, [], 1)
-    assert (renewed.season, renewed.standing.place, renewed.trend) == (2, 1, [1500, 1508])
+    assert (lapsed.standing.rating, lapsed.standing.position, lapsed.trend, lapsed.standing.wins) == (None, 0, [], 1)
+    assert (renewed.season, renewed.standing.position, renewed.trend) == (2, 1, [1500, 1508])
     assert await store.standings.seasons(GUILD) == [(1, None, NOW), (2, NOW, None)]
     await audit(database_url)
 
@@ -67,6 +67,6 @@ async def test_someone_taken_off_is_on_no_board_of_that_server_and_comes_back_wh
         assert await board(store, period) == [(BOB.user_id, 1492, 0, 1)]
     assert len(await board(store, guild=OTHER_GUILD)) == 2
     ann = (await store.standings.career(GUILD, "pigs", ANN.user_id, BOB.user_id)).standing
-    assert (ann.place, ann.rating) == (0, 1508)
+    assert (ann.position, ann.rating) == (0, 1508)
     await organising.relist(GUILD, ANN.user_id)
     assert await all_rows(database_url) == before

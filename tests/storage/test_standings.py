@@ -115,7 +115,7 @@ async def test_two_wins_over_a_friend_outrank_five_over_a_computer(store, scribe
 async def test_people_who_are_level_share_a_rank(store, scribe):
     await scribe.finished(ANN, BOB)
     await scribe.finished(CLEO, DEV)
-    assert [(row.place, row.rank) for row in (await board(store)).page] == [(1, 1), (2, 1), (3, 3), (4, 3)]
+    assert [(row.position, row.rank) for row in (await board(store)).page] == [(1, 1), (2, 1), (3, 3), (4, 3)]
 
 
 async def test_a_period_shows_the_rating_now_and_what_was_gained_within_it(store, scribe):
@@ -134,11 +134,11 @@ async def test_pages_list_everyone_once_and_each_knows_the_askers_place(store, s
         await scribe.finished(winner, loser)
     pages = [await board(store, page=page, asker=losers[-1]) for page in range(4)]
     assert [len(page.page) for page in pages] == [BOARD_PAGE, BOARD_PAGE, 2, 0]
-    assert [(row.place, row.name) for page in pages for row in page.page] == [
+    assert [(row.position, row.name) for page in pages for row in page.page] == [
         (place, person.name) for place, person in enumerate(winners + losers, 1)
     ]
     assert [row.rank for page in pages for row in page.page] == [1] * len(winners) + [len(winners) + 1] * len(losers)
-    assert {(page.own.place, page.people) for page in pages} == {(len(people), len(people))}
+    assert {(page.own.position, page.people) for page in pages} == {(len(people), len(people))}
     assert await board(store, page=9, asker=DEV) == ([], None, len(people))
 
 
@@ -158,7 +158,7 @@ async def test_a_career_has_streaks_the_rarest_throw_and_mean_luck(store, scribe
     for table, luck in zip(won, [0.5, -0.25], strict=False):
         await record_review(store.database, table, [Marks(None, 0, luck), Marks(None, 0, -luck)])
     ann = await career(store, ANN)
-    assert (ann.standing.place, ann.people, ann.streak, ann.best_streak, ann.luck) == (1, 2, 1, 3, 0.125)
+    assert (ann.standing.position, ann.people, ann.streak, ann.best_streak, ann.luck) == (1, 2, 1, 3, 0.125)
     assert ann.rarest == (pytest.approx(3.7e-5, rel=0.01), SIXTY)
     assert (await career(store, BOB)).rarest.outcome == BUSTS["pigs"]
 

@@ -1,7 +1,6 @@
 """Reads leaderboards, a player's statistics, the history of games and the counts of throws."""
 
 from collections.abc import Collection, Mapping, Sequence
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -13,7 +12,7 @@ from bot.storage.schema.totals import computer_tallies
 from bot.storage.standings.history import LATEST, Bookmark, Direction, game_ids
 from bot.storage.standings.organising import Organising
 from bot.storage.standings.periods import DAY_SECONDS, Period, season_span, spans
-from bot.storage.standings.ranking import GUILD, KIND, SPAN, USER, Sort, ranking, sort_for
+from bot.storage.standings.ranking import GUILD, KIND, SPAN, USER, Sort, ranking
 from bot.storage.standings.rows import rating_in
 from bot.storage.standings.seasons import Season, current_season, every_season
 from bot.tables.results import START_RATING, Rarity, ThrowCount
@@ -57,7 +56,7 @@ _LOOK_ALIKES = (
 class Standing(NamedTuple):
     """One person's row on a leaderboard."""
 
-    place: int  # in the list; 0 for someone who is not on it
+    position: int  # the row's number, from 1; 0 for someone who is not on the leaderboard
     user_id: int
     name: str
     rating: float | None
@@ -67,9 +66,9 @@ class Standing(NamedTuple):
     best_turn: int
     accuracy: float | None
     choices: int
-    games_vs_people: int = 0
-    wins_vs_people: int = 0
-    rank: int = 0  # like the place, but shared by those who are level
+    games_vs_people: int
+    wins_vs_people: int
+    rank: int  # like the position, but shared by people who are tied
 
 
 class Board(NamedTuple):
@@ -106,8 +105,8 @@ class Career(NamedTuple):
     rarest: Rarity | None
     luck: float | None  # the mean over reviewed games
     rivalry: Rivalry | None
-    computers: Mapping[Level, Score] = MappingProxyType({})
-    season: int = 1
+    computers: Mapping[Level, Score]
+    season: int
 
 
 class Finisher(NamedTuple):
@@ -189,7 +188,7 @@ class Standings:
             latest = (await connection.execute(_LATEST_RATED, key)).all()[::-1] if rating is not None else []
             sides = {side.user_id: side for side in await connection.execute(_MEETINGS, key | {"asker": asker})}
             computers = (await connection.execute(_COMPUTERS, key)).all()
-            this_season = ranking(sort_for(kind, sort), recent=False, seasonal=True)
+            this_season = ranking(sort, recent=False, seasonal=True)
             no_page = {"span": season_span(season), "first": 1, "last": 0}
             ranked = (await connection.execute(this_season, key | no_page)).all()
         own = next((_standing(row) for row in ranked if row.user_id == user_id), None)
@@ -240,14 +239,14 @@ class Standings:
 
 
 def _standing(row: Any) -> Standing:
-    return Standing(row.position, *(getattr(row, field) for field in Standing._fields[1:]))
+    return Standing(*(getattr(row, field) for field in Standing._fields))
 
 
 def _of_all_time(tally: Any, rating: float | None, this_season: Standing | None) -> Standing:
     """Combine a person's all-time totals with this season's rating and rank."""
-    place, rank = (this_season.place, this_season.rank) if this_season else (0, 0)
+    position, rank = (this_season.position, this_season.rank) if this_season else (0, 0)
     accuracy = tally.accuracy_sum / tally.choices if tally.choices else None
-    values = {**tally._asdict(), "place": place, "rank": rank, "rating": rating, "accuracy": accuracy}
+    values = {**tally._asdict(), "position": position, "rank": rank, "rating": rating, "accuracy": accuracy}
     return Standing(*(values[field] for field in Standing._fields))
 
 

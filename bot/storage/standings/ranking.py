@@ -7,7 +7,6 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.games.party import PARTY
 from bot.storage.schema import careers, members, results, tallies
 from bot.storage.schema.totals import unlisted
 
@@ -22,11 +21,6 @@ class Sort(StrEnum):
     WINS = "wins"
     BEST_TURN = "best_turn"
     ACCURACY = "accuracy"
-
-
-def sort_for(kind: str, asked: Sort) -> Sort:
-    """Return the order to use for a kind of game. A party has no rating or accuracy, so those fall back to wins."""
-    return Sort.WINS if kind == PARTY and asked is not Sort.BEST_TURN else asked
 
 
 @cache
