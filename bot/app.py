@@ -8,7 +8,10 @@ import discord
 
 from bot import catalog
 from bot.games.versions import Versioned, for_rules
+from bot.runtime.background import Background
 from bot.runtime.config import Settings
+from bot.services.names import Names
+from bot.services.puzzles import Puzzles
 from bot.services.retention import Retention
 from bot.services.reviews import Reviews
 from bot.sessions.clocks import Timekeeping
@@ -60,12 +63,14 @@ def _wire(
     strategies, now = games.map(lambda game: game.strategy), timing.now
     share = len(settings.shard_ids) / settings.shard_count if settings.shard_ids and settings.shard_count else 1
     gallery = Gallery()
-    tools = WritingTools(client, store.placements, partial(draw_scorepad, games, gallery), now, partial(_notice, games))
-    publisher = Publisher(tools, Pacer(now, share), timing.outages)
+    draw, notice = partial(draw_scorepad, games, gallery), partial(_notice, games)
+    tools = WritingTools(client, store.placements, draw, notice, now, Pacer(now, share), Background())
+    publisher = Publisher(tools, timing.outages)
     reviews = Reviews(store, strategies)
-    sessions = Sessions(store, strategies, publisher, reviews, timing, publisher.rehearse)
+    sessions = Sessions(store, strategies, publisher, reviews, timing)
     retention = Retention(store, sessions, publisher)
-    return Services(games, store, sessions, reviews, retention, publisher, gallery, Throttle(now), now)
+    names, puzzles = Names(store.servers), Puzzles(store, strategies)
+    return Services(games, store, sessions, reviews, retention, publisher, gallery, Throttle(now), names, puzzles, now)
 
 
 def _notice(games: Versioned[GameKind], table: Table) -> Screen | None:

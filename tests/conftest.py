@@ -63,7 +63,7 @@ def pytest_runtest_setup():
 
 @pytest.fixture(autouse=True)
 def no_waiting_for_the_disk(request, monkeypatch):
-    """Nor for aiosqlite's thread, which costs more than the statements. The tests of storage and processes use both."""
+    """Spare play tests SQLite's syncs and aiosqlite's thread, unless they are marked `real_sqlite`."""
 
     async def execute_in_place(_connection, function, *arguments, **options):
         try:
@@ -71,7 +71,7 @@ def no_waiting_for_the_disk(request, monkeypatch):
         finally:
             await asyncio.sleep(0)
 
-    if "night" in request.fixturenames:
+    if "night" in request.fixturenames and not request.node.get_closest_marker("real_sqlite"):
         monkeypatch.setattr(aiosqlite.Connection, "_execute", execute_in_place)
         monkeypatch.setattr(sqlite, "PRAGMAS", (*sqlite.PRAGMAS, "synchronous=OFF"))
 

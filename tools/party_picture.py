@@ -7,7 +7,8 @@ import hashlib
 import random
 
 from bot.games.party import Party, PartyState
-from bot.tables.party import Stay
+from bot.tables.formats import PARTY_FORMAT
+from bot.tables.formats.party import Stay
 from bot.tables.requests import Start, TimeUp, carry_out, moment_of
 from bot.tables.seating import Join
 from bot.tables.table import DEFAULT_PACE, Options, Person, Setup, Table
@@ -34,7 +35,8 @@ def worth_showing(state: PartyState) -> str:
 
 def highlights() -> list[Table]:
     """Play the party, and return its table at each moment worth showing and at the end."""
-    setup = Setup(1, 1, 1, Party(), Options(Party.default_target, frozenset(), DEFAULT_PACE), SECRET)
+    options = Options(Party.default_target, frozenset(), DEFAULT_PACE)
+    setup = Setup(1, 1, 1, Party(), PARTY_FORMAT, options, SECRET, timer_chosen=True)
     joins = (Join(Person(user_id, name)) for user_id, name in enumerate(CROWD, 1))
     table, chance, shown = carry_out(Table(setup), 0, *joins, Start(1)).table, random.Random(0), {}
     while (table := carry_out(table, 0, TimeUp(moment_of(table))).table).live:

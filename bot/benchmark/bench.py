@@ -21,6 +21,7 @@ from bot.runtime.config import Settings
 from bot.runtime.tuning import calm_the_collector
 from bot.storage.shards import Shards
 from bot.strategy.cache import SolutionCache, wait_until_ready
+from bot.tables.formats import format_of
 from bot.tables.requests import Pick
 from bot.tables.seating import Join
 from bot.tables.table import Options, Person, Setup, Table
@@ -76,7 +77,16 @@ class Bench:
     async def open_lobby(self, rules: Rules[Any], options: Options, guild_id: int, host: Person) -> Setup:
         """Open a lobby in a new channel."""
         new_id = self.discord.new_id
-        setup = Setup(new_id(), guild_id, new_id(), rules, options, self._secrets.randbytes(SECRET_BYTES))
+        setup = Setup(
+            new_id(),
+            guild_id,
+            new_id(),
+            rules,
+            format_of(rules),
+            options,
+            self._secrets.randbytes(SECRET_BYTES),
+            timer_chosen=True,
+        )
         await self.command(guild_id, setup.channel_id, host, partial(self._open_lobby, setup))
         return setup
 

@@ -40,7 +40,7 @@ class Ledger:
         table, (summary, marks) = table_of(fixture), self._study(fixture.script)
         marks = rows.counted_marks(table, marks)  # a script's own table is in no server, and so is unrated
         careers = [self.careers.get(key, blank) for key, blank in _keyed(schema.careers, rows.new_careers(table))]
-        new = rows.result_rows(table, summary, fixture.at, careers)
+        new = rows.result_rows(table, summary, fixture.at, careers, season=1)
         self.careers.update(_keyed(schema.careers, new.careers))
         _add(self.tallies, schema.tallies, new.tallies + rows.review_tallies(table, new.results, marks))
         _add(self.rivalries, schema.rivalries, new.rivalries)

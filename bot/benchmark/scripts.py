@@ -9,6 +9,7 @@ from bot.games.dice import SECRET_BYTES
 from bot.games.rules import Rules, default_house
 from bot.strategy.protocol import Strategy
 from bot.tables.entries import Entry
+from bot.tables.formats import format_of
 from bot.tables.log import replay
 from bot.tables.requests import Pick, Play, Start, carry_out
 from bot.tables.seating import Join
@@ -59,7 +60,8 @@ def next_request(table: Table, strategy: Strategy[Any]) -> Pick | Play:
 
 def write_script(strategy: Strategy[Any], seats: int, rng: random.Random) -> Script:
     """Play a whole game with the usual options."""
-    setup = Setup(0, 0, 0, strategy.rules, usual_options(strategy.rules), rng.randbytes(SECRET_BYTES))
+    rules = strategy.rules
+    setup = Setup(0, 0, 0, rules, format_of(rules), usual_options(rules), rng.randbytes(SECRET_BYTES), timer_chosen=True)
     cast = people(*range(1, seats + 1))
     table, opening, _ = carry_out(Table(setup), 0, *map(Join, cast), Start(cast[0].user_id))
     entries = list(opening)

@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         raise Fatal(f"{args.file} does not match: {error}.") from None
     names = [plain_name(player) for player in distinct_players(table.seated)]
     scores = (f"{name} {score:,}" for name, score in zip(names, table.current.scores, strict=True))
-    first = "" if table.party else "the first player, "
+    first = "the first player, " if table.format.draws_first_player else ""
     print(f"Verified: {first}every throw ({table.throws:,}) and every score follow from the secret.")
     print("That proves the throws and the arithmetic. It does not prove the decisions or the names.")
     print(f"Final scores: {', '.join(scores)}")

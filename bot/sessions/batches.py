@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.tables.entries import Request
 from bot.tables.refusals import Refusal
-from bot.tables.requests import Change, TimeUp, carry_out
+from bot.tables.requests import Change, Request, TimeUp, carry_out
 from bot.tables.results import Update
 from bot.tables.table import Table
 
@@ -19,7 +18,7 @@ class Asked:
 
 def batch_for(table: Table, first: Asked, waiting: Sequence[Asked]) -> Sequence[Asked]:
     """The throw comes last, so whatever arrives before it is made counts before it."""
-    if not table.party:
+    if table.format.takes_turns:
         return (first,)
     due = (asked for asked in waiting if asked.answer is None and asked.channel_id in (None, table.setup.channel_id))
     return sorted(due, key=lambda asked: isinstance(asked.request, TimeUp))

@@ -29,7 +29,7 @@ class WinChances:
 
     def at(self, table: Table, earlier: Update | None) -> tuple[tuple[float, ...] | None, bool]:
         """By seat, and whether they are exact."""
-        if table.party or not table.live:
+        if not (table.format.reviewed and table.live):
             return None, False
         if earlier and earlier.chances and earlier.table.state is table.state:
             return earlier.chances, earlier.exact

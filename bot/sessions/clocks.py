@@ -65,11 +65,6 @@ class Clocks:
         clock = self._clocks[table.id] = self._running(table) or self._started(table)
         return clock.announced
 
-    def deadline_to_come(self, table: Table) -> float | None:
-        """What `deadline` would give for a live table, with no clock started."""
-        clock = self._running(table)
-        return clock.announced if clock else _announced(table, self._timing.now())
-
     def stop(self, game_id: int) -> None:
         self._clocks.pop(game_id, None)
         self._background.unschedule(("clock", game_id))
@@ -96,11 +91,12 @@ class Clocks:
         if _computers_turn(table):
             self._background.schedule(name, self._timing.computer_delay, partial(self._alarms.move_computer, table))
             return _Clock(table)
-        if table.direct:
+        if not table.venue.has_clock:
             self._background.unschedule(name)
             return _Clock(table)
-        announced = _announced(table, now)
-        clock = _Clock(table, announced or now + _allowance(table), announced, _nudges(table), counted_until=now)
+        deadline = now + _allowance(table)
+        announced = deadline if table.phase is Phase.LOBBY or table.timed else None
+        clock = _Clock(table, deadline, announced, _nudges(table), counted_until=now)
         self._set_alarm(clock)
         return clock
 
@@ -156,13 +152,6 @@ class Clocks:
                 outages.lose_for_good(clock.table.id)
 
 
-def _announced(table: Table, now: float) -> float | None:
-    """The deadline that players are given for a decision that begins now."""
-    if table.direct or _computers_turn(table) or not (table.phase is Phase.LOBBY or table.timed):
-        return None
-    return now + _allowance(table)
-
-
 def _computers_turn(table: Table) -> bool:
     return table.phase is Phase.PLAYING and table.in_turn.level is not None
 
@@ -178,7 +167,7 @@ def _allowance(table: Table) -> int:
 
 
 def _nudges(table: Table) -> tuple[float, ...]:
-    if table.phase is Phase.LOBBY or table.party or not table.timed:
+    if table.phase is Phase.LOBBY or not (table.format.takes_turns and table.timed):
         return ()
     timer = table.options.timer
     first = timer - min(timer / 3, LONGEST_BEFORE_NUDGE)

@@ -18,9 +18,8 @@ from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.games import Unreadable
 from bot.storage.store import Store
 from bot.strategy.protocol import Strategy
-from bot.tables.entries import Request
 from bot.tables.refusals import Refusal
-from bot.tables.requests import Change, ComputerMove, TimeUp, carry_out, moment_of
+from bot.tables.requests import Change, ComputerMove, Request, TimeUp, carry_out, moment_of
 from bot.tables.results import RatingChange, Update
 from bot.tables.seating import Abandon
 from bot.tables.table import Phase, Setup, StopReason, Table
@@ -59,7 +58,6 @@ class _Session:
     holders: int = 0  # of the lock, and those who wait for it
     waiting: list[Asked] = field(default_factory=list)  # what they have come to ask
     update: Update | None = None  # None: not loaded, or in doubt
-    foreseen: Update | None = None  # what the commit under way will make it
     failures: int = 0  # since the last commit
 
 
@@ -73,10 +71,7 @@ class Sessions:
         audience: Audience,
         reviewer: Reviewer,
         timing: Timekeeping,
-        rehearse: Callable[[Update], None] = lambda _update: None,
     ) -> None:
-        """`rehearse` hears of a move that is still being committed, so it must show nothing."""
-        self._rehearse = rehearse
         self._store = store
         self._strategies = strategies
         self._audience = audience
@@ -108,9 +103,7 @@ class Sessions:
             log.info("Game %d in channel %d opened: %s", setup.id, setup.channel_id, setup.rules.key)
             return self._publish(session, change.table, {})
 
-    async def submit(
-        self, game_id: int, request: Request, *, channel_id: int | None = None, show: bool = True
-    ) -> Update:
+    async def submit(self, game_id: int, request: Request, *, channel_id: int | None = None) -> Update:
         """Raises Refusal or StorageError. Every commit is shown: `show` is there for old callers only."""
         asked, attempts = Asked(request, channel_id), 0
         with self._queue_for(game_id, asked) as session:
@@ -264,7 +257,7 @@ class Sessions:
         session.failures = 0
         if table.live and not change.table.live:
             log.info("Game %d in channel %d %s", table.id, table.setup.channel_id, change.table.phase)
-            if not table.party and change.table.phase is Phase.FINISHED:
+            if table.format.reviewed and change.table.phase is Phase.FINISHED:
                 self._reviewer.queue(table.id)
         assert session.update
         return self._publish(session, change.table, session.update.ratings if ratings is None else ratings)
@@ -310,14 +303,6 @@ class Sessions:
         return update
 
     def _keep(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange]) -> Update:
-        chances, exact = self._chances.at(table, session.foreseen or session.update)
-        session.update, session.foreseen = Update(table, self._clocks.deadline(table), chances, exact, ratings), None
+        chances, exact = self._chances.at(table, session.update)
+        session.update = Update(table, self._clocks.deadline(table), chances, exact, ratings)
         return session.update
-
-    def _foresee(self, session: _Session, table: Table) -> None:
-        """The disk takes about as long as the chances and the drawing, so they are done side by side."""
-        if session.update and table.live and not table.party:
-            chances, exact = self._chances.at(table, session.update)
-            session.foreseen = Update(table, self._clocks.deadline_to_come(table), chances, exact, {})
-            with suppress(Exception):  # it is drawn again once it is committed, and that reports the fault
-                self._rehearse(session.foreseen)

@@ -30,6 +30,11 @@ async def _find_nothing(table: Table, seconds: float) -> None:
     return
 
 
+def shard_of(guild_id: int, shard_count: int) -> int:
+    """Return the shard that serves a server, by Discord's rule. Direct tables belong to shard 0."""
+    return (guild_id >> 22) % shard_count
+
+
 class Outages:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
@@ -62,7 +67,7 @@ class Outages:
         return self._began.get((part, part_id))
 
     def shard_of(self, table: Table) -> int:
-        return (table.setup.guild_id >> 22) % self.shard_count
+        return shard_of(table.setup.guild_id, self.shard_count)
 
     def since(self, table: Table) -> float | None:
         """When the table went out of reach, if it is."""

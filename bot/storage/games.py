@@ -18,10 +18,11 @@ from bot.storage.move_log import MoveLog
 from bot.storage.schema import AWAITS_REVIEW, LIVE, games, members, moves, players, results, servers
 from bot.storage.shards import Shards
 from bot.storage.standings.totals import count_throws, record_result, stored_ratings
-from bot.tables.entries import Cause, Entry, Request
+from bot.tables.entries import Cause, Entry
+from bot.tables.formats import format_of
 from bot.tables.log import replay
-from bot.tables.requests import Change, carry_out
-from bot.tables.results import RatingChange, Summary, summarize
+from bot.tables.requests import Change, Request, carry_out
+from bot.tables.results import RatingChange, Summary, summarize, summarize_party
 from bot.tables.seating import Abandon, UnseatForgotten
 from bot.tables.table import FORGOTTEN, Level, Options, Phase, Player, Setup, Table
 from bot.words import ENGLISH, languages
@@ -92,7 +93,7 @@ class GameStore:
         """Raises Conflict if the channel has a live game."""
         setup = change.table.setup
         async with self._database.write() as connection:
-            if not change.table.direct:
+            if change.table.venue.keeps_standings:
                 server = self._database.upsert(servers).on_conflict_do_nothing()
                 await connection.execute(server, {"guild_id": setup.guild_id})
             await connection.execute(games.insert(), new_game_row(setup))
@@ -107,21 +108,14 @@ class GameStore:
         if len(change.entries) == 1 and not (ends or change.newcomers):
             await self._move_log.append(table.id, change.entries[0])
             return None
-        summary = None
-        if ends and table.state and table.party:
-            summary = Summary(dict(enumerate(table.party_state.best_banks)), {}, {})
-        elif ends and table.state and not table.direct:  # a direct game is in no standings
-            async with self._database.read() as connection:
-                earlier = (await _entries(connection, table.id))[: before.length]
-            whole = [*earlier, *change.entries]
-            summary = await _replaying(len(whole), lambda: summarize(before_the_log(table), whole))
+        summary = await self._summary(before, change) if ends and table.state and table.venue.keeps_standings else None
         async with self._database.write() as connection:
             await self._add(connection, change)
             if not ends:
                 return None
-            ended_at, finished = change.entries[-1].at, table.phase is Phase.FINISHED and not table.direct
+            ended_at, finished = change.entries[-1].at, table.phase is Phase.FINISHED and summary is not None
             ending = {"ended_at": ended_at, "ending": table.phase.value, "awaits_pad": True}
-            ending["awaits_review"] = finished and not table.party
+            ending["awaits_review"] = finished and table.format.reviewed
             await connection.execute(games.update().where(games.c.id == table.id), ending)
             if summary is None:
                 return None
@@ -177,6 +171,16 @@ class GameStore:
         unclaimed = (games.c.nudged_turn < table.current.turn) & ~later
         return await self._update(table.id, unclaimed, {"nudged_turn": table.current.turn})
 
+    async def _summary(self, before: Table, change: Change) -> Summary:
+        """Work out the best turns and the counts of throws of a game that this change ends."""
+        table = change.table
+        if not table.format.takes_turns:
+            return summarize_party(table)
+        async with self._database.read() as connection:
+            earlier = (await _entries(connection, table.id))[: before.length]
+        whole = [*earlier, *change.entries]
+        return await _replaying(len(whole), lambda: summarize(before_the_log(table), whole))
+
     async def _restore(self, table: Table, set_aside_at: float) -> None:
         """It resumes if its channel is free. If not it is stopped, so that its record can be had."""
         while table.live and (seats := [seat for seat in table.active_seats if table.player_at(seat) == FORGOTTEN]):
@@ -215,8 +219,18 @@ class GameStore:
             raise ValueError("its secret is not usable")
         options = _stored_options(rules, json.loads(row.options))
         language = row.language if row.language in languages() else ENGLISH
-        place, secret = (row.id, row.guild_id, row.channel_id), bytes(row.secret)
-        setup = Setup(*place, rules, options, secret, row.parent_id, language, row.timer_chosen)
+        setup = Setup(
+            id=row.id,
+            guild_id=row.guild_id,
+            channel_id=row.channel_id,
+            rules=rules,
+            format=format_of(rules),
+            options=options,
+            secret=bytes(row.secret),
+            parent_id=row.parent_id,
+            language=language,
+            timer_chosen=row.timer_chosen,
+        )
         seated = tuple(map(as_player, player_rows))
         entries = _as_entries(log_rows)
         table = replay(Table(setup, seated), entries)
@@ -234,7 +248,7 @@ class GameStore:
         people = [
             {"guild_id": table.setup.guild_id, "user_id": newcomer["user_id"], "name": newcomer["name"]}
             for newcomer in sorted(newcomers, key=lambda row: row["user_id"] or 0)  # so two crowds cannot deadlock
-            if newcomer["user_id"] and newcomer["number"] in table.seats and not table.direct
+            if newcomer["user_id"] and newcomer["number"] in table.seats and table.venue.keeps_standings
         ]
         if people:
             await connection.execute(self._insert_or_rename(members), people)
@@ -250,7 +264,7 @@ async def _replaying(entries: int, job: Callable[[], T]) -> T:
 
 
 def _stored_options(rules: Rules[Any], values: Mapping[str, object]) -> Options:
-    options = Options.read(rules, values)
+    options = Options.read(rules, values, format_of(rules).timers)
     if unknown := Options.unknown_house_rules(rules, values):
         raise ValueError(f"these rules have no house rule {min(unknown)}")
     return options

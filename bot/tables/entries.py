@@ -1,9 +1,9 @@
 """What every request is: something that drafts an entry for a table's log, or refuses."""
 
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from bot.tables.table import Player, Table
+from bot.tables.players import Player
 
 
 class Cause(StrEnum):
@@ -46,7 +46,3 @@ class DraftEntry(NamedTuple):
     action: str
     outcome: str = ""
     newcomer: Player | None = None
-
-
-class Request(Protocol):
-    def decide(self, table: Table) -> DraftEntry: ...

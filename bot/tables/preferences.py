@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.games.rules import Rules, default_house
+from bot.tables.formats import format_of
 from bot.tables.table import BadOption, Options
 from bot.words import languages
 
@@ -32,13 +33,14 @@ class Preferences:
 
     def options(self, rules: Rules[Any], chosen: Mapping[str, int] | None = None) -> Options:
         """A game's options: those chosen for it, else the server's, else the standard ones. Raises BadOption."""
+        timers = format_of(rules).timers
         usual = Options(rules.default_target, default_house(rules.house_rules)).written_out(rules)
         for option in usual:
             if (value := self.values.get(setting_name(rules, option))) is not None:
                 with suppress(BadOption):  # set under earlier rules, and no longer on offer
-                    Options.read(rules, usual | {option: value})
+                    Options.read(rules, usual | {option: value}, timers)
                     usual[option] = value
-        return Options.read(rules, usual | dict(chosen or {}))
+        return Options.read(rules, usual | dict(chosen or {}), timers)
 
 
 def setting_name(rules: Rules[Any], option: str) -> str:

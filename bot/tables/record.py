@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from bot.games.dice import SECRET_BYTES, fingerprint
-from bot.games.rules import MIN_SEATS, ROLL, STAY, Action, Rules
+from bot.games.rules import MIN_SEATS, Rules
 from bot.games.versions import find_rules
+from bot.tables.chance import first_seat
 from bot.tables.entries import Cause, Entry, Op
+from bot.tables.formats import format_of
 from bot.tables.log import apply
-from bot.tables.requests import first_seat, outcome_of, party_throws, timeout_action
 from bot.tables.results import places
 from bot.tables.table import BadOption, Level, Options, Phase, Player, Setup, Table
 
@@ -69,7 +70,7 @@ def export(empty: Table, entries: Iterable[Entry]) -> bytes:
         "fingerprint": fingerprint(table.setup.secret),
         "secret": table.setup.secret.hex(),
         "players": [{"name": player.name, "computer": player.level} for player in table.seated],
-        "first": None if table.party else first,
+        "first": first if table.format.draws_first_player else None,
         "result": _result(table),
     }
     # One move to a line, for people who read it or compare it.
@@ -89,9 +90,10 @@ def check(raw: bytes, games: Mapping[str, Rules[Any]]) -> Checked:
     table, moves = _seat_players(record, games), _field(record, "moves", list)
     if fingerprint(table.setup.secret) != _field(record, "fingerprint", str):
         raise Mismatch("the secret does not have the record's fingerprint")
-    if table.party:
-        table, first = _without_latecomers(table, moves), 0
-    else:
+    if table.format.admits_latecomers:
+        table = _without_latecomers(table, moves)
+    first = 0
+    if table.format.draws_first_player:
         first = first_seat(table)
         _expect("the first seat", _field(record, "first", int), first)
     table = apply(table, Entry(0, first, Cause.PLAYER, Op.START, str(first), 0))
@@ -111,7 +113,7 @@ def check(raw: bytes, games: Mapping[str, Rules[Any]]) -> Checked:
 
 def _scores_and_total(table: Table, seat: int | None) -> dict[str, object]:
     state = table.current
-    if table.party and seat is not None:  # a hundred scores at each of a hundred Stays would swamp the record
+    if seat is not None and not table.format.takes_turns:  # a hundred scores at each Stay would swamp the record
         return {"score": state.scores[seat], "total": state.total}
     return {"scores": list(state.scores), "total": state.total}
 
@@ -163,9 +165,10 @@ def _seat_players(record: object, games: Mapping[str, Rules[Any]]) -> Table:
     secret, players = _field(record, "secret", str), _field(record, "players", list)
     if not re.fullmatch(f"[0-9a-f]{{{2 * SECRET_BYTES}}}", secret):
         raise Malformed(f"its secret is not {2 * SECRET_BYTES} hexadecimal digits")
-    table = Table(Setup(0, 0, 0, rules, _options(rules, _field(record, "options", dict)), bytes.fromhex(secret)))
-    if not MIN_SEATS <= len(players) <= table.most_seats:
-        raise Malformed(f"it does not have {MIN_SEATS} to {table.most_seats} players")
+    options = _options(rules, _field(record, "options", dict))
+    table = Table(Setup(0, 0, 0, rules, format_of(rules), options, bytes.fromhex(secret), timer_chosen=True))
+    if not MIN_SEATS <= len(players) <= table.format.most_seats:
+        raise Malformed(f"it does not have {MIN_SEATS} to {table.format.most_seats} players")
     seated = tuple(Player(None, _field(player, "name", str), _level(player.get("computer"))) for player in players)
     return table._replace(players=seated, seats=tuple(range(len(seated))))
 
@@ -184,7 +187,7 @@ def _options(rules: Rules[Any], values: Mapping[str, object]) -> Options:
     if unknown := Options.unknown_house_rules(rules, values):
         raise Malformed(f"its house rule {_quoted(unknown[0])} is unknown; a newer Trotter may read it")
     try:
-        return Options.read(rules, values)
+        return Options.read(rules, values, format_of(rules).timers)
     except BadOption as error:
         raise Malformed(
             f'its option "{error.option}" is missing or has a value that this game does not offer'
@@ -198,53 +201,25 @@ def _level(value: object) -> Level | None:
 
 
 def _check_move(table: Table, move: Any) -> Table:
-    by_nobody = table.party and isinstance(move, dict) and move.get("seat") is None
+    by_nobody = not table.format.takes_turns and isinstance(move, dict) and move.get("seat") is None
     seat, cause = None if by_nobody else _field(move, "seat", int), _field(move, "cause", str)
     action, outcome = _field(move, "action", str), _field(move, "outcome", str)
     if cause not in tuple(Cause):
         raise Malformed(f"its cause {_quoted(cause)} is unknown")
     if not table.live:
         raise Mismatch("the game was already over")
-    if table.party and action == Op.JOIN:
+    if table.format.admits_latecomers and action == Op.JOIN:
         _expect("the seat", seat, len(table.seats))
     elif seat is not None and seat not in table.current.playing:
         raise Mismatch(f"seat {seat} is not in the game")
-    if not table.party and (action, cause) != (Op.LEAVE, Cause.PLAYER):
+    if table.format.takes_turns and (action, cause) != (Op.LEAVE, Cause.PLAYER):
         _expect("the seat", seat, table.current.seat)
-    if action not in _allowed_actions(table, seat, Cause(cause)):
+    if action not in table.format.allowed_actions(table, seat, Cause(cause)):
         raise Mismatch(f'{_quoted(action)} with the cause "{cause}" is not allowed here')
-    _expect("the throw", outcome, _outcome(table, action))
+    _expect("the throw", outcome, table.format.outcome(table, action))
     table = apply(table, Entry(table.length, seat, Cause(cause), action, outcome, 0))
     _expect_fields("the", move, _scores_and_total(table, seat))
     return table
-
-
-def _outcome(table: Table, action: str) -> str:
-    if table.party:
-        return party_throws(table) if action == ROLL.token else ""
-    return "" if action in (Op.PASS, Op.LEAVE) else outcome_of(table, Action.parse(action))
-
-
-def _allowed_actions(table: Table, seat: int | None, cause: Cause) -> list[str]:
-    """The actions that a table could have logged for this seat and cause."""
-    choices = [action.token for action in table.actions]
-    if seat is None:
-        return choices if cause is Cause.SYSTEM else []
-    if table.party:
-        state = table.party_state
-        legal = {
-            Op.LEAVE: True,
-            Op.JOIN: not state.tied,
-            Op.ATTEND: not state.pressed,
-            STAY.token: state.may_stay(seat),
-        }
-        return [action for action, allowed in legal.items() if allowed and cause is Cause.PLAYER]
-    if table.player_at(seat).level:
-        return choices if cause is Cause.COMPUTER else []
-    if cause is not Cause.TIMEOUT:
-        return [*choices, Op.LEAVE] if cause is Cause.PLAYER else []
-    # A record leaves out what was picked, so it may have been any keep.
-    return [timeout_action(table, action.keep) for action in table.actions]
 
 
 def _field(holder: object, name: str, kind: type[T]) -> T:

@@ -4,24 +4,30 @@ It offers the requests of `seating` and the refusals too, so that a caller needs
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from bot.games.dice import KeyedDice
-from bot.games.rules import MIN_SEATS, ROLL, Action, Verb
-from bot.tables.entries import Cause, DraftEntry, Entry, Op, Request
+from bot.games.rules import Action, Verb
+from bot.tables import chance
+from bot.tables.entries import Cause, DraftEntry, Entry, Op
 from bot.tables.log import apply
-from bot.tables.refusals import NotPermitted, OutOfTurn, Refusal, Stale
+from bot.tables.refusals import OutOfTurn, Refusal, Stale
 from bot.tables.seating import (
     Forget,
-    is_host,
     require_lobby,
     require_seat,
 )
-from bot.tables.table import Invitation, Phase, StopReason, Table
+from bot.tables.table import Phase, StopReason, Table
 from bot.words import Message
 
 MOST_PICKS = 50  # in one decision; a roll has at most 17 keeps
 LONGEST_LOG = 25_000  # entries; at the highest targets, eight careless players need about 8,000 and a party 4,000
+
+
+class Request(Protocol):
+    """Something that a person, a timer or a computer asks of a table."""
+
+    def decide(self, table: Table) -> DraftEntry:
+        """Return the log entry that carries it out, or raise Refusal."""
 
 
 class Change(NamedTuple):
@@ -57,7 +63,7 @@ def _follow_up(before: Table, change: Change) -> DraftEntry | None:
     if table.length >= LONGEST_LOG and table.live:
         return DraftEntry(None, Cause.SYSTEM, Op.STOP, StopReason.TOO_LONG)
     if before.awaited and not table.awaited and change.entries[-1].action == Op.JOIN:
-        return DraftEntry(None, Cause.SYSTEM, Op.START, str(first_seat(table)))
+        return DraftEntry(None, Cause.SYSTEM, Op.START, str(chance.first_seat(table)))
     return None
 
 
@@ -68,21 +74,7 @@ class Start:
 
     def decide(self, table: Table) -> DraftEntry:
         require_lobby(table)
-        if table.party:
-            return self._of_party(table)
-        seat = require_seat(table, self.user_id)
-        if table.invitation is Invitation.CHALLENGE:
-            raise Refusal(Message("The game begins when the challenge is accepted."))
-        if len(table.seats) < MIN_SEATS:
-            raise Refusal(Message("It takes two. Wait for a friend, or add a computer."))
-        return DraftEntry(table.seats[seat], Cause.PLAYER, Op.START, str(first_seat(table)))
-
-    def _of_party(self, table: Table) -> DraftEntry:
-        if not (self.moderator or is_host(table, self.user_id)):
-            raise NotPermitted(Message("Only the host, or someone with Manage Messages, can start the party."))
-        if len(table.seats) < MIN_SEATS:
-            raise Refusal(Message("It takes two. Wait for a friend."))
-        return DraftEntry(table.number_of(self.user_id), Cause.PLAYER, Op.START, "0")
+        return table.format.start(table, self.user_id, moderator=self.moderator)
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,9 +130,7 @@ class TimeUp:
             raise Refusal(Message("Someone was in time."))
         if table.phase is Phase.LOBBY or not table.timed:
             return DraftEntry(None, Cause.TIMEOUT, Op.STOP)
-        if table.party:
-            return DraftEntry(None, Cause.SYSTEM, ROLL.token, party_throws(table))
-        return DraftEntry(table.seats[table.current.seat], Cause.TIMEOUT, timeout_action(table, table.keep))
+        return table.format.time_up(table)
 
 
 def moment_of(table: Table) -> int:
@@ -148,41 +138,17 @@ def moment_of(table: Table) -> int:
     return table.length if table.phase is Phase.LOBBY else table.version
 
 
-def timeout_action(table: Table, keep: str) -> str:
-    """What running out of time does for the player in turn, who has picked `keep`."""
-    if table.current.seat in table.warned:
-        return Op.LEAVE
-    stay = Action(Verb.STAY, keep)
-    return stay.token if stay in table.actions else Op.PASS
-
-
 def require_turn(table: Table, user_id: int, version: int) -> None:
     if table.phase is not Phase.PLAYING:
         raise Refusal(Message("The game has not begun.") if table.live else Message("That game is over."))
     seat = require_seat(table, user_id)
     _require_version(table, version)
-    if seat != table.current.seat or table.party:
+    if seat != table.current.seat or not table.format.takes_turns:
         raise OutOfTurn(Message("It's not your turn yet."))
 
 
-def first_seat(table: Table) -> int:
-    return KeyedDice(table.setup.secret, 0).below(len(table.seats))
-
-
-def outcome_of(table: Table, action: Action) -> str:
-    if not action.throws:
-        return ""
-    return table.rules.draw(table.state, action, KeyedDice(table.setup.secret, table.throws + 1))
-
-
-def party_throws(table: Table) -> str:
-    """The next throw, or those of a tie-break. Each has its own counter."""
-    counts = range(table.throws, table.throws + table.party_state.throws_due)
-    return " ".join(outcome_of(table._replace(throws=thrown), ROLL) for thrown in counts)
-
-
 def _move(table: Table, action: Action, cause: Cause) -> DraftEntry:
-    return DraftEntry(table.seats[table.current.seat], cause, action.token, outcome_of(table, action))
+    return DraftEntry(table.seats[table.current.seat], cause, action.token, chance.outcome_of(table, action))
 
 
 def _require_version(table: Table, version: int) -> None:

@@ -90,6 +90,11 @@ def unlikely_counts(throws: Mapping[str, ThrowCount]) -> frozenset[str]:
     return frozenset(kind for kind, count in throws.items() if surprise(*count) > math.log(ONE_SERVER_IN * tails))
 
 
+def summarize_party(table: Table) -> Summary:
+    """Return each guest's best round. A party's throws are nobody's own, so they are not counted."""
+    return Summary(dict(enumerate(table.party_state.best_banks)), {}, {})
+
+
 def summarize(empty: Table, entries: Iterable[Entry]) -> Summary:
     rules = empty.rules
     best_turns: dict[int, int] = {}

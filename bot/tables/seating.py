@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from itertools import count
 
-from bot.games.rules import MAX_SEATS
 from bot.tables.entries import Cause, DraftEntry, Op
 from bot.tables.refusals import AlreadySeated, NotPermitted, NotSeated, Refusal, Stale, Unconfirmed
 from bot.tables.table import COMPUTER_NAMES, Invitation, Level, Person, Phase, Player, StopReason, Table
@@ -19,7 +18,7 @@ class Join:
     person: Person
 
     def decide(self, table: Table) -> DraftEntry:
-        if not table.party:
+        if not table.format.admits_latecomers:
             require_lobby(table)
         number = table.number_of(self.person.user_id)
         if number in table.seats:
@@ -94,7 +93,7 @@ class AddComputer:
     def decide(self, table: Table) -> DraftEntry:
         require_lobby(table)
         require_seat(table, self.user_id)
-        if table.party:
+        if not table.format.admits_computers:
             raise Refusal(Message("Computers do not play at parties."))
         if self.version not in (None, table.version):
             raise Stale(Message("A computer has just come or gone. Press again to add another."))
@@ -152,7 +151,7 @@ class Stop:
 
     def _require_permission(self, table: Table) -> None:
         seat, game = table.seat_of(self.user_id), table.command
-        if table.direct:
+        if not table.venue.moderated:
             if not (self.moderator or table.expects(self.user_id)):
                 raise NotPermitted(who_may_stop_a_direct_table(table))
             return
@@ -210,19 +209,6 @@ def who_may_stop_a_direct_table(table: Table) -> Message:
     return Message("Its players can end it with `/{game} stop`, and after an idle day anyone can.", game=table.command)
 
 
-def require_free_seat(table: Table) -> None:
-    if table.seats_claimed >= MAX_SEATS:
-        if table.direct:
-            raise Refusal(Message("All {seats} seats are taken. Join the next game!", seats=MAX_SEATS))
-        raise Refusal(
-            Message(
-                "All {seats} seats are taken. Open a second table in another channel or thread, "
-                "or let everyone play at once with `/pigs party`.",
-                seats=MAX_SEATS,
-            )
-        )
-
-
 def require_seat(table: Table, user_id: int) -> int:
     seat = table.seat_of(user_id)
     if seat is not None:
@@ -254,12 +240,7 @@ def _naming(table: Table, player: Player, earlier_number: int | None, action: Op
 def _require_room(table: Table) -> None:
     if table.invitation is Invitation.CHALLENGE:
         raise NotPermitted(Message("Only the person who was challenged can answer."))
-    if not table.party:
-        require_free_seat(table)
-    elif len(table.seats) >= table.most_seats:
-        raise Refusal(Message("The party is full: all {seats} places are taken.", seats=table.most_seats))
-    elif table.state and table.party_state.tied:
-        raise Stale(Message("Only the tie-break is left. Join the next party!"))
+    table.format.require_free_seat(table)
     _require_short_lobby(table)
 
 

@@ -1,34 +1,20 @@
-"""A table: who sits at it, what they play and how far they are."""
+"""A table: who sits at it, what they play and how far they are, with the format and venue that it is played in."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
-from bot.games.party import MAX_GUESTS, Party, PartyState
-from bot.games.rules import MAX_SEATS, Action, Event, Rules, State
-from bot.words import ENGLISH, Message
+from bot.games.party import PartyState
+from bot.games.rules import Action, Event, Rules, State
+from bot.tables.entries import Cause, DraftEntry, Entry
+from bot.tables.options import DEFAULT_PACE, DEFAULT_TIMER, PACES, TIMERS, BadOption, Options  # noqa: F401
+from bot.tables.players import COMPUTER_NAMES, DEFAULT_LEVEL, FORGOTTEN, Level, Person, Player  # noqa: F401
+from bot.words import ENGLISH
 
-TIMERS = range(15, 86_401)
-DEFAULT_TIMER = 90
-PACES = range(4, 31)  # a party's timer: the seconds between its throws
-DEFAULT_PACE = 8
 LOBBY_SECONDS = 600  # at least; also how long a game waits for a lone person who set no timer
 DOUBLE_TAP_SECONDS = 2
 NO_SERVER = 0  # the `guild_id` of a direct table
-
-
-class Level(StrEnum):
-    """How well a computer plays."""
-
-    BEGINNER = "beginner"
-    STEADY = "steady"
-    PERFECT = "perfect"
-
-
-DEFAULT_LEVEL = Level.STEADY
-COMPUTER_NAMES = {Level.BEGINNER: "Truffle", Level.STEADY: "Barnaby", Level.PERFECT: "The Duchess"}
 
 
 class Phase(StrEnum):
@@ -65,69 +51,18 @@ class Tap(NamedTuple):
     at: float
 
 
-class BadOption(ValueError):
-    """The message is for the person who chose it."""
+class Venue(NamedTuple):
+    """What the place of a table allows: a server that has added the bot, or anywhere else."""
 
-    def __init__(self, option: str, message: Message) -> None:
-        super().__init__(message)
-        self.option = option
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    target: int
-    house: frozenset[str]
-    timer: int = DEFAULT_TIMER
-    coach: bool = False
-
-    def written_out(self, rules: Rules[Any]) -> dict[str, int]:
-        """Plain values with no default left implicit, so that a later default cannot change an old game."""
-        house = {rule.key: rule.key in self.house for rule in rules.house_rules}
-        return {"target": self.target, "timer": self.timer, "coach": self.coach, **house}
-
-    @classmethod
-    def read(cls, rules: Rules[Any], values: Mapping[str, object]) -> Self:
-        """The reverse of `written_out`. A house rule that is not mentioned is off. Raises BadOption."""
-        target, timer = values.get("target"), values.get("timer")
-        if type(target) is not int or target not in rules.targets:
-            raise BadOption("target", Message("That target is not one that this game offers."))
-        timers = PACES if isinstance(rules, Party) else TIMERS
-        if type(timer) is not int or timer not in timers:
-            raise BadOption(
-                "timer", Message("The timer must be from {least} to {most} seconds.", least=timers[0], most=timers[-1])
-            )
-        house = {rule.key: values.get(rule.key, False) for rule in rules.house_rules}
-        for option, value in {"coach": values.get("coach"), **house}.items():
-            if not isinstance(value, bool):
-                raise BadOption(option, Message("The option `{option}` must be true or false.", option=option))
-        return cls(target, frozenset(key for key, on in house.items() if on), timer, bool(values["coach"]))
-
-    @staticmethod
-    def unknown_house_rules(rules: Rules[Any], values: Mapping[str, object]) -> list[str]:
-        """Without a house rule that it was played by, a log might still replay, but to another game."""
-        known = Options(0, frozenset()).written_out(rules)
-        return [name for name, value in values.items() if value is True and name not in known]
-
-    def carried_over(self, rules: Rules[Any]) -> Self:
-        """As near to these as `rules` offer, for the rematch of a game that was played by an earlier version."""
-        target = self.target if self.target in rules.targets else rules.default_target
-        return replace(self, target=target, house=self.house & {rule.key for rule in rules.house_rules})
+    bot_can_post: bool  # if not, only the answer to a click or a command reaches the table
+    has_clock: bool  # lobbies close and turns run out
+    keeps_standings: bool
+    moderated: bool  # it has moderators, and other channels to play in
 
 
-class Person(NamedTuple):
-    user_id: int
-    name: str
-
-
-class Player(NamedTuple):
-    """A person or a computer. A person who asked to be forgotten has neither an id nor a name."""
-
-    user_id: int | None
-    name: str
-    level: Level | None = None
-
-
-FORGOTTEN = Player(None, "")
+SERVER = Venue(bot_can_post=True, has_clock=True, keeps_standings=True, moderated=True)
+# A DM, a group DM, or a server that has not added the bot.
+DIRECT = Venue(bot_can_post=False, has_clock=False, keeps_standings=False, moderated=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,12 +72,13 @@ class Setup:
     id: int
     guild_id: int
     channel_id: int
-    rules: Rules[Any] = field(hash=False)
+    rules: Rules[Any]
+    format: "Format"
     options: Options
     secret: bytes = field(repr=False)
+    timer_chosen: bool  # by whoever opened it, rather than being the default
     parent_id: int | None = None  # the channel of a thread that was opened for games
     language: str = ENGLISH  # of its shared messages
-    timer_chosen: bool = True  # by whoever opened it, rather than being the default
 
 
 class Table(NamedTuple):
@@ -155,7 +91,6 @@ class Table(NamedTuple):
     length: int = 0  # of the log
     version: int = 0  # names the decision at hand; a click made for another one is stale
     state: State | None = None
-    turn_start: State | None = None
     throws: int = 0
     picked: str = ""  # the keep chosen for this decision, if not the default
     warned: frozenset[int] = frozenset()  # seats whose last decision timed out
@@ -183,14 +118,17 @@ class Table(NamedTuple):
         return self.setup.options
 
     @property
-    def rated(self) -> bool:
-        """Whether it counts towards ratings and accuracy."""
-        return not (self.options.coach or self.direct or self.party)
+    def format(self) -> "Format":
+        return self.setup.format
 
     @property
-    def party(self) -> bool:
-        """Whether everyone plays at once, so that nobody is in turn and the clock makes the throws."""
-        return isinstance(self.setup.rules, Party)
+    def venue(self) -> Venue:
+        return DIRECT if self.setup.guild_id == NO_SERVER else SERVER
+
+    @property
+    def rated(self) -> bool:
+        """Whether it counts towards ratings and accuracy."""
+        return self.format.rated and self.venue.keeps_standings and not self.options.coach
 
     @property
     def party_state(self) -> PartyState:
@@ -202,29 +140,18 @@ class Table(NamedTuple):
     @property
     def command(self) -> str:
         """What comes before `status` or `leave` for this table."""
-        return Party.variant_of if self.party else self.rules.key
-
-    @property
-    def most_seats(self) -> int:
-        return MAX_GUESTS if self.party else MAX_SEATS
-
-    @property
-    def direct(self) -> bool:
-        """Whether it is where the bot is not, such as in a DM, so that only answers to clicks reach it."""
-        return self.setup.guild_id == NO_SERVER
+        return self.format.command(self.rules)
 
     @property
     def timed(self) -> bool:
-        """Whether turns run out. A lone person keeps nobody waiting."""
-        return not self.direct and (self.setup.timer_chosen or _has_company(self.players, self.seats))
+        """Whether turns run out. A lone person keeps nobody waiting, so has a clock only by choice."""
+        has_company = sum(not player.level for player in self.seated) > 1
+        return self.venue.has_clock and (has_company or self.setup.timer_chosen)
 
     @property
     def counted_seats(self) -> tuple[int, ...]:
-        """Someone who goes out before their own first throw counts in nobody's rating or wins."""
-        if self.party and self.state:  # nor does a latecomer whose first round never came
-            return tuple(seat for seat in range(len(self.seats)) if seat in self.threw or seat == self.state.winner)
-        out = self.state.out if self.state else ()
-        return tuple(seat for seat in range(len(self.seats)) if seat in self.threw or seat not in out)
+        """The seats that count in ratings and wins."""
+        return self.format.counted_seats(self)
 
     @property
     def forgotten_ratings(self) -> dict[int, float]:
@@ -315,6 +242,63 @@ class Table(NamedTuple):
         return any(tap.version == version or now - tap.at < DOUBLE_TAP_SECONDS for tap in own if tap.version)
 
 
-@lru_cache(maxsize=4096)
-def _has_company(players: tuple[Player, ...], seats: tuple[int, ...]) -> bool:
-    return sum(not players[number].level for number in seats) > 1
+class Format(ABC):
+    """How a table is run around its rules: in turns, or as a party. Shared code asks it rather than testing for one.
+
+    `bot.tables.formats` has the formats.
+    """
+
+    key: str
+    most_seats: int
+    timers: range  # what the `timer` option may be
+    takes_turns: bool  # one player is in turn and is waited for; if not, the clock throws for everyone
+    draws_first_player: bool
+    admits_computers: bool
+    admits_latecomers: bool
+    invites_to_rematch: bool  # the same players; if not, a rematch is an open lobby
+    rated: bool
+    reviewed: bool  # it has win chances while it runs, and a review afterwards
+
+    @abstractmethod
+    def command(self, rules: Rules[Any]) -> str:
+        """Return the name of the command group whose `status`, `leave` and `stop` serve such a table."""
+
+    @abstractmethod
+    def opening_command(self, rules: Rules[Any]) -> str:
+        """Return the slash command that opens such a table."""
+
+    @abstractmethod
+    def describe_clock(self, time: str) -> str:
+        """Tell players what the clock does when the timer is `time`."""
+
+    @abstractmethod
+    def require_free_seat(self, table: Table) -> None:
+        """Raise Refusal if nobody else can sit down."""
+
+    @abstractmethod
+    def start(self, table: Table, user_id: int, *, moderator: bool) -> DraftEntry:
+        """Return the entry with which this person starts the game. Raise Refusal if they may not."""
+
+    @abstractmethod
+    def time_up(self, table: Table) -> DraftEntry:
+        """Return the entry that follows when the clock of a running game runs out."""
+
+    @abstractmethod
+    def apply(self, table: Table, entry: Entry) -> Table:
+        """Return a running game's table after a move. Raise IllegalMove if the move cannot follow."""
+
+    @abstractmethod
+    def counted_seats(self, table: Table) -> tuple[int, ...]:
+        """Return the seats that count in ratings and wins."""
+
+    @abstractmethod
+    def is_break(self, before: Table, after: Table) -> bool:
+        """Return whether this change is a break in play, at which a buried scorepad may be reposted."""
+
+    @abstractmethod
+    def allowed_actions(self, table: Table, seat: int | None, cause: Cause) -> list[str]:
+        """Return the actions that a record may give next for this seat and cause."""
+
+    @abstractmethod
+    def outcome(self, table: Table, action: str) -> str:
+        """Return what the dice give for the next action, or "" if it throws nothing."""

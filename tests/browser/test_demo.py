@@ -16,7 +16,7 @@ from bot.demo import open_demo
 from bot.demo.cures import AMENDMENTS
 from bot.demo.welcome import invitation
 from bot.runtime.config import Settings
-from bot.tables import requests
+from bot.tables import chance
 from bot.tables.seating import Stop
 from bot.tables.table import DOUBLE_TAP_SECONDS
 from bot.ui.handling.services import live_game
@@ -82,7 +82,7 @@ async def demo(served, page):
     """On the page as Ann, with no game running. She begins each game."""
     if page.url != served.preview.url:
         await page.goto(served.preview.url)
-    with patch.object(requests, "first_seat", return_value=0):
+    with patch.object(chance, "first_seat", return_value=0):
         yield served
     services = served.env.bot.services
     if game_id := await services.store.directory.live_in_channel(served.channel.id):
@@ -94,7 +94,7 @@ async def demo(served, page):
 
 def throws(*outcomes):
     script = iter(outcomes)
-    return patch.object(requests, "outcome_of", lambda _table, action: next(script) if action.throws else "")
+    return patch.object(chance, "outcome_of", lambda _table, action: next(script) if action.throws else "")
 
 
 def messages(page):

@@ -10,10 +10,10 @@ from discord.gateway import DiscordWebSocket, KeepAliveHandler
 
 from bot.sessions.clocks import LONGEST_OUTAGE
 from bot.tables.table import StopReason
-from bot.ui.connection import reach
+from bot.ui.connection import reach, workarounds
 from bot.ui.kit import permissions
 from bot.ui.kit.ids import Control
-from bot.ui.publishing.publisher import SLOW_RETRY_SECONDS
+from bot.ui.publishing.scorepad_loop import SLOW_RETRY_SECONDS
 from tests.support.simulator import (
     gateway_event,
     new_thread,
@@ -116,7 +116,7 @@ async def test_a_turn_that_discord_refused_to_draw_waits_and_is_then_drawn_once_
 
 @pytest.fixture
 def line(night, monkeypatch):
-    """A real connection's pulse, which last heard from Discord 20 seconds ago."""
+    """A real connection, which last heard from Discord 20 seconds ago."""
     socket = Mock(DiscordWebSocket, thread_id=0, _max_heartbeat_timeout=60, sequence=1)
     socket._keep_alive = KeepAliveHandler(ws=socket, interval=41)
     socket._keep_alive._last_recv = time.perf_counter() - 20
@@ -128,7 +128,7 @@ def line(night, monkeypatch):
 async def test_on_a_silent_gateway_nobody_times_out_and_the_bot_reconnects(night, line):
     await night.begin(timer=15)
     await night.wait(15 + reach.ANSWER_SECONDS + 30)
-    line.close.assert_awaited_once_with(reach.RESUMABLE)
+    line.close.assert_awaited_once_with(workarounds.RESUMABLE)
     await gateway_event(night.env, "shard_resumed", 0)
     await night.wait(14)
     assert not (await night.table()).warned

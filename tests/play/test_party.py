@@ -74,7 +74,7 @@ async def test_a_whole_party_with_its_own_dice_has_one_winner_a_true_record_and_
     await night.press(night.cleo, Control.REMATCH, podium)
     await night.press(night.bob, Control.REMATCH, podium)
     again = await night.table()
-    assert (again.party, again.options, again.phase) == (True, table.options, Phase.LOBBY)
+    assert (again.format, again.options, again.phase) == (table.format, table.options, Phase.LOBBY)
     assert await night.seated() == ["Cleo", "Bob"]
 
 

@@ -16,6 +16,7 @@ def bot_token_requests(night, since):
 
 
 @pytest.mark.parametrize("game", ["pigs", "chickens"])
+@pytest.mark.real_sqlite
 async def test_old_buttons_work_after_a_restart_at_every_step(night, game):
     lobby = await night.command(night.ann, f"{game} start", target=50 if game == "pigs" else 1000)
     for person, control in [(night.bob, Control.JOIN), (night.ann, Control.START)]:
@@ -55,6 +56,7 @@ async def test_nobody_times_out_because_the_bot_was_down(night):
     assert night.in_turn() is night.bob
 
 
+@pytest.mark.real_sqlite
 async def test_a_computer_carries_on_after_a_restart(night):
     await night.begin(guests=[], computers=1)
     night.throws("dot+plain", "dot+plain")

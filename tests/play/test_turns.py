@@ -25,6 +25,7 @@ def assert_choice(scorepad, *, roll, stay):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.real_sqlite
 async def test_three_people_play_from_lobby_to_leaderboard_on_one_message(night, game):
     await night.begin(game, [night.bob, night.cleo], **({"target": 3000} if game == "chickens" else {}))
     first = night.scorepad()
@@ -197,6 +198,7 @@ async def test_the_final_round_gives_the_others_a_last_turn(night):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.real_sqlite
 async def test_the_same_click_many_times_makes_one_move(night, game):
     await night.begin(game)
     scorepad, version = night.scorepad(), (await night.table()).version

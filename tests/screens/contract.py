@@ -30,7 +30,6 @@ UNFILLED = re.compile(r"\{\w*([:!][^{}]*)?\}|\bNone\b|\bnan\b")
 def check(screen):
     message = payload(screen)
     assert not (found := list(faults(message))), found
-    assert screen.as_json().items() <= message.items(), "a click would be answered with something else"
 
 
 def payload(screen):

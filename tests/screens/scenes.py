@@ -11,7 +11,7 @@ from bot.games.rules import MAX_SEATS, MIN_SEATS
 from bot.strategy.cache import SolutionCache
 from bot.tables.log import apply
 from bot.tables.seating import Abandon, AddComputer, AnswerChallenge, Forget, Invite, Join, Stop
-from bot.tables.table import NO_SERVER, TIMERS, Invitation, Level, Person, Phase, StopReason
+from bot.tables.table import DIRECT, NO_SERVER, TIMERS, Invitation, Level, Person, Phase, StopReason
 from bot.ui.art import pictures
 from bot.ui.kit.emojis import Gallery, emoji_name
 from tests.screens.coins import Coins, CoinsPresenter
@@ -153,11 +153,18 @@ def stages(key):
 def _looks(table):
     """A table is worth drawing if it is the first to have any one of these."""
     yield table.phase, table.options, len(table.seats), table.turn > len(table.seats)
-    yield table.phase, table.direct, table.timed, table.invitation, len(table.awaited) > 1, table.stop
+    yield table.phase, table.venue is DIRECT, table.timed, table.invitation, len(table.awaited) > 1, table.stop
     if state := table.state:
         crowded = len(table.seats) == MAX_SEATS
         yield table.phase, crowded, *((event.kind, bool(event.points)) for event in table.headline)
-        yield table.phase, table.in_turn.level, table.direct, table.timed, bool(state.out), state.seat in table.warned
+        yield (
+            table.phase,
+            table.in_turn.level,
+            table.venue is DIRECT,
+            table.timed,
+            bool(state.out),
+            state.seat in table.warned,
+        )
         yield table.phase, table.players, max(state.scores) >= state.target
         yield state.house, frozenset(action.verb for action in table.actions), bool(table.picked)
         yield "options", len(table.actions)

@@ -7,9 +7,9 @@ from bot.games.rules import MAX_SEATS, MIN_SEATS, Happened
 from bot.strategy.review import review
 from bot.tables.log import steps
 from bot.tables.results import Update, places, rate
-from bot.tables.table import Invitation, Phase, StopReason
+from bot.tables.table import DIRECT, Invitation, Phase, StopReason
 from bot.ui.features.coach import hint_screen
-from bot.ui.features.review.screens import review_screen
+from bot.ui.features.review.screens import Viewing, review_screen
 from bot.ui.scorepad.drawing import draw_scorepad
 from bot.words import ENGLISH
 from tests.screens.contract import check
@@ -38,7 +38,7 @@ def test_the_scenes_reach_every_phase_and_mishap(game):
     tables = stages(game.key)
     assert not any(sitting.table.live for sitting in sittings(game.key))
     assert {(table.phase, len(table.seats)) for table in tables} >= {(phase, MAX_SEATS) for phase in Phase}
-    assert {(table.direct, table.timed) for table in tables} == {(False, True), (False, False), (True, False)}
+    assert {(table.venue is DIRECT, table.timed) for table in tables} == {(False, True), (False, False), (True, False)}
     assert {table.invitation for table in tables} == {None, *Invitation}
     assert {table.stop.reason for table in tables if table.stop} == set(StopReason)
     told = {event.kind for table in tables for event in table.headline}

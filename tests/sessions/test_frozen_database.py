@@ -16,6 +16,7 @@ from bot.sessions.outages import Outages
 from bot.storage.engines import watchdog
 from bot.storage.engines.database import CONNECTIONS, StorageError, Unanswered
 from bot.strategy.cache import SolutionCache
+from bot.tables.formats import TURNS
 from bot.tables.requests import Play, Start
 from bot.tables.seating import Join
 from bot.tables.table import Options, Person, Setup
@@ -67,7 +68,7 @@ async def failures(*attempts):
 
 @on_postgres
 async def test_clicks_behind_a_tables_lock_share_one_wait_and_play_resumes(store, sessions, frozen):
-    setup = Setup(GAME, 2, 3, catalog.RULES["pigs"], Options(100, frozenset()), secret(0))
+    setup = Setup(GAME, 2, 3, catalog.RULES["pigs"], TURNS, Options(100, frozenset()), secret(0), timer_chosen=True)
     table = (await sessions.open(setup, Join(ANN), Join(BOB), Start(ANN.user_id))).table
     roll = Play(ANN.user_id, table.version, Verb.ROLL)
     async with frozen():
@@ -84,7 +85,10 @@ def short_lock_waits(monkeypatch):
 
 
 async def test_clicks_share_one_wait_for_a_locked_database_too(short_lock_waits, store, sessions, caplog):
-    await sessions.open(Setup(GAME, 2, 3, catalog.RULES["pigs"], Options(100, frozenset()), secret(0)), Join(ANN))
+    await sessions.open(
+        Setup(GAME, 2, 3, catalog.RULES["pigs"], TURNS, Options(100, frozenset()), secret(0), timer_chosen=True),
+        Join(ANN),
+    )
     async with locked(store.database):
         told = await failures(*(sessions.submit(GAME, Join(Person(20 + n, f"Guest {n}"))) for n in range(6)))
     assert told == [StorageError] * 6

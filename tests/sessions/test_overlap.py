@@ -18,6 +18,7 @@ from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
 from bot.storage.store import Store
 from bot.strategy.cache import SolutionCache
+from bot.tables.formats import TURNS
 from bot.tables.refusals import Refusal
 from bot.tables.requests import Play, Start
 from bot.tables.seating import Join, Leave
@@ -30,7 +31,9 @@ ANN, BOB = Person(10, "Ann"), Person(11, "Bob")
 
 
 def setup(game_id=GAME):
-    return Setup(game_id, GUILD, CHANNEL, catalog.RULES["pigs"], Options(100, frozenset()), secret(0))
+    return Setup(
+        game_id, GUILD, CHANNEL, catalog.RULES["pigs"], TURNS, Options(100, frozenset()), secret(0), timer_chosen=True
+    )
 
 
 @pytest.fixture

@@ -133,7 +133,7 @@ def _check_ratings(rows):
 def _check_throws(rows, games):
     seen = Counter()
     for game in games:
-        if not (game.table.live or game.table.party):
+        if not (game.table.live or game.table.rules.key == PARTY):
             for throw, count in summarize(game.empty, game.entries).throws.items():
                 seen[game.table.setup.guild_id, game.table.rules.key, throw] += count.seen
     assert {(row.guild_id, row.kind, row.throw): row.seen for row in rows["throws"]} == dict(seen)

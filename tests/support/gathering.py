@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from bot.games.party import Party
 from bot.tables.entries import Cause, Entry
+from bot.tables.formats import PARTY_FORMAT
+from bot.tables.formats.party import Attend, Stay
 from bot.tables.log import apply
-from bot.tables.party import Attend, Stay
 from bot.tables.refusals import Refusal
 from bot.tables.seating import Join
 from bot.tables.table import DEFAULT_PACE, Options, Person, Setup, Table
@@ -24,7 +25,9 @@ def guest(number):
 class Gathering(Sitting):
     def __init__(self, people=3, *, seed=0, target=100, names=()):
         secret = hashlib.sha256(str(seed).encode()).digest()
-        self.setup = Setup(1, 2, 3, Party(), Options(target, frozenset(), DEFAULT_PACE), secret)
+        self.setup = Setup(
+            1, 2, 3, Party(), PARTY_FORMAT, Options(target, frozenset(), DEFAULT_PACE), secret, timer_chosen=True
+        )
         self.table, self.entries = Table(self.setup), []
         guests = [guest(number)._replace(name=name) for number, name in enumerate(names)] or map(guest, range(people))
         self.do(*map(Join, guests))

@@ -18,7 +18,7 @@ from bot.games.rules import Action, Verb
 from bot.storage.schema import games
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
-from bot.tables import requests
+from bot.tables import chance, requests
 from bot.tables.refusals import Refusal
 from bot.ui.art import pictures
 from bot.ui.kit.emojis import emoji_name
@@ -70,7 +70,7 @@ class Night:
         secrets = map(secret, itertools.count())
         with (
             patch("bot.ui.handling.opening.new_secret", secrets.__next__),
-            patch.object(requests, "outcome_of", self._scripted(requests.outcome_of)),
+            patch.object(chance, "outcome_of", self._scripted(chance.outcome_of)),
         ):
             try:
                 async with simulator.simulate(await self._launch(), UPLOADED) as self.env:

@@ -9,6 +9,7 @@ import pytest
 from bot import catalog
 from bot.tables import record
 from bot.tables.entries import Cause, Entry, Op
+from bot.tables.formats import format_of
 from bot.tables.log import apply
 from bot.tables.preferences import Preferences
 from bot.tables.refusals import Refusal
@@ -37,7 +38,9 @@ class Sitting:
     def __init__(self, game="pigs", *, people=2, computers=0, seed=0, **options):
         rules = catalog.RULES[game]
         secret = hashlib.sha256(str(seed).encode()).digest()
-        self.setup = Setup(1, 2, 3, rules, Preferences({}).options(rules, options), secret)
+        self.setup = Setup(
+            1, 2, 3, rules, format_of(rules), Preferences({}).options(rules, options), secret, timer_chosen=True
+        )
         self.table, self.entries = Table(self.setup), []
         self.do(*map(Join, PEOPLE[:people]), *[AddComputer(ANN, Level.STEADY)] * computers)
 

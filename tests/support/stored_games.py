@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bot.catalog import RULES
 from bot.games.rules import default_house
 from bot.tables.entries import Cause, DraftEntry, Op
+from bot.tables.formats import format_of
 from bot.tables.log import replay
 from bot.tables.requests import Change, carry_out
 from bot.tables.seating import AddComputer, Join, Leave
@@ -42,7 +43,16 @@ class StartInSeatOrder:
 def new_setup(game_id, *, kind="pigs", guild=GUILD, channel=None, target=None, coach=False):
     rules = RULES[kind]
     options = Options(target or rules.default_target, default_house(rules.house_rules), coach=coach)
-    return Setup(game_id, guild, channel or game_id, rules, options, hashlib.sha256(b"%d" % game_id).digest())
+    return Setup(
+        game_id,
+        guild,
+        channel or game_id,
+        rules,
+        format_of(rules),
+        options,
+        hashlib.sha256(b"%d" % game_id).digest(),
+        timer_chosen=True,
+    )
 
 
 class Scribe:

@@ -9,8 +9,8 @@ from bot.games.party import MAX_GUESTS
 from bot.games.rules import IllegalMove, Verb
 from bot.sessions.batches import Asked, batch_for, decide_each
 from bot.tables.entries import Cause, Entry
+from bot.tables.formats.party import Attend, Needless, Stay, TooLate
 from bot.tables.log import apply, replay
-from bot.tables.party import Attend, Needless, Stay, TooLate
 from bot.tables.record import LARGEST, Mismatch, verify
 from bot.tables.refusals import AlreadySeated, NotPermitted, NotSeated, OutOfTurn, Stale
 from bot.tables.requests import LONGEST_LOG, Play, Start, TimeUp, moment_of

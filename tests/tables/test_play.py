@@ -2,7 +2,7 @@ import pytest
 
 from bot.games.rules import ROLL, Event, Happened, Verb
 from bot.tables.entries import Cause
-from bot.tables.log import RECENT_EVENTS
+from bot.tables.formats.turns import RECENT_EVENTS
 from bot.tables.refusals import NotPermitted, NotSeated, OutOfTurn, Stale, Unconfirmed
 from bot.tables.requests import ComputerMove, Pick, Play, TimeUp, moment_of
 from bot.tables.results import places
@@ -142,7 +142,7 @@ class TestLeaving:
         sitting = with_dice_to_keep(people=3).pick("444")
         before, after = sitting.table, sitting.leave(BOB).table
         assert (after.version, after.keep, after.headline) == (before.version, "444", before.headline)
-        assert (after.recent[-1], after.turn_start.out) == (Event(Happened.LEFT, 1), (1,))
+        assert (after.recent[-1], after.current.out) == (Event(Happened.LEFT, 1), (1,))
         assert sitting.press(Verb.STAY).state.seat == 2
 
     def test_nobody_leaves_twice(self):
@@ -198,10 +198,6 @@ class TestWhatTheTableRemembers:
 
     def test_only_the_last_few_events_are_kept(self):
         assert len(Sitting().script(*[PIG_OUT] * 20).table.recent) == RECENT_EVENTS
-
-    def test_the_start_of_the_turn_is_kept_for_win_chances(self):
-        sitting = Sitting().script(FIVE, "stay")
-        assert sitting.state == sitting.script(FIVE, FIVE).table.turn_start
 
     def test_forgetting_a_person_after_the_end_keeps_the_result(self):
         sitting = Sitting().start().leave(BOB)

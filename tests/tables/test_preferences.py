@@ -1,6 +1,7 @@
 import pytest
 
 from bot.catalog import RULES
+from bot.tables.formats import format_of
 from bot.tables.preferences import Preferences
 from bot.tables.table import BadOption, Options
 from tests.support.variants import every_variant
@@ -59,4 +60,4 @@ def test_a_setting_that_is_no_longer_on_offer_gives_way_to_the_standard_and_the_
 def test_options_are_written_out_in_full_and_read_back(rules, house):
     options = STANDARD.options(rules, house | {"coach": True})
     assert options.written_out(rules) == {"target": rules.default_target, "timer": 90, "coach": True, **house}
-    assert Options.read(rules, options.written_out(rules)) == options
+    assert Options.read(rules, options.written_out(rules), format_of(rules).timers) == options

@@ -50,7 +50,7 @@ def rating_in(season: int, career: Mapping[Any, Any]) -> float | None:
     return career["rating"] if career["season"] == season else None
 
 
-def result_rows(table: Table, summary: Summary, ended_at: float, careers: Sequence[Row], season: int = 1) -> ResultRows:
+def result_rows(table: Table, summary: Summary, ended_at: float, careers: Sequence[Row], season: int) -> ResultRows:
     """`careers` are as in `new_careers`, from before this game."""
     place_of, shared, counted = places(table.current), server_and_kind(table), contestants(table)
     user_ids, career_of = _user_ids_by_seat(table), {career["user_id"]: career for career in careers}
@@ -85,7 +85,7 @@ def result_rows(table: Table, summary: Summary, ended_at: float, careers: Sequen
         results=results,
         careers=[_career_after(career_of[row["user_id"]], row, summary.rarest.get(row["seat"])) for row in own],
         tallies=_tallies(table, [(row, _amounts(row)) for row in own]),
-        rivalries=[] if table.party else [shared | _meeting(*pair) for pair in permutations(own, 2)],
+        rivalries=[shared | _meeting(*pair) for pair in permutations(own, 2)] if table.format.rated else [],
         computer_tallies=[
             shared | {"user_id": row["user_id"], "level": level, "games": 1, "wins": int(row["place"] == 1)}
             for row, level in product(own, levels)

@@ -7,13 +7,13 @@ from functools import partial
 
 import discord
 
-from bot.runtime.background import Background, Job, backoff
+from bot.runtime.background import Background, Job, retry
 from bot.runtime.config import Settings
-from bot.sessions.outages import Outages, Part
+from bot.sessions.outages import Outages, Part, shard_of
 from bot.storage.engines.database import StorageError
 from bot.storage.shards import Shards
 from bot.tables.table import NO_SERVER
-from bot.ui.connection import workarounds as gateway
+from bot.ui.connection import workarounds
 from bot.ui.connection.clicks import route_click
 from bot.ui.connection.commands import Tree
 from bot.ui.connection.reach import Reach
@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 ROUTINE_SECONDS = 6 * 3600
 LONGEST_RETRY_SECONDS = 600
+_FAILURES = (*discord_errors.FAILURES, StorageError)
 
 
 class Client(discord.AutoShardedClient):
@@ -44,11 +45,7 @@ class Client(discord.AutoShardedClient):
         self.tree = Tree(self, self.services)
         self._reach = Reach(self, outages, self.services.publisher)
         outages.probe = self._reach.probe
-        gateway.notice_lost_servers(self)
-        gateway.skim_messages(self, self.services.publisher.saw_message)
-
-    def shard_of(self, guild_id: int) -> int:
-        return (guild_id >> 22) % (self.shard_count or 1)
+        workarounds.notice_lost_servers(self)
 
     async def stop_chores(self) -> None:
         await self._chores.close()
@@ -75,7 +72,6 @@ class Client(discord.AutoShardedClient):
             await route_click(self.services, interaction)
 
     async def on_message(self, message: discord.Message) -> None:
-        """For programs that pass messages in. The gateway's own take the short way of `skim_messages`."""
         if not message.flags.ephemeral:
             self.services.publisher.saw_message(message.channel.id, message.id)
 
@@ -119,7 +115,7 @@ class Client(discord.AutoShardedClient):
             shards = Shards([shard_id], self.shard_count or 1)
             self._chore(f"resume the games of shard {shard_id}", partial(self._resume, shards))
             self._chore(f"sweep {shards}", partial(self._sweep, shards), every=ROUTINE_SECONDS)
-            if shard_id == self.shard_of(NO_SERVER):
+            if shard_id == shard_of(NO_SERVER, shards.total):
                 self._chore("sweep the direct games", self._sweep_direct_games, every=ROUTINE_SECONDS)
 
     async def on_shard_ready(self, shard_id: int) -> None:
@@ -150,19 +146,22 @@ class Client(discord.AutoShardedClient):
     async def _sweep_direct_games(self) -> None:
         await self.services.retention.sweep_direct_games(self.services.now())
 
-    def _chore(self, name: str, job: Job, *, every: float = 0, wait: float = 0, failures: int = 0) -> None:
-        """Run in the background, again after a failure that may pass, and with `every` as a routine."""
+    def _chore(self, name: str, job: Job, *, every: float = 0, wait: float = 0) -> None:
+        """Run a job in the background, retry it after a failure that may pass, and repeat it `every` so often."""
 
-        async def attempt() -> None:
+        def log_failure(error: Exception, _wait: float = 0) -> None:
+            log.warning("Could not %s: %s", name, discord_errors.describe(error))
+
+        async def run() -> None:
             try:
-                await job()
-            except (*discord_errors.FAILURES, StorageError) as error:
-                log.warning("Could not %s: %s", name, discord_errors.describe(error))
-                if discord_errors.will_pass(error):
-                    pause = backoff(failures + 1, LONGEST_RETRY_SECONDS)
-                    self._chore(name, job, every=every, wait=pause, failures=failures + 1)
-                    return
+                await retry(job, should_retry=_may_pass, longest_wait=LONGEST_RETRY_SECONDS, on_failure=log_failure)
+            except _FAILURES as error:
+                log_failure(error)
             if every:
                 self._chore(name, job, every=every, wait=every)
 
-        self._chores.schedule(name, wait, attempt)
+        self._chores.schedule(name, wait, run)
+
+
+def _may_pass(error: Exception) -> bool:
+    return isinstance(error, _FAILURES) and discord_errors.will_pass(error)

@@ -5,16 +5,15 @@ import time
 from contextlib import suppress
 
 import discord
-from discord.gateway import DiscordWebSocket, KeepAliveHandler
 
 from bot.sessions.outages import Outages, Part
 from bot.tables.table import Table
+from bot.ui.connection.workarounds import Connection, connection_of
 from bot.ui.kit import discord_errors
 from bot.ui.publishing.publisher import Publisher
 
-FRESH_SECONDS = 1  # a line that spoke so lately is alive
-ANSWER_SECONDS, GLANCE_SECONDS = 5, 0.05  # to wait for the answer to a heartbeat, and between looks for it
-RESUMABLE = 4000  # the close code after which discord.py resumes the session
+FRESH_SECONDS = 1  # a connection that spoke so lately is alive
+ANSWER_SECONDS, POLL_SECONDS = 5, 0.05  # to wait for the answer to a heartbeat, and between looks for it
 
 
 class Reach:
@@ -44,8 +43,8 @@ class Reach:
 
     def disconnected(self, shard_id: int) -> None:
         """The line may have been dead since it last spoke."""
-        pulse = self._pulse(shard_id)
-        self._outages.cut_off(Part.SHARD, shard_id, _silence(pulse) if pulse else 0)
+        connection = connection_of(self._client, shard_id)
+        self._outages.cut_off(Part.SHARD, shard_id, connection.silent_for if connection else 0)
 
     def server_changed(self, guild: discord.Guild) -> None:
         for thread in guild.threads:
@@ -59,7 +58,7 @@ class Reach:
     def look_at(self, table: Table, seconds: float = 0) -> None:
         """What is found may have been so for so many `seconds`."""
         setup = table.setup
-        if table.direct or self._outages.shard_of(table) in self._began:
+        if not table.venue.bot_can_post or self._outages.shard_of(table) in self._began:
             return
         guild = self._client.get_guild(setup.guild_id)
         if guild is None or guild.unavailable:
@@ -68,35 +67,26 @@ class Reach:
             self._outages.cut_off(Part.CHANNEL, thread.id, seconds)
 
     async def probe(self, table: Table, seconds: float) -> None:
-        await self._check_line(self._outages.shard_of(table))
+        await self._check_connection(self._outages.shard_of(table))
         self.look_at(table, seconds)
 
-    async def _check_line(self, shard_id: int) -> None:
-        """Clocks that run out together share one heartbeat."""
-        pulse = self._pulse(shard_id)
-        if pulse is None or _silence(pulse) < FRESH_SECONDS:
+    async def _check_connection(self, shard_id: int) -> None:
+        """Send a heartbeat if the shard has been quiet. Clocks that run out together share one."""
+        connection = connection_of(self._client, shard_id)
+        if connection is None or connection.silent_for < FRESH_SECONDS:
             return
         if shard_id not in self._checks or self._checks[shard_id].done():
-            self._checks[shard_id] = asyncio.create_task(self._expect_answer(shard_id, pulse))
+            self._checks[shard_id] = asyncio.create_task(self._expect_answer(shard_id, connection))
         await asyncio.shield(self._checks[shard_id])
 
-    async def _expect_answer(self, shard_id: int, pulse: KeepAliveHandler) -> None:
-        last_heard = pulse._last_recv
+    async def _expect_answer(self, shard_id: int, connection: Connection) -> None:
+        """Send a heartbeat. If nothing comes back, report an outage and reconnect."""
+        last_heard = connection.last_heard
         with suppress(*discord_errors.FAILURES, discord.ConnectionClosed):
             async with asyncio.timeout(ANSWER_SECONDS):
-                await pulse.ws.send_heartbeat(pulse.beat())
-                while pulse._last_recv == last_heard:  # noqa: ASYNC110 - discord.py has no event for it
-                    await asyncio.sleep(GLANCE_SECONDS)
-        if pulse._last_recv == last_heard and self._pulse(shard_id) is pulse:
-            self._outages.cut_off(Part.SHARD, shard_id, _silence(pulse))
-            await pulse.ws.close(RESUMABLE)
-
-    def _pulse(self, shard_id: int) -> KeepAliveHandler | None:
-        """discord.py's internals, for which it is pinned. None while the shard has no real connection."""
-        shard = self._client.get_shard(shard_id)
-        socket = shard._parent.ws if shard else None
-        return socket._keep_alive if isinstance(socket, DiscordWebSocket) else None
-
-
-def _silence(pulse: KeepAliveHandler) -> float:
-    return time.perf_counter() - pulse._last_recv
+                await connection.send_heartbeat()
+                while connection.last_heard == last_heard:  # noqa: ASYNC110 - discord.py has no event for it
+                    await asyncio.sleep(POLL_SECONDS)
+        if connection.last_heard == last_heard and connection_of(self._client, shard_id) == connection:
+            self._outages.cut_off(Part.SHARD, shard_id, connection.silent_for)
+            await connection.reconnect()

@@ -1,19 +1,21 @@
-"""Where discord.py's reading of the gateway's events does not suit us. It is pinned, for these are its internals."""
+"""Workarounds for faults of discord.py. Only this module touches its internals, for which its version is pinned."""
 
-from collections.abc import Callable
-from typing import Any
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import discord
+from discord.gateway import DiscordWebSocket, KeepAliveHandler
 
-from bot.ui.kit.click import Click
-from bot.ui.kit.ids import PREFIX
+RESUMABLE = 4000  # the close code after which discord.py resumes the session
 
-_EPHEMERAL = discord.MessageFlags(ephemeral=True).value
-_CLICK = discord.InteractionType.component.value
+KeepTrying = Callable[[Callable[[], Awaitable[None]]], Awaitable[None]]
 
 
 def notice_lost_servers(client: discord.AutoShardedClient) -> None:
-    """discord.py keeps a server that removed the bot between two sessions, and says nothing."""
+    """Report the servers that removed the bot between two sessions, which discord.py keeps without a word."""
     parsers = client._connection.parsers
     parse_ready = parsers["READY"]
 
@@ -27,19 +29,49 @@ def notice_lost_servers(client: discord.AutoShardedClient) -> None:
     parsers["READY"] = ready
 
 
-def skim_messages(client: discord.Client, saw_message: Callable[[int, int], None]) -> None:
-    """Every chat message, redraw and clicked scorepad comes over the gateway, and of them we need little but ids."""
+def retry_shard_launches(client: discord.AutoShardedClient, keep_trying: KeepTrying) -> None:
+    """Retry a shard's first connection with `keep_trying`. discord.py would call itself until the stack overflows."""
+    launch = client.launch_shard
+    launched: set[int] = set()
 
-    def created(data: Any) -> None:
-        if not (data.get("flags") or 0) & _EPHEMERAL:
-            saw_message(int(data["channel_id"]), int(data["id"]))
+    async def launch_shard(gateway: Any, shard_id: int, *, initial: bool = False) -> None:
+        if shard_id in launched and (failure := sys.exception()):
+            raise failure  # this is discord.py's own retry, so unwind to ours
+        launched.add(shard_id)
+        await keep_trying(partial(launch, gateway, shard_id, initial=initial))
 
-    def interaction(data: Any) -> None:
-        if data["type"] == _CLICK and data["data"]["custom_id"].startswith(PREFIX):
-            client.dispatch("interaction", Click(data=data, state=client._connection))
-        else:
-            parse_interaction(data)
+    client.launch_shard = launch_shard  # type: ignore[method-assign]
 
-    parsers = client._connection.parsers
-    parse_interaction = parsers["INTERACTION_CREATE"]
-    parsers.update(MESSAGE_CREATE=created, MESSAGE_UPDATE=lambda _data: None, INTERACTION_CREATE=interaction)
+
+async def discard_failed_login(client: discord.Client) -> None:
+    """Close the HTTP session of a login that failed. discord.py leaks it, or reuses its closed connector."""
+    await client.http.close()
+    client.http.connector = discord.utils.MISSING
+
+
+class Connection(NamedTuple):
+    """A shard's WebSocket. discord.py takes over a minute to notice that one is dead, and offers no way to ask."""
+
+    keep_alive: KeepAliveHandler
+
+    @property
+    def last_heard(self) -> float:
+        """When Discord last sent anything, by `time.perf_counter`."""
+        return self.keep_alive._last_recv
+
+    @property
+    def silent_for(self) -> float:
+        return time.perf_counter() - self.last_heard
+
+    async def send_heartbeat(self) -> None:
+        await self.keep_alive.ws.send_heartbeat(self.keep_alive.beat())
+
+    async def reconnect(self) -> None:
+        await self.keep_alive.ws.close(RESUMABLE)
+
+
+def connection_of(client: discord.AutoShardedClient, shard_id: int) -> Connection | None:
+    """Return a shard's connection, or None while it has none."""
+    shard = client.get_shard(shard_id)
+    socket = shard._parent.ws if shard else None
+    return Connection(socket._keep_alive) if isinstance(socket, DiscordWebSocket) and socket._keep_alive else None

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from bot.games.party import MAX_GUESTS, PARTY, Party
-from bot.tables.party import Attend, Needless, Stay, TooLate
+from bot.tables.formats.party import Attend, Needless, Stay, TooLate
 from bot.tables.table import DEFAULT_PACE, PACES
 from bot.ui.handling.feature import Command, Feature, Option, Route, between, game_command
 from bot.ui.handling.game_options import checked_options, command_options

@@ -8,10 +8,10 @@ import discord
 from bot.games.dice import new_secret
 from bot.games.versions import for_rules
 from bot.storage.engines.database import Conflict
-from bot.tables.entries import Request
+from bot.tables.formats import format_of
 from bot.tables.preferences import Preferences
 from bot.tables.refusals import Refusal
-from bot.tables.requests import TimeUp, moment_of
+from bot.tables.requests import Request, TimeUp, moment_of
 from bot.tables.seating import Join, Leave, who_may_stop_a_direct_table
 from bot.tables.table import COMPUTER_NAMES, LOBBY_SECONDS, Invitation, Level, Options, Phase, Setup, Table
 from bot.ui.handling.services import Services, live_game
@@ -52,8 +52,18 @@ async def open_table(
         async with services.throttle.lock(reply.user_id):
             require_room_for_a_table(*await services.store.directory.count_live(reply.guild_id, reply.user_id))
             channel_id = await _open_thread(reply, parent, game, language) if parent else reply.channel_id
-            place = (game_id, reply.guild_id, channel_id)
-            setup = Setup(*place, game.rules, options, new_secret(), parent_id, language, timer_chosen)
+            setup = Setup(
+                id=game_id,
+                guild_id=reply.guild_id,
+                channel_id=channel_id,
+                rules=game.rules,
+                format=format_of(game.rules),
+                options=options,
+                secret=new_secret(),
+                timer_chosen=timer_chosen,
+                parent_id=parent_id,
+                language=language,
+            )
             try:
                 update = await services.sessions.open(setup, Join(reply.person), *requests)
             except Conflict:
@@ -80,9 +90,9 @@ async def _show_or_refuse_the_game_here(services: Services, reply: Reply, game: 
     if waiting and not plain and not table.awaited and [person.user_id for person in table.people] == [reply.user_id]:
         await services.sessions.submit(table.id, Leave(reply.user_id))  # nobody has come, and they have a new idea
         return False
-    joinable = table.invitation is not Invitation.CHALLENGE or not table.direct
+    joinable = table.invitation is not Invitation.CHALLENGE or table.venue.bot_can_post
     suits = waiting and plain and table.rules.key == game.key and joinable
-    if waiting and table.direct and not suits and table.idle_for(LOBBY_SECONDS, services.now()):
+    if waiting and not table.venue.has_clock and not suits and table.idle_for(LOBBY_SECONDS, services.now()):
         with suppress(Refusal):  # someone came just now
             await services.sessions.submit(table.id, TimeUp(moment_of(table)))  # as a server's would have by now
         return await _show_or_refuse_the_game_here(services, reply, game, plain=plain)
@@ -90,7 +100,7 @@ async def _show_or_refuse_the_game_here(services: Services, reply: Reply, game: 
         await services.publisher.answer_command(update, reply, new=False)
         return True
     its_game = for_rules(services.games, table.rules)
-    if not table.direct:
+    if table.venue.moderated:
         raise Refusal(_taken(table, its_game, link))
     if reply.clicked and table.tapped_twice(reply.user_id, None, services.now()):
         return True

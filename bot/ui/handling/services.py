@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Concatenate, ParamSpec
 
 import discord
@@ -38,15 +37,9 @@ class Services:
     publisher: Publisher
     gallery: Gallery
     throttle: Throttle
+    names: Names
+    puzzles: Puzzles
     now: Callable[[], float]
-
-    @cached_property
-    def names(self) -> Names:
-        return Names(self.store.servers)
-
-    @cached_property
-    def puzzles(self) -> Puzzles:
-        return Puzzles(self.store, self.games.map(lambda game: game.strategy))
 
     async def serve(
         self,

@@ -2,8 +2,8 @@
 
 from bot.sessions.manager import Gone
 from bot.storage.engines.database import StorageError, Unanswered
-from bot.tables.entries import Request
 from bot.tables.refusals import AlreadySeated, NotSeated, OutOfTurn, Refusal, Stale
+from bot.tables.requests import Request
 from bot.tables.results import Update
 from bot.tables.seating import AddComputer
 from bot.tables.table import DOUBLE_TAP_SECONDS, Table

@@ -29,11 +29,11 @@ class Throttle:
         self._now = now
         self._window_ends = 0.0
         self._counts: Counter[int] = Counter()
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def lock(self, subject: int) -> asyncio.Lock:
         """Hold it between checking a limit and acting on that, for one person or one game."""
-        return self._turns.setdefault(subject, asyncio.Lock())
+        return self._locks.setdefault(subject, asyncio.Lock())
 
     def admit(self, user_id: int) -> None:
         """Raises Refusal."""

@@ -13,8 +13,6 @@ from bot.storage.engines.database import StorageError
 from bot.tables.refusals import Refusal
 from bot.tables.table import NO_SERVER, Person
 from bot.ui.kit import discord_errors
-from bot.ui.kit.click import person_of
-from bot.ui.kit.click_answer import edit_clicked_message
 from bot.ui.kit.mentions import edit_mentions, post_mentions
 from bot.ui.kit.screen import Screen
 from bot.words import Message, _, nearest_language, speaking
@@ -35,12 +33,12 @@ class Reply:
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
-        self.user_id = self.person.user_id
+        self.user_id = interaction.user.id
         self.guild_id = NO_SERVER if _is_direct(interaction) else interaction.guild_id or NO_SERVER
         self.language = nearest_language(interaction.locale.value)
         self.channel_id = interaction.channel_id or 0
-        self._turn = asyncio.Lock()  # the watchdog and the handler must not both answer first
-        self._watchdog: asyncio.TimerHandle | None = None
+        self._lock = asyncio.Lock()  # the timer and the handler must not both answer first
+        self._defer_timer: asyncio.TimerHandle | None = None
         self._deferring: asyncio.Task[None] | None = None
         self._thinking = False  # a private placeholder is showing
         self._follow_up: int | None = None  # what `post` answered with, if it came too late to be the first answer
@@ -66,13 +64,13 @@ class Reply:
             log.warning("Could not answer in channel %d: %s", self.channel_id, discord_errors.describe(failure))
         finally:
             self._speaking.__exit__(None, None, None)
-            if self._watchdog:
-                self._watchdog.cancel()
+            if self._defer_timer:
+                self._defer_timer.cancel()
         return isinstance(error, Exception)
 
     @property
     def person(self) -> Person:
-        return person_of(self.interaction)
+        return Person(self.user_id, self.interaction.user.display_name)
 
     @property
     def clicked(self) -> int | None:
@@ -93,12 +91,12 @@ class Reply:
         return self.interaction.guild_id is not None and (granted.administrator or bool(getattr(granted, permission)))
 
     def defer_after(self, seconds: float) -> None:
-        if self._watchdog:
-            self._watchdog.cancel()
-        self._watchdog = asyncio.get_running_loop().call_later(seconds, self._defer_now)
+        if self._defer_timer:
+            self._defer_timer.cancel()
+        self._defer_timer = asyncio.get_running_loop().call_later(seconds, self._defer_now)
 
     async def defer(self) -> None:
-        async with self._turn:
+        async with self._lock:
             if not self.interaction.response.is_done():
                 # For a command this fixes the placeholder as private, which suits a refusal; `post` works round it.
                 with suppress(*discord_errors.FAILURES):
@@ -108,7 +106,7 @@ class Reply:
     async def tell(self, screen: Screen | str) -> None:
         """Answer privately."""
         message = (Screen(str(screen)) if isinstance(screen, str) else screen).as_message()
-        async with self._turn:
+        async with self._lock:
             if self._thinking:
                 await self.interaction.edit_original_response(attachments=message.pop("files", []), **message)
                 self._thinking = False
@@ -120,7 +118,7 @@ class Reply:
     async def post(self, screen: Screen, pings: Collection[int] = ()) -> int:
         """Answer in the channel. Returns the new message's id."""
         message = screen.as_message() | post_mentions(screen, pings)
-        async with self._turn:
+        async with self._lock:
             if not self.interaction.response.is_done():
                 answer = await self.interaction.response.send_message(**message)
                 self.forced_private = answer.is_ephemeral()
@@ -135,12 +133,11 @@ class Reply:
 
     async def edit(self, screen: Screen) -> None:
         """Change the message that was clicked, or the one that `post` answered with."""
-        async with self._turn:
+        message = screen.as_edit() | edit_mentions(screen)
+        async with self._lock:
             if not self.interaction.response.is_done():
-                await edit_clicked_message(self.interaction, screen)
-                return
-            message = screen.as_edit() | edit_mentions(screen)
-            if self._follow_up:
+                await self.interaction.response.edit_message(**message)
+            elif self._follow_up:
                 await self.interaction.followup.edit_message(self._follow_up, **message)
             else:
                 await self.interaction.edit_original_response(**message)

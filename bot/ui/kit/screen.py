@@ -6,14 +6,11 @@ from typing import Any, NamedTuple
 
 import discord
 
-from bot.ui.kit.components import Button, Select
 from bot.ui.kit.ids import Control, custom_id
 from bot.words import _
 
 PINK, GOLD, RED, GREY = 0xF48FB1, 0xFFC83D, 0xE5484D, 0x80848E
 
-_ROW, _BUTTON, _SELECT = (discord.ComponentType[name].value for name in ("action_row", "button", "select"))
-_DISABLED = {"disabled": True}
 
 Item = discord.ui.Item[discord.ui.View]
 
@@ -32,18 +29,6 @@ class Screen(NamedTuple):
 
     def as_edit(self) -> dict[str, Any]:
         return {"content": str(self.content), "embeds": list(self.embeds), "view": self._view()}
-
-    def as_json(self) -> dict[str, Any]:
-        """What discord.py would make of `as_edit`, at a third of the cost."""
-        rows: dict[Any, list[object]] = {}
-        for control in self.controls:
-            rows.setdefault(control.row, []).append(control.to_component_dict())
-        if None in rows:  # only a view can place them
-            components = self._view().to_components()
-        else:
-            components = [{"type": _ROW, "components": rows[row]} for row in sorted(rows)]
-        embeds = [embed.to_dict() for embed in self.embeds]
-        return {"content": str(self.content), "embeds": embeds, "components": components}
 
     def as_message(self) -> dict[str, Any]:
         files = [discord.File(BytesIO(u.data), u.name, description=str(u.description)) for u in self.uploads]
@@ -65,8 +50,9 @@ def button(
     enabled: bool = True,
     row: int = 0,
 ) -> Item:
-    json = {"type": _BUTTON, "custom_id": custom_id(control, *arguments), "label": str(label), "style": style.value}
-    return Button(json if enabled else json | _DISABLED, row)
+    """Make a button whose id holds `control` and `arguments`, by which its clicks are routed."""
+    item_id = custom_id(control, *arguments)
+    return discord.ui.Button(label=str(label), custom_id=item_id, style=style, disabled=not enabled, row=row)
 
 
 def select(
@@ -77,13 +63,11 @@ def select(
     enabled: bool = True,
     row: int,
 ) -> Item:
-    json = {
-        "type": _SELECT,
-        "custom_id": custom_id(control, *arguments),
-        "placeholder": str(placeholder),
-        "options": [option.to_dict() for option in options],
-    }
-    return Select(json if enabled else json | _DISABLED, row)
+    """Make a select menu whose id holds `control` and `arguments`. The chosen value follows those."""
+    item_id = custom_id(control, *arguments)
+    return discord.ui.Select(
+        placeholder=str(placeholder), options=list(options), custom_id=item_id, disabled=not enabled, row=row
+    )
 
 
 def confirmation(question: str, control: str, subject: int) -> Screen:

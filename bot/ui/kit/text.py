@@ -2,18 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate, count
+from itertools import accumulate, count, groupby, pairwise
 from os.path import commonprefix
-from typing import TypeVar, TypeVarTuple
 
 from bot import words
 from bot.tables.table import Player
 from bot.words import Message, _
-
-R = TypeVar("R")
-Ts = TypeVarTuple("Ts")
 
 NAME_WIDTH = 16  # in average letters; the most that keeps a score on one line of a phone
 COMPUTER_MARK = "🤖"
@@ -31,16 +28,6 @@ _UNSEEN = re.compile(f"[{_JOINERS}\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U
 _SPRAWLING = re.compile("[\ufdfd\u2e3a\u2e3b\ua9c5\U00012000-\U0001254f]")
 _STACKED_MARKS = 2
 _SHARED_START = 6  # the width left to the start of names that differ only further on
-
-
-def remembered(write: Callable[[*Ts], R]) -> Callable[[*Ts], R]:
-    """A cache with room for each language, for texts that every click would otherwise write again."""
-
-    @lru_cache(maxsize=4096)
-    def written(_language: str, arguments: tuple[*Ts]) -> R:
-        return write(*arguments)
-
-    return lambda *arguments: written(words.current_language(), arguments)
 
 
 def plain_name(player: Player) -> str:
@@ -69,16 +56,23 @@ def trim(name: str, width: float) -> str:
 
 def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
     """Each cut to fit, and no two alike: "Sam" and "Sam (2)", "Mud…Ann" and "Mud…Bob". They still need `escape`."""
-    return _distinct(tuple(names))
+    whole = ["".join(_letters(name)) or str(_NAMELESS) for name in names]
+    shown = [_trimmed(name, NAME_WIDTH) for name in whole]
+    alike: defaultdict[str, list[int]] = defaultdict(list)
+    for index, cut in enumerate(shown):
+        alike[_look(cut)].append(index)
+    for indexes in alike.values():
+        if len(indexes) > 1:
+            shared = _shared_starts(whole[index] for index in indexes)
+            for index in indexes:
+                if shown[index] != whole[index] and whole[index] in shared:
+                    shown[index] = _without_middle(whole[index], shared[whole[index]])
+    return _with_repeats_numbered(whole, shown)
 
 
 def distinct_players(players: Iterable[Player]) -> tuple[Player, ...]:
     """With `distinct_names` wherever their own would not do, for `name_of`, `bold_name` and `plain_name`."""
-    return _distinct_players(tuple(players))
-
-
-@remembered
-def _distinct_players(players: tuple[Player, ...]) -> tuple[Player, ...]:
+    players = tuple(players)
     names = [player.name or str(FORMER_PLAYER) for player in players]
     return tuple(
         player if distinct == trim(name, NAME_WIDTH) else player._replace(name=distinct)
@@ -86,40 +80,46 @@ def _distinct_players(players: tuple[Player, ...]) -> tuple[Player, ...]:
     )
 
 
-@remembered
-def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
-    whole = ["".join(_letters(name)) or str(_NAMELESS) for name in names]
-    looks = [_look(_trimmed(name, NAME_WIDTH)) for name in whole]
-    shown = [
-        _cut_to_differ(name, [other for other, its in zip(whole, looks, strict=True) if its == look])
-        for name, look in zip(whole, looks, strict=True)
-    ]
-    reserved = set(map(_look, shown))
-    seen: set[str] = set()
-    for place, name in enumerate(shown):
-        if _look(name) in seen:
-            numbered = (_numbered(whole[place], number) for number in count(2))
-            shown[place] = next(free for free in numbered if _look(free) not in reserved | seen)
-        seen.add(_look(shown[place]))
-    return tuple(shown)
-
-
 def _look(name: str) -> str:
     """Equal for names that a glance would take for one another."""
-    letters = unicodedata.normalize("NFKC", "".join(char for char in name if not _UNSEEN.match(char)))
+    letters = unicodedata.normalize("NFKC", _UNSEEN.sub("", name))
     return letters.casefold().removeprefix(COMPUTER_MARK).strip()
 
 
-def _cut_to_differ(name: str, alike: Sequence[str]) -> str:
-    """Cuts out the middle if the end is what tells it from the others."""
-    cut, others = _trimmed(name, NAME_WIDTH), [other for other in alike if _look(other) != _look(name)]
-    if cut == name or not others:
-        return cut
-    shared = max(len(commonprefix([name, other])) for other in others)  # noqa: RUF071 - of letters, not of a path
+def _shared_starts(names: Iterable[str]) -> dict[str, int]:
+    """Return, for each name, how many letters it shares at its start with the nearest that looks different."""
+    # In sorted order, a name's longest shared start is with one of its neighbours.
+    groups = [list(group) for _same, group in groupby(sorted(set(names)), key=_look)]
+    shared: dict[str, int] = {}
+    for earlier, later in pairwise(groups):
+        for group, neighbour in ((earlier, later[0]), (later, earlier[-1])):
+            for name in group:
+                length = len(commonprefix([name, neighbour]))  # noqa: RUF071 - of letters, not of a path
+                shared[name] = max(length, shared.get(name, 0))
+    return shared
+
+
+def _without_middle(name: str, shared: int) -> str:
+    """Shorten a name to its start and what follows the `shared` letters that others have too."""
     word = name.rfind(" ", 0, shared) + 1
     start = _trimmed(name, _SHARED_START)
     rest = name[word if shared - word < _SHARED_START else shared - 2 :]
     return _trimmed(start + rest, NAME_WIDTH)
+
+
+def _with_repeats_numbered(whole: Sequence[str], shown: Sequence[str]) -> tuple[str, ...]:
+    """Add "(2)", "(3)" and so on to each shortened name that still looks like an earlier one."""
+    looks = [_look(name) for name in shown]
+    taken, numbers, result = set(looks), {}, []
+    for name, cut, look in zip(whole, shown, looks, strict=True):
+        if look not in numbers:
+            numbers[look] = count(2)
+            result.append(cut)
+            continue
+        numbered = (_numbered(name, number) for number in numbers[look])
+        result.append(next(free for free in numbered if _look(free) not in taken))
+        taken.add(_look(result[-1]))
+    return tuple(result)
 
 
 def _numbered(name: str, number: int) -> str:
@@ -127,7 +127,6 @@ def _numbered(name: str, number: int) -> str:
     return _trimmed(name, NAME_WIDTH - len(suffix) - 0.01) + suffix  # the margin is for rounding
 
 
-@lru_cache(maxsize=4096)
 def _escaped(name: str) -> str:
     text = _trimmed(name, NAME_WIDTH)
     escaped = _JOINTS.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", text))
@@ -146,6 +145,8 @@ def _trimmed(name: str, width: float) -> str:
 
 def _letters(name: str) -> list[str]:
     """What can be seen, each letter with its first few accents, and single spaces between words."""
+    if name.isascii() and name.isprintable():
+        return list(" ".join(name.split()))
     letters: list[str] = []
     for word in name.split():
         seen: list[str] = []
@@ -160,6 +161,7 @@ def _letters(name: str) -> list[str]:
     return letters
 
 
+@lru_cache(maxsize=1024)
 def _width(char: str) -> float:
     if _SPRAWLING.match(char):
         return 7

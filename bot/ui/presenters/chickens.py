@@ -21,7 +21,7 @@ from bot.games.chickens import (
 )
 from bot.games.rules import CONTINUE, Action, Event
 from bot.strategy.chickens.smaller_keep import smaller_keep
-from bot.ui.kit.text import odds, remembered, side_by_side, stacked
+from bot.ui.kit.text import odds, side_by_side, stacked
 from bot.ui.presenters.protocol import Emojis, Section, ShownThrow, SmallerKeep
 from bot.words import Message, _, listed, ngettext, number, pgettext
 
@@ -108,7 +108,10 @@ class ChickensPresenter:
         return _("Roll {dice}", dice=dice or "–")
 
     def keep_label(self, state: ChickensState, keep: str) -> str:
-        return _keep_label(keep, dice_left(state, keep))
+        left = dice_left(state, keep)
+        # With all seven kept, the dice alone fill a phone's menu.
+        rest = ngettext("{count} die left", "{count} dice left", left) if left else ""
+        return side_by_side(f"{_faces(keep)} → +{number(points(keep))}", rest)
 
     def smaller_keep(self, state: ChickensState) -> SmallerKeep:
         if keep := smaller_keep(state):
@@ -175,12 +178,6 @@ class ChickensPresenter:
             Section(pgettext("heading in the rules", "Continuing"), taking_over),
             Section(_("Chance to bust"), stacked(*busts)),
         )
-
-
-@remembered
-def _keep_label(keep: str, left: int) -> str:
-    rest = ngettext("{count} die left", "{count} dice left", left) if left else ""  # all seven fill a phone's menu
-    return side_by_side(f"{_faces(keep)} → +{number(points(keep))}", rest)
 
 
 def _tell_answer_to_offer(state: ChickensState, action: Action, scores: str) -> str:

@@ -14,10 +14,6 @@ class GameKind(NamedTuple):
     strategy: Strategy[Any]
     presenter: Presenter[Any]
 
-    def __hash__(self) -> int:
-        """Texts are cached by game, and its parts need not be hashable."""
-        return hash(self.rules.key)
-
     @property
     def key(self) -> str:
         return self.rules.key

@@ -1,10 +1,8 @@
-"""Private messages that follow a table. A person has one for each game, and it is edited rather than repeated."""
+"""Private messages that follow a table, such as a party guest's score. Each is edited rather than repeated."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 
 import discord
 
@@ -14,6 +12,7 @@ from bot.ui.kit import discord_errors
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.text import stacked
 from bot.ui.publishing.messengers import TOKEN_SECONDS
+from bot.ui.publishing.redraw import RedrawLoop
 from bot.words import speaking
 
 FOLLOW_SECONDS = 1  # so that a hundred edits hold up neither the scorepad nor the answers to clicks
@@ -22,81 +21,99 @@ Draw = Callable[[Table], str]
 
 
 @dataclass(slots=True)
-class _Card:
-    draw: Draw
-    language: str
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    message: discord.WebhookMessage | None = None
-    text: str = ""
-    under: int | None = None  # the scorepad
-    expires_at: float = 0
-
-
-@dataclass(slots=True)
-class _Deck:
+class _Game:
     table: Table  # the latest
-    cards: dict[int, _Card] = field(default_factory=dict)  # by user
+    cards: dict[int, "_Card"] = field(default_factory=dict)  # by user
+
+
+class _Card(RedrawLoop):
+    """One person's private message about one game."""
+
+    def __init__(
+        self, background: Background, now: Callable[[], float], game: _Game, draw: Draw, language: str
+    ) -> None:
+        super().__init__(background)
+        self.outdated = False
+        self._now = now
+        self._game = game
+        self._draw = draw
+        self._language = language
+        self._message: discord.WebhookMessage | None = None
+        self._text = ""
+        self._scorepad_id: int | None = None  # which it was asked for under
+        self._expires_at = 0.0
+
+    def is_behind(self) -> bool:
+        return self.outdated
+
+    def delay(self) -> float:
+        return FOLLOW_SECONDS
+
+    async def draw(self) -> None:
+        self.outdated = False
+        with speaking(self._language):
+            await self._edit(self._draw(self._game.table))
+
+    async def failed(self, error: Exception) -> None:
+        """Leave it until the next turn."""
+
+    async def answer(self, reply: Reply, news: str, *, afresh: bool) -> None:
+        async with self.lock:
+            text = stacked(news, self._draw(self._game.table))
+            # The old one may have been dismissed or left far behind, and Discord tells of neither.
+            anew = afresh or self._scorepad_id != reply.clicked or (news and text != self._text)
+            if anew or not await self._edit(text):
+                await self._post(reply, text)
+
+    async def _edit(self, text: str) -> bool:
+        """Try to give the message this text, and return whether it has it."""
+        if self._message is None or self._now() >= self._expires_at:
+            return False
+        if text != self._text:
+            try:
+                await self._message.edit(content=text)
+            except discord_errors.FAILURES:
+                return False
+            self._text = text
+        return True
+
+    async def _post(self, reply: Reply, text: str) -> None:
+        old = self._message if self._now() < self._expires_at else None
+        self._message = await reply.interaction.followup.send(text, ephemeral=True, wait=True)
+        self._text, self._scorepad_id, self._expires_at = text, reply.clicked, self._now() + TOKEN_SECONDS
+        if old:
+            with suppress(*discord_errors.FAILURES):
+                await old.delete()
 
 
 class Cards:
-    """Each goes through its own interaction, and so shares no rate limit. After a restart, the old ones stand still."""
+    """Holds each person's private message for each game. After a restart, the old ones stand still."""
 
     def __init__(self, background: Background, now: Callable[[], float]) -> None:
         self._background = background
         self._now = now
-        self._decks: dict[int, _Deck] = {}  # by game
+        self._games: dict[int, _Game] = {}
 
     def __len__(self) -> int:
-        return len(self._decks)
+        return len(self._games)
 
     def follow(self, table: Table) -> None:
-        """Every card is redrawn at the end of each turn and of the game."""
-        deck = self._decks.get(table.id)
-        if deck is None or table.length <= deck.table.length:
+        """Note a change of a table, and redraw its cards if a turn or the game has ended."""
+        game = self._games.get(table.id)
+        if game is None or table.length <= game.table.length:
             return
-        before, deck.table = deck.table, table
+        before, game.table = game.table, table
         if table.turn != before.turn or not table.live:
-            self._background.schedule(("cards", table.id), FOLLOW_SECONDS, partial(self._redraw_all, deck))
+            for card in game.cards.values():
+                card.outdated = True
+                card.refresh()
 
     def drop(self, game_id: int) -> None:
-        self._decks.pop(game_id, None)
+        self._games.pop(game_id, None)
 
     async def show(self, table: Table, reply: Reply, draw: Draw, *, news: str = "", afresh: bool = False) -> None:
-        """Answers a click, from the table as it is now. With `news` or `afresh`, a new card replaces the old."""
-        deck = self._decks.setdefault(table.id, _Deck(table)) if table.live else _Deck(table)
-        card = deck.cards.setdefault(reply.user_id, _Card(draw, reply.language))
+        """Answer a click with the person's card. With `news` or `afresh`, a new message replaces the old."""
+        game = self._games.setdefault(table.id, _Game(table)) if table.live else _Game(table)
+        card = game.cards.setdefault(reply.user_id, _Card(self._background, self._now, game, draw, reply.language))
         await reply.defer()
-        async with card.lock:
-            text = stacked(news, card.draw(deck.table))
-            # The old one may have been dismissed or left far behind, and Discord tells of neither.
-            anew = afresh or card.under != reply.clicked or (news and text != card.text)
-            if anew or not await self._edit(card, text):
-                await self._post(card, reply, text)
-
-    async def _redraw_all(self, deck: _Deck) -> None:
-        await asyncio.gather(*(self._redraw(deck, card) for card in deck.cards.values()))
-
-    async def _redraw(self, deck: _Deck, card: _Card) -> None:
-        async with card.lock:
-            with speaking(card.language):
-                await self._edit(card, card.draw(deck.table))
-
-    async def _edit(self, card: _Card, text: str) -> bool:
-        """Whether the card now has this text."""
-        if card.message is None or self._now() >= card.expires_at:
-            return False
-        if text != card.text:
-            try:
-                await card.message.edit(content=text)
-            except discord_errors.FAILURES:
-                return False
-            card.text = text
-        return True
-
-    async def _post(self, card: _Card, reply: Reply, text: str) -> None:
-        old = card.message if self._now() < card.expires_at else None
-        card.message = await reply.interaction.followup.send(text, ephemeral=True, wait=True)
-        card.text, card.under, card.expires_at = text, reply.clicked, self._now() + TOKEN_SECONDS
-        if old:
-            with suppress(*discord_errors.FAILURES):
-                await old.delete()
+        await card.answer(reply, news, afresh=afresh)

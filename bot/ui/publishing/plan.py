@@ -49,9 +49,7 @@ class Plan(NamedTuple):
         old, new = self.wanted.table, update.table
         if update is self.wanted or new.length < old.length:
             return self
-        # A crowd's chatter would hide a whole round, so a party's scorepad may move at any throw.
-        pause = old.version != new.version if new.party else old.phase is not new.phase or old.turn != new.turn
-        buried = self.messages_below >= BURIED and pause
+        buried = self.messages_below >= BURIED and new.format.is_break(old, new)
         moving = new.phase is not Phase.CLOSED if buried else self.moving
         if new.version == old.version:
             return self._replace(wanted=update, moving=moving)

@@ -1,19 +1,15 @@
 """The buttons and the menu of a running game. Its rows never come or go, so Roll and Stay stay under the thumb."""
 
-from functools import lru_cache
-
 import discord
 
 from bot.games.rules import CONTINUE, Action, Verb
 from bot.tables.table import Table
-from bot.ui.kit.components import Option
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, button, select
 from bot.ui.presenters.game_kind import GameKind
 from bot.words import _, pgettext
 
 _MENU_ROW, _MOVES_ROW, _EXTRAS_ROW, _LAST_ROW = range(4)
-_CONTROLS = {verb: Control(verb) for verb in Verb}
 
 
 def controls(table: Table, game: GameKind) -> list[Item]:
@@ -22,13 +18,13 @@ def controls(table: Table, game: GameKind) -> list[Item]:
 
     def move(action: Action, style: discord.ButtonStyle) -> Item:
         label, enabled = game.presenter.label(table.state, action), person and action in actions
-        control = _CONTROLS[action.verb]
+        control = Control(action.verb)
         return button(label, control, table.id, table.version, style=style, enabled=enabled, row=_MOVES_ROW)
 
     # Nobody stays before rolling, so Continue can borrow Stay's place.
     second = CONTINUE if CONTINUE in actions else Action(Verb.STAY, keep)
     items = [move(Action(Verb.ROLL, keep), discord.ButtonStyle.primary), move(second, discord.ButtonStyle.success)]
-    if table.direct and not person:
+    if not (person or table.venue.bot_can_post):
         # Translators: a button that lets a computer take its turn, if the game has stood still.
         items.append(button(_("Carry on"), Control.CARRY_ON, table.id, row=_EXTRAS_ROW))
     elif keeps_dice:
@@ -36,7 +32,7 @@ def controls(table: Table, game: GameKind) -> list[Item]:
     if table.options.coach:
         row = _EXTRAS_ROW if keeps_dice else _MOVES_ROW
         items.append(button(_("Hint"), Control.HINT, table.id, table.version, enabled=person, row=row))
-    if table.direct:
+    if not table.venue.has_clock:  # so there is no timing out either
         items.append(button(_("Give up"), Control.GIVE_UP, table.id, row=_spare_row(table, game)))
     if not table.timed:  # it may have had no lobby, and a friend in a DM no `rules`
         items.append(button(pgettext("button", "Rules"), Control.RULES, table.id, row=_spare_row(table, game)))
@@ -45,9 +41,10 @@ def controls(table: Table, game: GameKind) -> list[Item]:
 
 def _spare_row(table: Table, game: GameKind) -> int:
     """The first that has room on a phone, whatever the other buttons say."""
+    crowded = table.options.coach or not table.venue.has_clock
     if game.presenter.keeps_dice:
-        return _LAST_ROW if table.direct or table.options.coach else _EXTRAS_ROW
-    return _EXTRAS_ROW if table.direct or table.options.coach else _MOVES_ROW
+        return _LAST_ROW if crowded else _EXTRAS_ROW
+    return _EXTRAS_ROW if crowded else _MOVES_ROW
 
 
 def _keep_fewer(table: Table, game: GameKind, *, enabled: bool) -> Item:
@@ -63,11 +60,6 @@ def _keeps(table: Table, game: GameKind, *, enabled: bool) -> Item:
         labels = {keep: game.presenter.keep_label(table.state, keep) for keep in keeps}
     else:
         chosen, enabled, labels = "none", False, {"none": _("Nothing to keep yet")}
-    options = [_option(label, keep, keep == chosen) for keep, label in labels.items()]
+    options = [discord.SelectOption(label=label, value=keep, default=keep == chosen) for keep, label in labels.items()]
     shown = labels[chosen]  # for clients that ignore a new default
     return select(shown, options, Control.KEEP, table.id, table.version, enabled=enabled, row=_MENU_ROW)
-
-
-@lru_cache(maxsize=4096)
-def _option(label: str, keep: str, chosen: bool) -> discord.SelectOption:
-    return Option(label=label, value=keep, default=chosen)

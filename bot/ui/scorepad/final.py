@@ -11,7 +11,7 @@ from bot.ui.kit.screen import GOLD, GREY, Item, Screen, button
 from bot.ui.kit.text import bold_name, distinct_players, medal, name_of, rating, signed, stacked
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.options import footer, title
-from bot.ui.scorepad.story import leading_event, sentence, who_at
+from bot.ui.scorepad.story import leading_event, seat_names, sentence, who_at
 from bot.words import Message, _, listed, ngettext, number, pgettext
 
 _STOPPED = {
@@ -67,7 +67,7 @@ def record_button(table: Table, row: int = 0) -> Item:
 def _last_move(table: Table, game: GameKind, gallery: Gallery) -> str:
     event = leading_event(table)
     thrown = game.presenter.show_throw(event, "", gallery.emojis).heading if event.outcome else ""
-    return stacked(thrown, sentence(table, game, event))
+    return stacked(thrown, sentence(game, event, seat_names(table)))
 
 
 def _verdict(table: Table, winner: int) -> str:
@@ -88,7 +88,7 @@ def _verdict(table: Table, winner: int) -> str:
 
 def _uncounted(table: Table) -> str:
     seats = (seat for seat in table.current.out if seat not in table.counted_seats)
-    if table.direct or not (names := [who_at(table, seat) for seat in seats]):
+    if not table.venue.keeps_standings or not (names := [who_at(table, seat) for seat in seats]):
         return ""
     # Translators: {who} is a list of names.
     return ngettext(

@@ -90,7 +90,7 @@ def _seat(table: Table, number: int, player: Player) -> str:
 
 def _terms(table: Table, game: GameKind) -> str:
     # A person who is still waiting for company will have a clock once it comes.
-    timed = table.timed or not (table.direct or (len(table.seats) >= MIN_SEATS and not table.awaited))
+    timed = table.timed or (table.venue.has_clock and (len(table.seats) < MIN_SEATS or bool(table.awaited)))
     # Translators: the time for each decision. Keep it short: it shares a line.
     clock = _("{time} a move", time=duration(table.options.timer)) if timed else _("No turn clock")
     return f"*{side_by_side(_length(table, game, table.options.target), clock)}*"

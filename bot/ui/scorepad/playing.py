@@ -1,58 +1,36 @@
 """The scorepad of a running game. It always has the same number of short lines, so its buttons do not move."""
 
-from typing import NamedTuple
+import discord
 
 from bot.tables.results import Update
-from bot.tables.table import LOBBY_SECONDS, Player, Setup, Table
-from bot.ui.kit.components import Embed
+from bot.tables.table import LOBBY_SECONDS, Table
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
-from bot.ui.kit.text import distinct_players, duration, name_of, remembered, small, stacked
+from bot.ui.kit.text import duration, small, stacked
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.controls import controls
 from bot.ui.scorepad.options import deadline_time, footer, title
 from bot.ui.scorepad.position import score_lines
-from bot.ui.scorepad.story import asides, headline, who_at
+from bot.ui.scorepad.story import asides, headline, seat_names
 from bot.words import _
-
-_duration = remembered(duration)
-
-
-class _Frame(NamedTuple):
-    """What no move changes."""
-
-    title: str
-    names: tuple[str, ...]
-    footer: str
 
 
 def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
-    table, state = update.table, update.table.current
-    news, frame = headline(table, game, gallery), _frame(game, table.setup, table.players, table.seats)
-    at_stake = game.presenter.total(state, table.keep)
-    scores = score_lines(state, frame.names, at_stake, update.chances)
-    embed = {
-        "author": {"name": frame.title},
-        "description": news.text,
-        "color": news.colour,
-        # In a field, which has a phone's whole width even beside a picture.
-        "fields": [{"name": _scores_heading(update), "value": stacked(scores, asides(table, game)), "inline": False}],
-        "footer": {"text": frame.footer},
-    }
-    if game.presenter.corner_picture and (url := gallery.urls.get(news.picture)):
-        embed["thumbnail"] = {"url": url}
+    table, state, names = update.table, update.table.current, seat_names(update.table)
+    news = headline(table, game, gallery, names)
+    scores = score_lines(state, names, game.presenter.total(state, table.keep), update.chances)
+    embed = discord.Embed(description=news.text, colour=news.colour)
+    embed.set_author(name=title(table, game)).set_footer(text=footer(table))
+    # In a field, which has a phone's whole width even beside a picture.
+    embed.add_field(name=_scores_heading(update), value=stacked(scores, asides(table, game, names)), inline=False)
+    if game.presenter.corner_picture:
+        embed.set_thumbnail(url=gallery.urls.get(news.picture))
     if user_id := table.in_turn.user_id:
         mention = f"<@{user_id}>"
         turn = _("{who}, your turn", who=mention)
     else:
-        turn = _("{who} is playing…", who=who_at(table, state.seat))
-    return Screen(stacked(turn, small(_clock(table, update.deadline))), [Embed(embed)], controls(table, game))
-
-
-@remembered
-def _frame(game: GameKind, setup: Setup, players: tuple[Player, ...], seats: tuple[int, ...]) -> _Frame:
-    table = Table(setup, players, seats)
-    return _Frame(title(table, game), tuple(map(name_of, distinct_players(table.seated))), footer(table))
+        turn = _("{who} is playing…", who=f"**{names[state.seat]}**")
+    return Screen(stacked(turn, small(_clock(table, update.deadline))), [embed], controls(table, game))
 
 
 def _scores_heading(update: Update) -> str:
@@ -62,16 +40,16 @@ def _scores_heading(update: Update) -> str:
 
 
 def _clock(table: Table, deadline: float | None) -> str:
-    if table.direct:
+    if not table.venue.has_clock:
         # Translators: this and the next few stand under "your turn", and must fit one line of a phone.
         return _("No turn clock and no pings here")
     if table.in_turn.level:
         return _("💭 Thinking…")
     if deadline is None:
-        return _("No clock · ends after {time} idle", time=_duration(LOBBY_SECONDS))
+        return _("No clock · ends after {time} idle", time=duration(LOBBY_SECONDS))
     time = deadline_time(table, deadline)
     if table.current.seat in table.warned:
         # Translators: {time} is such as "20:41:30". A second timeout in a row puts a player out of the game.
         return _("⚠️ Play by {time}, or you're out", time=time)
     # Translators: such as "90 s, until 20:41:30".
-    return _("⏳ {length}, until {time}", length=_duration(table.options.timer), time=time)
+    return _("⏳ {length}, until {time}", length=duration(table.options.timer), time=time)

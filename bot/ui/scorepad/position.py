@@ -1,11 +1,10 @@
 """The pieces of a scorepad that need only a state of play, so that any position can be drawn like one."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from bot.games.rules import CONTINUE, Action, Event, Happened, State, Verb
 from bot.ui.kit.emojis import Gallery
-from bot.ui.kit.text import percent, remembered, side_by_side
+from bot.ui.kit.text import percent, side_by_side
 from bot.ui.presenters.game_kind import GameKind
 from bot.words import _, number
 
@@ -24,27 +23,17 @@ def stakes(game: GameKind, state: State, keep: str) -> str:
     """What the player in turn stands to lose, and how likely that is. Empty if they have nothing to weigh."""
     actions, roll, risk = game.rules.actions(state), Action(Verb.ROLL, keep), game.rules.bust_chance
     if CONTINUE in actions:
-        return _risks_of_an_offer(risk(state, CONTINUE), risk(state, roll))
-    held = game.presenter.total(state, keep)
-    return _at_stake(held, risk(state, roll) if roll in actions else None) if held else ""
-
-
-@remembered
-def _risks_of_an_offer(continuing: float, fresh: float) -> str:
-    # Translators: the chance to bust on the last player's dice, and on fresh ones. It must fit one line of a phone.
-    return _(
-        "To bust: **{continuing}** continuing, **{fresh}** fresh", continuing=percent(continuing), fresh=percent(fresh)
-    )
-
-
-@remembered
-def _at_stake(held: int, risk: float | None) -> str:
+        continuing, fresh = percent(risk(state, CONTINUE)), percent(risk(state, roll))
+        # Translators: the chance to bust on the last player's dice, and on fresh ones. It must fit one line of a phone.
+        return _("To bust: **{continuing}** continuing, **{fresh}** fresh", continuing=continuing, fresh=fresh)
+    if not (held := game.presenter.total(state, keep)):
+        return ""
     # Translators: the points of this turn so far. It shares one line of a phone with the next, so be brief.
     at_stake = _("**{points}** at stake", points=held)
-    if risk is None:
+    if roll not in actions:
         return side_by_side(at_stake, _("no dice left"))
     # Translators: the chance that the next throw loses the turn.
-    return side_by_side(at_stake, _("**{chance}** to bust", chance=percent(risk)))
+    return side_by_side(at_stake, _("**{chance}** to bust", chance=percent(risk(state, roll))))
 
 
 def score_lines(state: State, names: Sequence[str], at_stake: int = 0, chances: Sequence[float] | None = None) -> str:
@@ -63,7 +52,6 @@ def score_lines(state: State, names: Sequence[str], at_stake: int = 0, chances: 
     return "\n".join(lines)
 
 
-@lru_cache(maxsize=4096)
 def bar(score: int, at_stake: int, target: int) -> str:
     """Banked, then at stake, then still to go. Full only at the target."""
 

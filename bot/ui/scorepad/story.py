@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.games.rules import CONTINUE, Event, Happened
-from bot.tables.table import Player, Table
+from bot.tables.table import Table
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import GOLD, RED
-from bot.ui.kit.text import bold_name, distinct_players, one_in, remembered, stacked
+from bot.ui.kit.text import distinct_players, name_of, one_in, stacked
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.position import stakes, throw_heading
 from bot.words import Message, _
@@ -53,34 +53,37 @@ class Headline(NamedTuple):
     colour: int
 
 
-def headline(table: Table, game: GameKind, gallery: Gallery) -> Headline:
+def headline(table: Table, game: GameKind, gallery: Gallery, names: Sequence[str]) -> Headline:
     """Two lines: what led to the decision at hand, then what is at stake, or else what came of it."""
     presenter, event, keep = game.presenter, leading_event(table), table.keep
     at_stake = stakes(game, table.current, keep) if table.live else ""
     if event.kind not in _THROWS:
         if event.kind is Happened.BANKED:
             heading = _("Banked {points}", points=event.points)
-            text = _("{who} now has {score}", who=who_at(table, event.seat), score=table.current.scores[event.seat])
+            text = _("{who} now has {score}", who=f"**{names[event.seat]}**", score=table.current.scores[event.seat])
         else:
-            heading, text = _HEADINGS.get(event.kind, ""), sentence(table, game, event)
+            heading, text = _HEADINGS.get(event.kind, ""), sentence(game, event, names)
         return Headline(f"### {_ICONS[event.kind]} {heading}\n{at_stake or text}", presenter.mascot, presenter.colour)
     if event.kind is Happened.BUSTED:
-        text, colour = sentence(table, game, event), RED
+        text, colour = sentence(game, event, names), RED
     else:
-        text, colour = _banked_itself(table) or at_stake, GOLD if _fuss(table, game) else presenter.colour
+        text, colour = (
+            _banked_itself(table, names) or at_stake,
+            GOLD if _rare_throw_line(table, game) else presenter.colour,
+        )
     picture = presenter.corner_picture and presenter.show_throw(event, keep, gallery.emojis).picture
     heading = throw_heading(game, event, keep, gallery)
     return Headline(stacked(f"### {heading}", text), picture or presenter.mascot, colour)
 
 
-def asides(table: Table, game: GameKind) -> str:
+def asides(table: Table, game: GameKind, names: Sequence[str]) -> str:
     """Always so many lines: what matters most of all that the headline leaves untold."""
     state, event = table.current, leading_event(table)
-    lines = [_fuss(table, game)]
+    lines = [_rare_throw_line(table, game)]
     if max(state.scores) >= state.target:
         lines.append(_("🏁 Last turn: beat **{score}**", score=max(state.scores[seat] for seat in state.playing)))
     if event.kind in _THROWS and game.presenter.keeps_dice:  # for whoever cannot see the pictures
-        who, faces = who_at(table, event.seat), game.presenter.name_throw(event.outcome)
+        who, faces = f"**{names[event.seat]}**", game.presenter.name_throw(event.outcome)
         # Translators: {faces} is a row of digits.
         lines.append(_("🎲 {who} rolled {faces}", who=who, faces=faces))
     lines = [line for line in lines if line][:ASIDES]
@@ -89,25 +92,13 @@ def asides(table: Table, game: GameKind) -> str:
     for earlier in reversed(table.recent):
         untold = earlier is not headed and earlier is not banked
         if untold and len(lines) < ASIDES and earlier.kind is not Happened.BEGAN_FINAL_ROUND:
-            lines.append(_retold(table, game, earlier))
+            lines.append(f"{_ICONS[earlier.kind]} {sentence(game, earlier, names)}")
     return stacked(*lines, *[_EMPTY_LINE] * (ASIDES - len(lines)))
 
 
-def retell(table: Table, game: GameKind, events: Sequence[Event]) -> str:
-    """The latest first."""
-    return "\n".join(_retold(table, game, event) for event in reversed(events))
-
-
-def _retold(table: Table, game: GameKind, event: Event) -> str:
-    return f"{_ICONS[event.kind]} {sentence(table, game, event)}"
-
-
-def sentence(table: Table, game: GameKind, event: Event) -> str:
-    return _sentence(game, event, who_at(table, event.seat))
-
-
-@remembered
-def _sentence(game: GameKind, event: Event, who: str) -> str:
+def sentence(game: GameKind, event: Event, names: Sequence[str]) -> str:
+    """Tell an event in one sentence, such as "**Ann** banked 20"."""
+    who = f"**{names[event.seat]}**"
     if event.kind is Happened.SCORED:
         return game.presenter.tell_score(event, "", who)
     if event.kind is Happened.BUSTED:
@@ -115,13 +106,14 @@ def _sentence(game: GameKind, event: Event, who: str) -> str:
     return _SENTENCES[event.kind](who, event.points)
 
 
+def seat_names(table: Table) -> list[str]:
+    """Return each seat's name, escaped and with no two alike."""
+    return [name_of(player) for player in distinct_players(table.seated)]
+
+
 def who_at(table: Table, seat: int) -> str:
-    return _bold_names(table.players, table.seats)[seat]
-
-
-@remembered
-def _bold_names(players: tuple[Player, ...], seats: tuple[int, ...]) -> tuple[str, ...]:
-    return tuple(map(bold_name, distinct_players(players[number] for number in seats)))
+    """Return one seat's name, in bold."""
+    return f"**{seat_names(table)[seat]}**"
 
 
 def leading_event(table: Table) -> Event:
@@ -140,19 +132,14 @@ def _own_bank(table: Table) -> Event | None:
     return None
 
 
-def _banked_itself(table: Table) -> str:
+def _banked_itself(table: Table, names: Sequence[str]) -> str:
     if banked := _own_bank(table):
         # Translators: every die has scored, which ends the turn. It must fit one line of a phone.
-        return _("No dice left: {who} banks {points}", who=who_at(table, banked.seat), points=banked.points)
+        return _("No dice left: {who} banks {points}", who=f"**{names[banked.seat]}**", points=banked.points)
     return ""
 
 
-def _fuss(table: Table, game: GameKind) -> str:
+def _rare_throw_line(table: Table, game: GameKind) -> str:
     event = leading_event(table)
-    return _fuss_about(game, event.outcome) if event.kind is Happened.SCORED else ""
-
-
-@remembered
-def _fuss_about(game: GameKind, outcome: str) -> str:
-    chance = game.rules.rarity(outcome)
+    chance = game.rules.rarity(event.outcome) if event.kind is Happened.SCORED else 1
     return _("✨ **What a throw! {odds}** ✨", odds=one_in(chance)) if chance < RARE else ""

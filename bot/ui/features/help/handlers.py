@@ -32,6 +32,6 @@ async def table_rules(services: Services, reply: Reply, game_id: int) -> None:
 
 
 def _card_of(services: Services, table: Table) -> Screen:
-    timed = table.timed or not (table.direct or table.state)  # a lobby gets a clock once a second person joins
+    timed = table.timed or (table.venue.has_clock and not table.state)  # a lobby gets one once a second person joins
     card = rules_card(for_rules(services.games, table.rules), table.options, services.gallery, timed=timed)
     return card._replace(controls=[button(_("Fair dice"), Control.DICE, table.id)])

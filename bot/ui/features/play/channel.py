@@ -2,8 +2,8 @@
 
 from bot.games.versions import for_rules
 from bot.storage.standings.periods import DAY_SECONDS
-from bot.tables.entries import Request
 from bot.tables.refusals import NotSeated, Refusal, Stale
+from bot.tables.requests import Request
 from bot.tables.results import Update
 from bot.tables.seating import Leave, Stop
 from bot.tables.table import Phase, Table
@@ -31,7 +31,9 @@ async def leave(services: Services, reply: Reply, game: GameKind) -> None:
 
 async def give_up(services: Services, reply: Reply, game_id: int) -> None:
     update = await services.sessions.look(game_id, reply.channel_id)
-    if update.table.direct or not update.table.live:  # the confirmation's own token cannot reach the scorepad
+    if not (
+        update.table.venue.bot_can_post and update.table.live
+    ):  # the confirmation's own token cannot reach the scorepad
         await services.publisher.answer_click(update, reply)
     if update.table.live:
         await _ask_before_leaving(services, reply, update.table)
@@ -72,7 +74,7 @@ async def _confirm(services: Services, reply: Reply, game_id: int, request: Requ
 async def _ask_before_leaving(services: Services, reply: Reply, table: Table) -> None:
     Leave(reply.user_id, confirmed=True).decide(table)  # refuse now, rather than after asking
     title = _title(services, table)
-    if table.direct:
+    if not table.venue.keeps_standings:
         question = _("Give up this game of {game}?", game=title)
     elif table.seat_of(reply.user_id) in table.threw:
         question = _("Leave this game of {game}? It counts as a loss.", game=title)
@@ -83,7 +85,7 @@ async def _ask_before_leaving(services: Services, reply: Reply, table: Table) ->
 
 def _stop(services: Services, reply: Reply, table: Table, *, confirmed: bool) -> Stop:
     # A conversation has no moderator, so anyone may clear away a game that its players have left lying.
-    left_lying = table.direct and table.idle_for(DAY_SECONDS, services.now())
+    left_lying = not table.venue.moderated and table.idle_for(DAY_SECONDS, services.now())
     return Stop(reply.user_id, left_lying or reply.may("manage_messages"), confirmed, reply.person.name)
 
 

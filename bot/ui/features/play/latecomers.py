@@ -10,5 +10,5 @@ from bot.ui.scorepad.party.own_score import own_score
 
 async def welcome(services: Services, reply: Reply, table: Table) -> None:
     """The scorepad names only the leaders, so it is their own score that shows that they are in."""
-    if table.party and table.phase is Phase.PLAYING:
+    if table.format.admits_latecomers and table.phase is Phase.PLAYING:
         await services.publisher.cards.show(table, reply, partial(own_score, reply.user_id))

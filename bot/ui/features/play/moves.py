@@ -1,9 +1,8 @@
 """Clicks on a lobby or a running game."""
 
 from bot.games.rules import Verb
-from bot.tables.entries import Request
 from bot.tables.refusals import Unconfirmed
-from bot.tables.requests import Pick, Play, Start
+from bot.tables.requests import Pick, Play, Request, Start
 from bot.tables.seating import AddComputer, AnswerChallenge, Join, Leave, RemoveComputer, RemovePerson, SetTarget
 from bot.tables.table import DEFAULT_LEVEL, Level
 from bot.ui.features.play import channel, latecomers

@@ -6,9 +6,8 @@ from typing import Any
 
 import discord
 
-from bot.tables.entries import Request
 from bot.tables.refusals import AlreadySeated, Refusal
-from bot.tables.requests import Start
+from bot.tables.requests import Request, Start
 from bot.tables.seating import AddComputer, Invite, Join
 from bot.tables.table import Invitation, Level, Person, Phase, Table
 from bot.ui.features.play import latecomers
@@ -42,12 +41,13 @@ async def challenge(game: GameKind, services: Services, reply: Reply, opponent: 
 
 async def rematch(services: Services, reply: Reply, game_id: int) -> None:
     table = (await services.sessions.look(game_id, reply.channel_id)).table
-    if table.party and await _join_the_rematch(services, reply, table):  # a crowd need not queue for an open lobby
+    invites = table.format.invites_to_rematch
+    if not invites and await _join_the_rematch(services, reply, table):  # a crowd need not queue for an open lobby
         return
     # One at a time, or of two friends who press together the second would find neither a free channel nor a lobby.
     async with services.throttle.lock(game_id):
         if not await _join_the_rematch(services, reply, table):
-            await _open_like(services, reply, table, [] if table.party else _the_same_again(table, reply.user_id))
+            await _open_like(services, reply, table, _the_same_again(table, reply.user_id) if invites else [])
 
 
 async def computer_instead(services: Services, reply: Reply, game_id: int, level: Level) -> None:
@@ -94,7 +94,7 @@ async def _join_the_rematch(services: Services, reply: Reply, earlier: Table) ->
     seated = update.table.seat_of(reply.user_id) is not None
     if seated and update.table.tapped_twice(reply.user_id, None, services.now()):
         return True
-    if update.table.phase is not Phase.LOBBY and (seated or not update.table.party):
+    if update.table.phase is not Phase.LOBBY and (seated or not update.table.format.admits_latecomers):
         return False
     with suppress(AlreadySeated):
         update = await services.sessions.submit(update.table.id, Join(reply.person))

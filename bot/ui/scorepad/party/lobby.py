@@ -9,14 +9,15 @@ from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GREY, Screen, button
 from bot.ui.kit.text import duration, fixed_time, side_by_side, small, stacked
 from bot.ui.presenters.game_kind import GameKind
-from bot.ui.scorepad.party.parts import frame, names_by_seat, some_of
+from bot.ui.scorepad.party.parts import frame, some_of
+from bot.ui.scorepad.story import seat_names
 from bot.words import _
 
 _NAMES_SHOWN = 10
 
 
 def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
-    table, names = update.table, names_by_seat(update.table)
+    table, names = update.table, seat_names(update.table)
     embed = frame(table, game, str(game.presenter.pitch), game.presenter.colour)
     embed.set_thumbnail(url=gallery.urls.get(game.presenter.mascot))
     terms = side_by_side(
@@ -25,10 +26,10 @@ def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
         _("Open until {time}", time=fixed_time(update.deadline or 0)),
     )
     embed.add_field(
-        name=_("Players · {seated} of {seats}", seated=len(names), seats=table.most_seats),
+        name=_("Players · {seated} of {seats}", seated=len(names), seats=table.format.most_seats),
         value=some_of(names[::-1], _NAMES_SHOWN),  # the latest first, so each sees their own Join
     )
-    room, ready = len(names) < table.most_seats, len(names) >= MIN_SEATS
+    room, ready = len(names) < table.format.most_seats, len(names) >= MIN_SEATS
     controls = [
         button(_("Join"), Control.JOIN, table.id, style=discord.ButtonStyle.primary, enabled=room),
         button(_("Leave"), Control.LEAVE, table.id),

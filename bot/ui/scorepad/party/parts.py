@@ -9,7 +9,6 @@ from bot.games.party import worth
 from bot.games.rules import Event, Happened
 from bot.tables.table import Table
 from bot.ui.kit.emojis import Gallery
-from bot.ui.kit.text import distinct_players, name_of
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.presenters.protocol import ShownThrow
 from bot.ui.scorepad.options import footer, title
@@ -26,10 +25,6 @@ class PartyControl(StrEnum):
 def frame(table: Table, game: GameKind, text: str, colour: int) -> discord.Embed:
     embed = discord.Embed(description=text, colour=colour)
     return embed.set_author(name=title(table, game)).set_footer(text=footer(table))
-
-
-def names_by_seat(table: Table) -> list[str]:
-    return [name_of(player) for player in distinct_players(table.seated)]
 
 
 def some_of(names: Sequence[str], most: int = FEW) -> str:

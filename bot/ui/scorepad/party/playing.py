@@ -13,16 +13,17 @@ from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, Screen, button
 from bot.ui.kit.text import fixed_time, relative_time, small, stacked
 from bot.ui.presenters.game_kind import GameKind
-from bot.ui.scorepad.party.parts import PartyControl, frame, names_by_seat, some_of
+from bot.ui.scorepad.party.parts import PartyControl, frame, some_of
 from bot.ui.scorepad.party.story import story
 from bot.ui.scorepad.position import bar
+from bot.ui.scorepad.story import seat_names
 from bot.words import _, number
 
 LEADERS = 5
 
 
 def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
-    table, state, names = update.table, update.table.party_state, names_by_seat(update.table)
+    table, state, names = update.table, update.table.party_state, seat_names(update.table)
     news = story(table, game, gallery, names)
     embed = frame(table, game, f"### {news.heading}\n{news.line}", news.colour)
     embed.set_thumbnail(url=gallery.urls.get(news.picture or game.presenter.mascot))
@@ -69,7 +70,7 @@ def _latecomers(state: PartyState, names: Sequence[str]) -> str:
 
 def _controls(table: Table, game: GameKind) -> list[Item]:
     state, green = table.party_state, discord.ButtonStyle.success
-    stay, room = game.presenter.label(state, STAY), len(table.seats) < table.most_seats and not state.tied
+    stay, room = game.presenter.label(state, STAY), len(table.seats) < table.format.most_seats and not state.tied
     return [
         button(stay, PartyControl.STAY, table.id, state.turn, style=green, enabled=state.total > 0),
         # Translators: a button that shows a person their own score and place, privately.

@@ -14,8 +14,9 @@ from bot.ui.kit.screen import GOLD, GREY, Screen, button
 from bot.ui.kit.text import medal, side_by_side, small, stacked
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.final import record_button, why_stopped
-from bot.ui.scorepad.party.parts import frame, names_by_seat, show_throw, some_of
+from bot.ui.scorepad.party.parts import frame, show_throw, some_of
 from bot.ui.scorepad.party.story import scored
+from bot.ui.scorepad.story import seat_names
 from bot.words import _, ngettext, number
 
 ON_THE_PODIUM = 5
@@ -23,7 +24,7 @@ _ROOM = 3_900  # of an embed's 4,096 characters, which only a hundred contrived 
 
 
 def podium(update: Update, game: GameKind, gallery: Gallery) -> Screen:
-    table, state, names = update.table, update.table.party_state, names_by_seat(update.table)
+    table, state, names = update.table, update.table.party_state, seat_names(update.table)
     assert state.winner is not None
     cheer = _("{trophy} {who} wins!", trophy=gallery.emojis.get("trophy", "🏆"), who=names[state.winner])
     embed = frame(table, game, stacked(f"## {cheer}", _how_it_was_won(state, game, gallery)), GOLD)
@@ -41,7 +42,7 @@ def podium(update: Update, game: GameKind, gallery: Gallery) -> Screen:
 
 
 def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
-    table, state, names = update.table, update.table.party_state, names_by_seat(update.table)
+    table, state, names = update.table, update.table.party_state, seat_names(update.table)
     why = why_stopped(table)
     if state.deserted:
         why = ngettext(
@@ -55,7 +56,7 @@ def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
 
 def every_place(table: Table, game: GameKind) -> Screen:
     """What a finished party has in place of a review."""
-    lines = _place_lines(table.party_state, names_by_seat(table))
+    lines = _place_lines(table.party_state, seat_names(table))
     lengths = accumulate(len(line.encode("utf-16-le")) // 2 + 1 for line in lines)
     shown = [line for line, length in zip(lines, lengths, strict=True) if length <= _ROOM]
     rest = _("The game's record has the rest.") if len(shown) < len(lines) else ""

@@ -1,0 +1,163 @@
+"""The party format: a crowd plays at once and the clock throws. Also the requests that only a party takes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bot.games.party import MAX_GUESTS, PARTY, Party, PartyState
+from bot.games.rules import MIN_SEATS, ROLL, STAY, IllegalMove, Rules
+from bot.tables import chance
+from bot.tables.entries import Cause, DraftEntry, Entry, Op
+from bot.tables.options import PACES
+from bot.tables.refusals import NotPermitted, NotSeated, Refusal, Stale
+from bot.tables.seating import is_host
+from bot.tables.table import Format, Phase, Stopped, StopReason, Table
+from bot.words import Message, _
+
+TOO_LATE = Message("⌛ Too late: the pigs had been thrown.")
+
+
+class PartyFormat(Format):
+    key = "party"
+    most_seats = MAX_GUESTS
+    timers = PACES
+    takes_turns = False
+    draws_first_player = False
+    admits_computers = False
+    admits_latecomers = True
+    invites_to_rematch = False
+    rated = False
+    reviewed = False
+
+    def command(self, rules: Rules[Any]) -> str:
+        return Party.variant_of
+
+    def opening_command(self, rules: Rules[Any]) -> str:
+        return f"/{Party.variant_of} {PARTY}"
+
+    def describe_clock(self, time: str) -> str:
+        return _("A throw every {time}", time=time)
+
+    def require_free_seat(self, table: Table) -> None:
+        if len(table.seats) >= self.most_seats:
+            raise Refusal(Message("The party is full: all {seats} places are taken.", seats=self.most_seats))
+        if table.state and table.party_state.tied:
+            raise Stale(Message("Only the tie-break is left. Join the next party!"))
+
+    def start(self, table: Table, user_id: int, *, moderator: bool) -> DraftEntry:
+        if not (moderator or is_host(table, user_id)):
+            raise NotPermitted(Message("Only the host, or someone with Manage Messages, can start the party."))
+        if len(table.seats) < MIN_SEATS:
+            raise Refusal(Message("It takes two. Wait for a friend."))
+        return DraftEntry(table.number_of(user_id), Cause.PLAYER, Op.START, "0")
+
+    def time_up(self, table: Table) -> DraftEntry:
+        return DraftEntry(None, Cause.SYSTEM, ROLL.token, self.outcome(table, ROLL.token))
+
+    def apply(self, table: Table, entry: Entry) -> Table:
+        """Apply a throw or a guest's move. Only a throw or a new round changes the version and restarts the clock."""
+        before, rules = table.party_state, table.rules
+        assert isinstance(rules, Party)
+        if entry.player is None and entry.action == ROLL.token:
+            state, _events = rules.apply(before, ROLL, entry.outcome)
+            threw = table.threw.union(before.round.still_in)
+            table = table._replace(throws=table.throws + before.throws_due, threw=threw, version=table.length)
+        elif entry.player is not None and entry.player not in table.seats and entry.action == Op.JOIN:
+            state, table = rules.join(before), table._replace(seats=(*table.seats, entry.player))
+        else:
+            state = _guests_move(table, rules, entry)
+        version = table.length if state.over or state.turn != before.turn else table.version
+        if state.deserted:
+            return table._replace(
+                state=state, version=version, phase=Phase.STOPPED, stop=Stopped(None, StopReason.IDLE)
+            )
+        return table._replace(state=state, version=version, phase=Phase.FINISHED if state.over else Phase.PLAYING)
+
+    def counted_seats(self, table: Table) -> tuple[int, ...]:
+        """Leave out whoever was never in for a throw, such as a latecomer whose first round never came."""
+        seats = range(len(table.seats))
+        return tuple(seat for seat in seats if not table.state or seat in table.threw or seat == table.state.winner)
+
+    def is_break(self, before: Table, after: Table) -> bool:
+        """Count every throw as a break, since a crowd's chatter would hide a whole round."""
+        return before.version != after.version
+
+    def allowed_actions(self, table: Table, seat: int | None, cause: Cause) -> list[str]:
+        if seat is None:
+            return [action.token for action in table.actions] if cause is Cause.SYSTEM else []
+        state = table.party_state
+        legal = {
+            Op.LEAVE: True,
+            Op.JOIN: not state.tied,
+            Op.ATTEND: not state.pressed,
+            STAY.token: state.may_stay(seat),
+        }
+        return [action for action, allowed in legal.items() if allowed and cause is Cause.PLAYER]
+
+    def outcome(self, table: Table, action: str) -> str:
+        """Return the next throw, or one for each seat in a tie-break. Each has its own counter."""
+        if action != ROLL.token:
+            return ""
+        counts = range(table.throws, table.throws + table.party_state.throws_due)
+        return " ".join(chance.outcome_of(table._replace(throws=thrown), ROLL) for thrown in counts)
+
+
+class TooLate(Refusal):
+    """The round that the Stay was pressed in has ended without it."""
+
+
+class Needless(Refusal):
+    """The request would change nothing, and that is no news to whoever made it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stay:
+    """It names a round rather than a version, so it still counts after a throw that scored."""
+
+    user_id: int
+    turn: int
+
+    def decide(self, table: Table) -> DraftEntry:
+        seat, state = guest_seat(table, self.user_id), table.party_state
+        if self.turn == state.turn and state.may_stay(seat):
+            return DraftEntry(table.seats[seat], Cause.PLAYER, STAY.token)
+        pressed_in = {state.turn: state.round, state.turn - 1: state.last_round}.get(self.turn)
+        if pressed_in and (seat not in pressed_in.still_in or not pressed_in.throws):
+            raise Needless(Message("You have nothing to bank just now."))
+        raise TooLate(TOO_LATE)
+
+
+@dataclass(frozen=True, slots=True)
+class Attend:
+    """A press that decides nothing still shows that the party is not deserted. One a round is enough."""
+
+    user_id: int
+
+    def decide(self, table: Table) -> DraftEntry:
+        seat = guest_seat(table, self.user_id)
+        if table.party_state.pressed:
+            raise Needless(Message("I know that you're there."))
+        return DraftEntry(table.seats[seat], Cause.PLAYER, Op.ATTEND)
+
+
+def guest_seat(table: Table, user_id: int) -> int:
+    """Raises Refusal unless the person is at a party that has begun."""
+    if not isinstance(table.state, PartyState):
+        raise Refusal(Message("The game has not begun."))
+    if (seat := table.seat_of(user_id)) is not None:
+        return seat
+    if table.number_of(user_id) in table.seats:
+        raise NotSeated(Message("You are out of this game."))
+    raise NotSeated(Message("You are not in this party yet. Press Join, and you're in from the next round."))
+
+
+def _guests_move(table: Table, rules: Party, entry: Entry) -> PartyState:
+    state = table.party_state
+    if entry.player not in table.seats or (seat := table.seats.index(entry.player)) in state.out:
+        raise IllegalMove("that player is not at the party")
+    if entry.action == STAY.token:
+        return rules.stay(state, seat)
+    if entry.action == Op.LEAVE:
+        return rules.remove(state, seat)
+    if entry.action == Op.ATTEND and not state.pressed:
+        return rules.attend(state)
+    raise IllegalMove(f"{entry.action} is not allowed now")
