@@ -61,7 +61,9 @@ def next_request(table: Table, strategy: Strategy[Any]) -> Pick | Play:
 def write_script(strategy: Strategy[Any], seats: int, rng: random.Random) -> Script:
     """Play a whole game with the usual options."""
     rules = strategy.rules
-    setup = Setup(0, 0, 0, rules, format_of(rules), usual_options(rules), rng.randbytes(SECRET_BYTES), timer_chosen=True)
+    setup = Setup(
+        0, 0, 0, rules, format_of(rules), usual_options(rules), rng.randbytes(SECRET_BYTES), timer_chosen=True
+    )
     cast = people(*range(1, seats + 1))
     table, opening, _ = carry_out(Table(setup), 0, *map(Join, cast), Start(cast[0].user_id))
     entries = list(opening)

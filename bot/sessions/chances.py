@@ -9,8 +9,8 @@ from bot.games.rules import State
 from bot.games.versions import for_rules
 from bot.runtime.background import Background
 from bot.strategy.base import SolvedStrategy
-from bot.strategy.foresight import AT_ONCE
 from bot.strategy.protocol import Strategy
+from bot.strategy.turn_cache import AT_ONCE
 from bot.tables.results import Update
 from bot.tables.table import Table
 

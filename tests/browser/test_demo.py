@@ -1,4 +1,4 @@
-"""The demo as a newcomer meets it, and each cure of simcord's page, on a phone."""
+"""The demo as a newcomer meets it, and each patch to simcord's page, on a phone."""
 
 import asyncio
 import re
@@ -13,7 +13,7 @@ import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from bot.demo import open_demo
-from bot.demo.cures import AMENDMENTS
+from bot.demo.patches import AMENDMENTS
 from bot.demo.welcome import invitation
 from bot.runtime.config import Settings
 from bot.tables import chance

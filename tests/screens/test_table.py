@@ -9,7 +9,7 @@ from bot.tables.log import steps
 from bot.tables.results import Update, places, rate
 from bot.tables.table import DIRECT, Invitation, Phase, StopReason
 from bot.ui.features.coach import hint_screen
-from bot.ui.features.review.screens import Viewing, review_screen
+from bot.ui.features.review.screens import review_screen
 from bot.ui.scorepad.drawing import draw_scorepad
 from bot.words import ENGLISH
 from tests.screens.contract import check
