@@ -7,9 +7,8 @@ from bot.strategy.protocol import Strategy
 from bot.strategy.puzzles.puzzle import Puzzle, PuzzleOption, lead
 from bot.tables.table import Level
 
-Habit = Callable[
-    [Puzzle, Strategy[Any]], Sequence[PuzzleOption]
-]  # returns the options, of which it picks one at random
+# A habit returns the options that it likes, and picks one of them at random.
+Habit = Callable[[Puzzle, Strategy[Any]], Sequence[PuzzleOption]]
 
 
 def _by_thumb(puzzle: Puzzle, strategy: Strategy[Any]) -> list[PuzzleOption]:

@@ -75,6 +75,3 @@ def lead(state: State) -> int:
 def still_needed(state: State, option: PuzzleOption) -> int:
     """Return how far the player would be from the target after banking the option's stake."""
     return state.target - state.scores[state.seat] - option.stake
-
-
-Option = PuzzleOption
