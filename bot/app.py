@@ -1,4 +1,4 @@
-"""Wiring the parts together, and taking them apart in order."""
+"""Builds the bot from its parts, and shuts them down in order."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -36,13 +36,13 @@ from bot.ui.scorepad.notice import closing_notice, has_news
 
 
 def now() -> float:
-    """discord.py's clock, which the demo and the tests move. `time.time` agrees with it otherwise, and is quicker."""
+    """Return the time by discord.py's clock, which the demo and the tests move."""
     return discord.utils.utcnow().timestamp()
 
 
 @asynccontextmanager
 async def open_bot(settings: Settings, cache: SolutionCache, now: Callable[[], float] = now) -> AsyncIterator[Client]:
-    """The whole bot, with its database ready, not yet connected to Discord. Raises Fatal."""
+    """Open the database and yield the whole bot, not yet connected to Discord. Raises Fatal."""
     cache.fetch_stored(catalog.LARGE_SOLUTIONS)
     database = await open_database(parse_address(settings.database_url))
     try:
@@ -60,6 +60,7 @@ async def open_bot(settings: Settings, cache: SolutionCache, now: Callable[[], f
 def _wire(
     settings: Settings, store: Store, games: Versioned[GameKind], timing: Timekeeping, client: Client
 ) -> Services:
+    """Create the services that handlers use, and connect them to each other."""
     strategies, now = games.map(lambda game: game.strategy), timing.now
     share = len(settings.shard_ids) / settings.shard_count if settings.shard_ids and settings.shard_count else 1
     gallery = Gallery()

@@ -1,4 +1,4 @@
-"""The only list of games."""
+"""The one list of games, each with its rules, strategy and presenter."""
 
 from collections.abc import Callable
 from typing import Any
@@ -34,9 +34,11 @@ LARGE_SOLUTIONS = [chickens_solver.recipe(hot_dice) for hot_dice in (False, True
 
 
 def games(cache: SolutionCache) -> Versioned[GameKind]:
+    """Return every kind of game by its key, with strategies that get their solutions from `cache`."""
     kinds = (GameKind(rules, strategy(cache), presenter) for rules, strategy, presenter in _CATALOG)
     return Versioned({(kind.key, kind.rules.version): kind for kind in kinds}, _VARIANTS)
 
 
 def strategies(cache: SolutionCache) -> Versioned[Strategy[Any]]:
+    """Return each game's strategy by its key."""
     return games(cache).map(lambda game: game.strategy)

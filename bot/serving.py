@@ -1,4 +1,4 @@
-"""Signing in to Discord and staying there."""
+"""Signs in to Discord and stays connected."""
 
 import asyncio
 import logging
@@ -30,7 +30,7 @@ _BAD_TOKEN, _BAD_SHARDS = 4004, (4010, 4011)  # the gateway's close codes
 
 
 async def serve(settings: Settings) -> None:
-    """Until cancelled. Raises Fatal."""
+    """Run the bot until it is cancelled. Raises Fatal."""
     if warning := disk_warning(parse_address(settings.database_url), os.environ):
         log.warning(warning)
     with closing(SolutionCache(settings.cache_folder)) as cache:
@@ -77,7 +77,7 @@ def _log_failure(error: Exception, wait: float) -> None:
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:
-    """A connection that is being retried is no bug, so its line needs no stack."""
+    """Strip the traceback from a log record, since a connection that is being retried is no bug."""
     record.exc_info = None
     return True
 

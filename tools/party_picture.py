@@ -9,7 +9,7 @@ import random
 from bot.games.party import Party, PartyState
 from bot.tables.formats import PARTY_FORMAT
 from bot.tables.formats.party import Stay
-from bot.tables.requests import Start, TimeUp, carry_out, moment_of
+from bot.tables.requests import Start, TimeUp, carry_out, clock_key
 from bot.tables.seating import Join
 from bot.tables.table import DEFAULT_PACE, Options, Person, Setup, Table
 
@@ -39,7 +39,7 @@ def highlights() -> list[Table]:
     setup = Setup(1, 1, 1, Party(), PARTY_FORMAT, options, SECRET, timer_chosen=True)
     joins = (Join(Person(user_id, name)) for user_id, name in enumerate(CROWD, 1))
     table, chance, shown = carry_out(Table(setup), 0, *joins, Start(1)).table, random.Random(0), {}
-    while (table := carry_out(table, 0, TimeUp(moment_of(table))).table).live:
+    while (table := carry_out(table, 0, TimeUp(clock_key(table))).table).live:
         stays = [Stay(seat + 1, table.turn) for seat in stayers(table.party_state, chance)]
         table = carry_out(table, 0, *stays).table
         if (moment := worth_showing(table.party_state)) and moment not in shown:

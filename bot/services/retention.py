@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection
 from contextlib import suppress
 
-from bot.sessions.manager import Audience, Sessions
+from bot.sessions.manager import Display, Sessions
 from bot.storage.shards import Shards
 from bot.storage.standings.periods import DAY_SECONDS
 from bot.storage.store import Store
@@ -20,10 +20,10 @@ KEEP_DAYS = 30  # after the bot is removed from a server, and after a direct gam
 class Retention:
     """Applies the retention rules of docs/privacy.md."""
 
-    def __init__(self, store: Store, sessions: Sessions, audience: Audience) -> None:
+    def __init__(self, store: Store, sessions: Sessions, display: Display) -> None:
         self._store = store
         self._sessions = sessions
-        self._audience = audience
+        self._display = display
 
     async def forget(self, user_id: int) -> None:
         """Take a person out of their live games, then erase their data."""
@@ -51,7 +51,7 @@ class Retention:
     async def abandon(self, game_id: int) -> None:
         """End a game that can never be shown again."""
         await self._sessions.abandon(game_id)
-        self._audience.drop(game_id)
+        self._display.drop(game_id)
         await self._store.placements.save_scorepad(game_id, None, final=True)
 
     async def sweep(self, shards: Shards, present: Collection[int], now: float) -> None:

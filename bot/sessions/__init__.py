@@ -1,1 +1,1 @@
-"""Live games: lock, commit, publish, and the clocks."""
+"""Live tables: the lock and the commit of each move, clocks, outages and win chances."""

@@ -1,4 +1,4 @@
-"""Requests that wait for one table. A party's share a commit, or a crowd would queue for the disk one by one."""
+"""Groups the requests that wait for one table, so that a crowd shares a commit instead of queueing for the disk."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,28 +10,34 @@ from bot.tables.table import Table
 
 
 @dataclass(slots=True, eq=False)
-class Asked:
+class Pending:
+    """A request that waits for its table, with its answer once it has one."""
+
     request: Request
     channel_id: int | None  # that it came from, if that matters
     answer: Update | Exception | None = None
 
 
-def batch_for(table: Table, first: Asked, waiting: Sequence[Asked]) -> Sequence[Asked]:
-    """The throw comes last, so whatever arrives before it is made counts before it."""
+def batch_for(table: Table, first: Pending, waiting: Sequence[Pending]) -> Sequence[Pending]:
+    """Return the requests to commit together with `first`. A throw comes last, so every Stay before it counts."""
     if table.format.takes_turns:
         return (first,)
-    due = (asked for asked in waiting if asked.answer is None and asked.channel_id in (None, table.setup.channel_id))
-    return sorted(due, key=lambda asked: isinstance(asked.request, TimeUp))
+    due = (
+        pending
+        for pending in waiting
+        if pending.answer is None and pending.channel_id in (None, table.setup.channel_id)
+    )
+    return sorted(due, key=lambda pending: isinstance(pending.request, TimeUp))
 
 
-def decide_each(table: Table, now: float, batch: Sequence[Asked]) -> tuple[Change, dict[Asked, Refusal]]:
-    """One refusal does not hold up the rest."""
+def decide_each(table: Table, now: float, batch: Sequence[Pending]) -> tuple[Change, dict[Pending, Refusal]]:
+    """Carry out a batch, and return the combined change with the refusals. One refusal does not hold up the rest."""
     change, refusals = Change(table, (), ()), {}
-    for asked in batch:
+    for pending in batch:
         try:
-            table, entries, newcomers = carry_out(table, now, asked.request)
+            table, entries, newcomers = carry_out(table, now, pending.request)
         except Refusal as refusal:
-            refusals[asked] = refusal
+            refusals[pending] = refusal
         else:
             change = Change(table, change.entries + entries, change.newcomers + newcomers)
     return change, refusals

@@ -1,4 +1,4 @@
-"""The win chances that a scorepad shows."""
+"""Works out the win chances that a scorepad shows."""
 
 import logging
 from collections import defaultdict
@@ -20,7 +20,10 @@ PAUSE_SECONDS = 0.2  # for new turns to gather; less than anyone takes to see a 
 
 
 class WinChances:
-    """A turn is looked through while its player reads the scorepad, together with any that began at other tables."""
+    """Gives a table's win chances, and looks ahead through each new turn while its player reads the scorepad.
+
+    Turns that begin at about the same time are worked out in one batch, which is much cheaper.
+    """
 
     def __init__(self, strategies: Mapping[str, Strategy[Any]], background: Background) -> None:
         self._strategies = strategies
@@ -28,7 +31,7 @@ class WinChances:
         self._begun: defaultdict[SolvedStrategy[Any], list[State]] = defaultdict(list)
 
     def at(self, table: Table, earlier: Update | None) -> tuple[tuple[float, ...] | None, bool]:
-        """By seat, and whether they are exact."""
+        """Return the chances by seat, or None if there are none, and whether they are exact."""
         if not (table.format.reviewed and table.live):
             return None, False
         if earlier and earlier.chances and earlier.table.state is table.state:
@@ -40,20 +43,20 @@ class WinChances:
                 exact = strategy.exact(state)
                 new_turn = not (earlier and earlier.chances and earlier.table.turn == state.turn)
                 if new_turn and not exact and isinstance(strategy, SolvedStrategy):
-                    self._look_through_soon(strategy, state)
+                    self._look_ahead_soon(strategy, state)
                 return strategy.chances(state), exact
         except Exception:
             log.exception("Game %d in channel %d: no win chances", table.id, table.setup.channel_id)
         return None, False
 
-    def _look_through_soon(self, strategy: SolvedStrategy[Any], state: State) -> None:
+    def _look_ahead_soon(self, strategy: SolvedStrategy[Any], state: State) -> None:
         if not self._begun:
-            self._background.schedule("new turns", PAUSE_SECONDS, self._look_through)
+            self._background.schedule("new turns", PAUSE_SECONDS, self._look_ahead)
         self._begun[strategy].append(state)
         if len(self._begun[strategy]) == AT_ONCE:
-            self._background.schedule("new turns", 0, self._look_through)
+            self._background.schedule("new turns", 0, self._look_ahead)
 
-    async def _look_through(self) -> None:
+    async def _look_ahead(self) -> None:
         begun, self._begun = self._begun, defaultdict(list)
         for strategy, states in begun.items():
             strategy.prepare(states)

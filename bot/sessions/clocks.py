@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 from bot.runtime.background import Background
 from bot.sessions.outages import Outages, Part
-from bot.tables.requests import moment_of
+from bot.tables.requests import clock_key
 from bot.tables.table import LOBBY_SECONDS, TIMERS, Phase, Table
 
 LONGEST_BEFORE_NUDGE = 60
@@ -22,12 +22,16 @@ NOTICEABLE_SECONDS = 2  # a deadline that moves by less is not worth a redraw
 
 
 class Timekeeping(NamedTuple):
+    """What the clocks need from outside."""
+
     now: Callable[[], float]
     computer_delay: float
     outages: Outages
 
 
 class Alarms(Protocol):
+    """The actions that a clock sets off."""
+
     async def move_computer(self, table: Table) -> None: ...
 
     async def nudge(self, table: Table) -> None: ...
@@ -51,6 +55,8 @@ class _Clock:
 
 
 class Clocks:
+    """Runs the clock of every live table."""
+
     def __init__(self, alarms: Alarms, background: Background, timing: Timekeeping) -> None:
         self._alarms = alarms
         self._background = background
@@ -58,7 +64,7 @@ class Clocks:
         self._clocks: dict[int, _Clock] = {}
 
     def deadline(self, table: Table) -> float | None:
-        """Starts the clock if this is a new decision, and stops it if the game is over."""
+        """Return the deadline to show. This starts the clock for a new decision, and stops it at the game's end.."""
         if not table.live:
             self.stop(table.id)
             return None
@@ -70,7 +76,7 @@ class Clocks:
         self._background.unschedule(("clock", game_id))
 
     def give_back(self, part: Part, part_id: int, began: float) -> None:
-        """An outage has ended."""
+        """Add the time of an outage that has ended to each clock that it held up."""
         outages = self._timing.outages
         if part is Part.SCOREPAD:
             affected = [self._clocks[part_id]] if part_id in self._clocks else []
@@ -83,10 +89,12 @@ class Clocks:
                 self._extend(clock, lost)
 
     def _running(self, table: Table) -> _Clock | None:
+        """Return the table's clock, if it is still for the decision at hand."""
         clock = self._clocks.get(table.id)
-        return clock if clock and moment_of(clock.table) == moment_of(table) else None
+        return clock if clock and clock_key(clock.table) == clock_key(table) else None
 
     def _started(self, table: Table) -> _Clock:
+        """Start a clock for a new decision."""
         now, name = self._timing.now(), ("clock", table.id)
         if _computers_turn(table):
             self._background.schedule(name, self._timing.computer_delay, partial(self._alarms.move_computer, table))
@@ -101,6 +109,7 @@ class Clocks:
         return clock
 
     def _extend(self, clock: _Clock, seconds: float) -> None:
+        """Move a deadline later, but never beyond a full allowance from now."""
         if clock.deadline is None:
             return
         now = clock.counted_until = self._timing.now()
@@ -116,9 +125,12 @@ class Clocks:
 
     def _set_alarm(self, clock: _Clock) -> None:
         clock.waiting, due = False, _next_due(clock)
-        self._background.schedule(("clock", clock.table.id), due - self._timing.now(), partial(self._ring, clock, due))
+        self._background.schedule(
+            ("clock", clock.table.id), due - self._timing.now(), partial(self._alarm_rang, clock, due)
+        )
 
-    async def _ring(self, clock: _Clock, set_for: float) -> None:
+    async def _alarm_rang(self, clock: _Clock, set_for: float) -> None:
+        """Nudge the player or call time, unless an outage or a late alarm has earned them more."""
         table, outages, now = clock.table, self._timing.outages, self._timing.now()
         late = now - max(set_for, clock.counted_until)
         if not clock.nudges and _next_due(clock) <= set_for and outages.since(table) is None:
@@ -140,6 +152,7 @@ class Clocks:
             await self._alarms.time_up(table)
 
     def _wait(self, clock: _Clock) -> None:
+        """Pause a clock during an outage, and set the time at which to give the table up."""
         clock.waiting, patience = True, max(LONGEST_OUTAGE, clock.table.options.timer)
         self._background.schedule(("clock", clock.table.id), patience, partial(self._give_up, clock))
 
@@ -161,12 +174,14 @@ def _next_due(clock: _Clock) -> float:
 
 
 def _allowance(table: Table) -> int:
+    """Return the seconds that a table waits for its next decision."""
     if table.phase is Phase.LOBBY:
         return max(LOBBY_SECONDS, table.options.timer)
     return table.options.timer if table.timed else LOBBY_SECONDS
 
 
 def _nudges(table: Table) -> tuple[float, ...]:
+    """Return how many seconds before the deadline each reminder is due."""
     if table.phase is Phase.LOBBY or not (table.format.takes_turns and table.timed):
         return ()
     timer = table.options.timer

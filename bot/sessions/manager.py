@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from bot.games.versions import for_rules
 from bot.runtime.background import Background, backoff
-from bot.sessions.batches import Asked, batch_for, decide_each
+from bot.sessions.batches import Pending, batch_for, decide_each
 from bot.sessions.chances import WinChances
 from bot.sessions.clocks import Clocks, Timekeeping
 from bot.sessions.outages import Part
@@ -19,7 +19,7 @@ from bot.storage.games import Unreadable
 from bot.storage.store import Store
 from bot.strategy.protocol import Strategy
 from bot.tables.refusals import Refusal
-from bot.tables.requests import Change, ComputerMove, Request, TimeUp, carry_out, moment_of
+from bot.tables.requests import Change, ComputerMove, Request, TimeUp, carry_out, clock_key
 from bot.tables.results import RatingChange, Update
 from bot.tables.seating import Abandon
 from bot.tables.table import Phase, Setup, StopReason, Table
@@ -38,8 +38,8 @@ class Gone(Refusal):
     """The game is unknown, or had to be set aside."""
 
 
-class Audience(Protocol):
-    """Hears of what has been committed. No method waits."""
+class Display(Protocol):
+    """Shows what has been committed. No method waits."""
 
     def show(self, update: Update) -> None: ...
 
@@ -56,25 +56,25 @@ class Reviewer(Protocol):
 class _Session:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     holders: int = 0  # of the lock, and those who wait for it
-    waiting: list[Asked] = field(default_factory=list)  # what they have come to ask
+    waiting: list[Pending] = field(default_factory=list)  # what they have come to ask
     update: Update | None = None  # None: not loaded, or in doubt
     failures: int = 0  # since the last commit
 
 
 class Sessions:
-    """Memory holds live tables only. A table is loaded when first needed, and its clock starts afresh then."""
+    """Holds the live tables in memory. A table is loaded when first needed, and its clock starts afresh then."""
 
     def __init__(
         self,
         store: Store,
         strategies: Mapping[str, Strategy[Any]],
-        audience: Audience,
+        display: Display,
         reviewer: Reviewer,
         timing: Timekeeping,
     ) -> None:
         self._store = store
         self._strategies = strategies
-        self._audience = audience
+        self._display = display
         self._reviewer = reviewer
         self._now = timing.now
         self._background = Background()
@@ -90,7 +90,7 @@ class Sessions:
         return game_id in self._sessions
 
     async def open(self, setup: Setup, *requests: Request) -> Update:
-        """A new lobby. Raises Conflict if the channel has a game."""
+        """Store and show a new table, with `requests` applied. Raises Conflict if the channel has a game."""
         change = carry_out(Table(setup), self._now(), *requests)
         async with self._hold(setup.id) as session:
             try:
@@ -104,23 +104,26 @@ class Sessions:
             return self._publish(session, change.table, {})
 
     async def submit(self, game_id: int, request: Request, *, channel_id: int | None = None) -> Update:
-        """Raises Refusal or StorageError. Every commit is shown: `show` is there for old callers only."""
-        asked, attempts = Asked(request, channel_id), 0
-        with self._queue_for(game_id, asked) as session:
+        """Carry out a request, commit it and show it. Raises Refusal or StorageError.
+
+        With `channel_id`, a request for a game in another channel is refused.
+        """
+        pending, attempts = Pending(request, channel_id), 0
+        with self._queue_for(game_id, pending) as session:
             async with session.lock:
-                while asked.answer is None:  # at a party, whoever had the lock before may have answered it
+                while pending.answer is None:  # at a party, whoever had the lock before may have answered it
                     if (attempts := attempts + 1) > ATTEMPTS:
                         self._recover(game_id, session)
                         raise Refusal(Message("The table is busy. Please try again."))
                     table = (await self._current(game_id, session, channel_id)).table
-                    if not await self._answer(session, table, batch_for(table, asked, session.waiting)):
+                    if not await self._answer(session, table, batch_for(table, pending, session.waiting)):
                         await self._load(game_id, session, show=True)
-        if isinstance(asked.answer, Exception):
-            raise asked.answer
-        return asked.answer
+        if isinstance(pending.answer, Exception):
+            raise pending.answer
+        return pending.answer
 
     async def look(self, game_id: int, channel_id: int | None = None) -> Update:
-        """Raises Gone or StorageError."""
+        """Return a game's latest update, loading it if need be. Raises Gone or StorageError."""
         async with self._hold(game_id) as session:
             return await self._current(game_id, session, channel_id)
 
@@ -173,12 +176,14 @@ class Sessions:
             if session.update is None:  # a move made in time could not be saved
                 return
         with suppress(Refusal, StorageError):
-            await self.submit(table.id, TimeUp(moment_of(table)))
+            await self.submit(table.id, TimeUp(clock_key(table)))
 
     async def nudge(self, table: Table) -> None:
         await self._call_player(table, self._store.games.claim_nudge)
 
     async def remind(self, table: Table) -> None:
+        """Call the player again shortly before a long timer runs out."""
+
         async def is_up_to_date(table: Table) -> bool:
             return not await self._store.games.has_moved_on(table)
 
@@ -189,7 +194,7 @@ class Sessions:
             update = await self.look(table.id)
             preferences = await self._store.servers.preferences(table.setup.guild_id)
             if update.table.version == table.version and await is_due(update.table):
-                self._audience.nudge(update, ping=preferences.pings)
+                self._display.nudge(update, ping=preferences.pings)
 
     async def deadline_moved(self, table: Table) -> None:
         async with self._hold(table.id) as session:
@@ -198,20 +203,22 @@ class Sessions:
 
     @asynccontextmanager
     async def _hold(self, game_id: int) -> AsyncIterator[_Session]:
+        """Hold a table's lock."""
         with self._queue_for(game_id) as session:
             async with session.lock:
                 yield session
 
     @contextmanager
-    def _queue_for(self, game_id: int, *asked: Asked) -> Iterator[_Session]:
+    def _queue_for(self, game_id: int, *pending: Pending) -> Iterator[_Session]:
+        """Keep a table's session in memory during the block, with these requests waiting in it."""
         session = self._sessions.get(game_id) or self._sessions.setdefault(game_id, _Session())
         session.holders += 1
-        session.waiting += asked
+        session.waiting += pending
         try:
             yield session
         finally:
             session.holders -= 1
-            for done in asked:
+            for done in pending:
                 session.waiting.remove(done)
             if not (session.holders or (session.update.table.live if session.update else session.failures)):
                 del self._sessions[game_id]
@@ -222,30 +229,30 @@ class Sessions:
             raise Gone(OTHER_CHANNEL)
         return update
 
-    async def _answer(self, session: _Session, table: Table, batch: Sequence[Asked]) -> bool:
-        """False if another process has moved since the table was loaded."""
+    async def _answer(self, session: _Session, table: Table, batch: Sequence[Pending]) -> bool:
+        """Commit a batch and give each request its answer. Return False if another process has moved first."""
         change, refusals = decide_each(table, self._now(), batch)
         try:
             update = await (self._commit(session, table, change) if change.entries else self._confirm(session, table))
         except StorageError as error:
-            for asked in session.waiting:  # those behind would each wait in turn for the same failure
-                if asked.answer is None:
-                    asked.answer = error if asked in batch else StorageError(str(error), passing=error.passing)
+            for pending in session.waiting:  # those behind would each wait in turn for the same failure
+                if pending.answer is None:
+                    pending.answer = error if pending in batch else StorageError(str(error), passing=error.passing)
             return True
         if update:
-            for asked in batch:
-                asked.answer = refusals.get(asked, update)
+            for pending in batch:
+                pending.answer = refusals.get(pending, update)
         return update is not None
 
     async def _confirm(self, session: _Session, table: Table) -> Update | None:
-        """None if the table that refused is out of date."""
+        """Check that no other process has moved since we loaded the table. Return None if one has."""
         with suppress(StorageError):
             if table.live and await self._store.games.has_moved_on(table):
                 return None
         return session.update
 
     async def _commit(self, session: _Session, table: Table, change: Change) -> Update | None:
-        """None if the table is out of date."""
+        """Store a change and show it. Return None if another process has moved first."""
         try:
             ratings = await self._store.games.append(table, change)
         except Conflict:
@@ -263,7 +270,7 @@ class Sessions:
         return self._publish(session, change.table, session.update.ratings if ratings is None else ratings)
 
     async def _load(self, game_id: int, session: _Session, *, show: bool) -> Update:
-        """A live game is always shown, since its scorepad may have fallen behind."""
+        """Read a game from the database. A live one is always shown, since its scorepad may have fallen behind."""
         try:
             stored = await self._read(game_id)
         except StorageError:
@@ -273,7 +280,7 @@ class Sessions:
         except Gone:
             session.update, session.failures = None, 0
             self._clocks.stop(game_id)
-            self._audience.drop(game_id)
+            self._display.drop(game_id)
             raise
         table, ratings = stored
         return (self._publish if show or table.live else self._keep)(session, table, ratings)
@@ -290,7 +297,7 @@ class Sessions:
         return stored.table, stored.ratings
 
     def _recover(self, game_id: int, session: _Session) -> None:
-        """Trust only the database now, and stop the clock until it answers."""
+        """Drop a table from memory after a failed commit, stop its clock, and schedule its reloading."""
         session.update = None
         session.failures += 1
         self._clocks.stop(game_id)
@@ -299,10 +306,11 @@ class Sessions:
 
     def _publish(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange]) -> Update:
         update = self._keep(session, table, ratings)
-        self._audience.show(update)
+        self._display.show(update)
         return update
 
     def _keep(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange]) -> Update:
+        """Make this the table's latest update, with its deadline and win chances."""
         chances, exact = self._chances.at(table, session.update)
         session.update = Update(table, self._clocks.deadline(table), chances, exact, ratings)
         return session.update

@@ -1,4 +1,4 @@
-"""Which tables cannot be reached just now. The interface says so, and the clocks listen."""
+"""Tracks which tables players cannot reach just now. The interface reports outages, and the clocks listen."""
 
 from collections.abc import Awaitable, Callable
 from enum import IntEnum, auto
@@ -8,7 +8,7 @@ from bot.tables.table import Table
 
 
 class Part(IntEnum):
-    """What stands between a player and a table. Each has to work."""
+    """The things that stand between a player and a table. Each has to work."""
 
     SHARD = auto()
     SERVER = auto()
@@ -36,6 +36,8 @@ def shard_of(guild_id: int, shard_count: int) -> int:
 
 
 class Outages:
+    """Holds when each current outage began, and tells its listeners when one ends."""
+
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self._began: dict[tuple[Part, int], float] = {}
@@ -47,19 +49,22 @@ class Outages:
         self._listeners.append(listener)
 
     def cut_off(self, part: Part, part_id: int, seconds_ago: float = 0) -> None:
+        """Note that an outage has begun, unless it is known."""
         if (part, part_id) not in self._began:
             self._began[part, part_id] = self._now() - seconds_ago
 
     def restore(self, part: Part, part_id: int) -> None:
+        """End an outage, if there is one."""
         if (began := self._began.pop((part, part_id), None)) is not None:
             for listener in self._listeners:
                 listener.outage_ended(part, part_id, began)
 
     def forget(self, part: Part, part_id: int) -> None:
-        """No table depends on it any more."""
+        """Drop an outage that no table depends on any more, without telling the listeners."""
         self._began.pop((part, part_id), None)
 
     def lose_for_good(self, game_id: int) -> None:
+        """Report that a game can never be reached again."""
         for listener in self._listeners:
             listener.lost_for_good(game_id)
 
@@ -70,7 +75,7 @@ class Outages:
         return shard_of(table.setup.guild_id, self.shard_count)
 
     def since(self, table: Table) -> float | None:
-        """When the table went out of reach, if it is."""
+        """Return when the table went out of reach, or None if it is in reach."""
         if not self._began:
             return None
         return min((self._began[part] for part in self.parts_of(table) if part in self._began), default=None)

@@ -1,4 +1,4 @@
-"""Storing games and reading them back. The log is the game: a table is its entries, replayed."""
+"""Stores games and reads them back. A table is rebuilt by replaying its log."""
 
 import asyncio
 import json
@@ -45,7 +45,7 @@ _REVIEW_DROPPED = ~AWAITS_REVIEW & games.c.id.in_(_UNMARKED)
 
 
 class Unreadable(Exception):
-    """A stored game that does not replay."""
+    """A stored game does not replay."""
 
     def __init__(self, game_id: int, channel_id: int, reason: object) -> None:
         super().__init__(f"game {game_id} in channel {channel_id} cannot be read: {reason}")
@@ -58,6 +58,7 @@ class StoredGame(NamedTuple):
 
     @property
     def empty(self) -> Table:
+        """The table before its first entry."""
         return before_the_log(self.table)
 
 
@@ -90,7 +91,7 @@ class GameStore:
         self._move_log = MoveLog(database)
 
     async def create(self, change: Change) -> None:
-        """Raises Conflict if the channel has a live game."""
+        """Store a new game. Raises Conflict if the channel has a live one."""
         setup = change.table.setup
         async with self._database.write() as connection:
             if change.table.venue.keeps_standings:
@@ -124,7 +125,10 @@ class GameStore:
             return ratings
 
     async def load(self, game_id: int) -> StoredGame | None:
-        """None if there is no such game. One that was set aside is restored if it replays again. Raises Unreadable."""
+        """Read and replay a game, or return None if there is none. Raises Unreadable.
+
+        A game that was set aside is restored if it replays again.
+        """
         async with self._database.read() as connection:
             row = (await connection.execute(_GAME, {"game": game_id})).first()
             if row is None:
@@ -147,17 +151,17 @@ class GameStore:
         return StoredGame(table, entries, ratings)
 
     async def has_moved_on(self, table: Table) -> bool:
-        """Whether another process has added to its log."""
+        """Return whether another process has added to the table's log."""
         async with self._database.read() as connection:
             return bool(await connection.scalar(_LAST_ENTRY, {"game": table.id}) != table.length - 1)
 
     async def set_aside(self, game_id: int, now: float) -> bool:
-        """Free an unreadable game's channel, and keep its rows. False if it was not live."""
+        """Free an unreadable game's channel, and keep its rows. Return False if it was not live."""
         ending = {"ended_at": now, "ending": SET_ASIDE, "awaits_pad": False}
         return await self._update(game_id, LIVE, ending)
 
     async def restore_set_aside(self, shards: Shards) -> list[int]:
-        """The games that replay again, which now await their scorepads and reviews. The newest gets its channel."""
+        """Restore the set-aside games that replay again, and return their ids. The newest gets its channel."""
         restored = [game_id for game_id in await self._ids(shards, _IS_SET_ASIDE) if await self._replays(game_id)]
         for game_id in await self._ids(shards, _REVIEW_DROPPED):
             awaited = {"awaits_pad": True, "awaits_review": True}
@@ -166,7 +170,10 @@ class GameStore:
         return restored
 
     async def claim_nudge(self, table: Table) -> bool:
-        """True at most once per turn, across restarts and processes, and only while the table is up to date."""
+        """Claim this turn's one ping, across restarts and processes.
+
+        Return False if it is taken or the game has moved on.
+        """
         later = sa.exists().where(moves.c.game_id == table.id, moves.c.sequence >= table.length)
         unclaimed = (games.c.nudged_turn < table.current.turn) & ~later
         return await self._update(table.id, unclaimed, {"nudged_turn": table.current.turn})
@@ -182,7 +189,7 @@ class GameStore:
         return await _replaying(len(whole), lambda: summarize(before_the_log(table), whole))
 
     async def _restore(self, table: Table, set_aside_at: float) -> None:
-        """It resumes if its channel is free. If not it is stopped, so that its record can be had."""
+        """Resume a set-aside game if its channel is free. If not, stop it, so that its record can be had."""
         while table.live and (seats := [seat for seat in table.active_seats if table.player_at(seat) == FORGOTTEN]):
             table = await self._carry_out(table, UnseatForgotten(seats[0]), set_aside_at)
         try:
@@ -239,6 +246,7 @@ class GameStore:
         return table, entries
 
     async def _add(self, connection: AsyncConnection, change: Change) -> None:
+        """Insert a change's entries, and the names of anyone new."""
         table = change.table
         await connection.execute(moves.insert(), [{"game_id": table.id, **e._asdict()} for e in change.entries])
         if not change.newcomers:
@@ -259,7 +267,7 @@ class GameStore:
 
 
 async def _replaying(entries: int, job: Callable[[], T]) -> T:
-    """Call it with no connection in hand, so that a long game holds up neither the event loop nor the database."""
+    """Run a replay, in a thread if the log is long. Hold no connection meanwhile, or the database would wait too."""
     return await asyncio.to_thread(job) if entries >= LONG_LOG else job()
 
 

@@ -1,1 +1,1 @@
-"""Pure tables: the lobby, the seats, timeouts and results around any game."""
+"""The lobby, seats, timeouts and results around any game. Nothing here does I/O."""

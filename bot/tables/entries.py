@@ -1,4 +1,4 @@
-"""What every request is: something that drafts an entry for a table's log, or refuses."""
+"""The entries of a game's log."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -7,6 +7,8 @@ from bot.tables.players import Player
 
 
 class Cause(StrEnum):
+    """Who or what made an entry."""
+
     PLAYER = "player"
     TIMEOUT = "timeout"
     COMPUTER = "computer"
@@ -14,7 +16,7 @@ class Cause(StrEnum):
 
 
 class Op(StrEnum):
-    """The actions of a table. Any other action in a log belongs to the game."""
+    """The actions that belong to the table. Any other action in a log is a move of the game."""
 
     JOIN = "join"
     LEAVE = "leave"
@@ -30,6 +32,8 @@ class Op(StrEnum):
 
 
 class Entry(NamedTuple):
+    """One line of a game's log."""
+
     sequence: int
     player: int | None
     cause: Cause
@@ -39,7 +43,7 @@ class Entry(NamedTuple):
 
 
 class DraftEntry(NamedTuple):
-    """An entry that has no place in the log yet."""
+    """An entry before it is given its sequence number and time."""
 
     player: int | None
     cause: Cause

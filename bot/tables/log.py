@@ -1,4 +1,4 @@
-"""The log is the game: its entries, and the one function that applies them, in play and on replay."""
+"""Applies the entries of a game's log to its table, in play and on replay alike."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -15,7 +15,7 @@ _USUAL_REASONS = {Cause.TIMEOUT: StopReason.IDLE, Cause.SYSTEM: StopReason.UNREA
 
 
 def apply(table: Table, entry: Entry) -> Table:
-    """The table after an entry. Raises IllegalMove if the entry cannot follow."""
+    """Return the table after an entry. Raises IllegalMove if the entry cannot follow."""
     if entry.sequence != table.length:
         raise IllegalMove(f"entry {table.length} is missing")
     if entry.player is not None and not 0 <= entry.player < len(table.players):
@@ -25,7 +25,7 @@ def apply(table: Table, entry: Entry) -> Table:
         taps = (*taps[1 - RECENT_TAPS :], Tap(entry.player, table.version if table.state else None, entry.at))
     table = table._replace(length=table.length + 1, taps=taps)
     if entry.action == Op.FORGET:
-        return _forgetting(table, entry)
+        return _forget(table, entry)
     if not table.live:
         raise IllegalMove("the game is over")
     if entry.action == Op.STOP:
@@ -36,11 +36,12 @@ def apply(table: Table, entry: Entry) -> Table:
 
 
 def replay(table: Table, entries: Iterable[Entry]) -> Table:
+    """Return the table after all these entries."""
     return reduce(apply, entries, table)
 
 
 def steps(table: Table, entries: Iterable[Entry]) -> Iterator[tuple[Step, Table]]:
-    """Each change of the state of a game that is played in turns, with the table after it."""
+    """Replay a game that is played in turns, yielding each change of its state with the table after it."""
     for entry in entries:
         before, table = table.state, apply(table, entry)
         if before is not None and table.current is not before:
@@ -49,13 +50,15 @@ def steps(table: Table, entries: Iterable[Entry]) -> Iterator[tuple[Step, Table]
             yield Step(before, table.current, action, entry.outcome, chosen), table
 
 
-def _forgetting(table: Table, entry: Entry) -> Table:
+def _forget(table: Table, entry: Entry) -> Table:
+    """Take a person's name and id off the table, keeping their rating for the others' result."""
     players = tuple(FORGOTTEN if number == entry.player else player for number, player in enumerate(table.players))
     rating = ((entry.player, float(entry.outcome)),) if entry.outcome and entry.player is not None else ()
     return table._replace(players=players, last_ratings=table.last_ratings + rating)
 
 
 def _in_lobby(table: Table, entry: Entry) -> Table:
+    """Apply an entry to a table whose game has not begun."""
     if entry.action == Op.START and len(table.seats) >= MIN_SEATS and entry.outcome in _seat_numbers_as_text(table):
         first = int(entry.outcome)
         state = table.rules.start(table.options.target, table.options.house, len(table.seats), first)
@@ -67,7 +70,7 @@ def _in_lobby(table: Table, entry: Entry) -> Table:
         return table._replace(setup=replace(table.setup, options=replace(table.options, target=int(entry.outcome))))
     if entry.player is None:
         raise IllegalMove(f"{entry.action} is not allowed in this lobby")
-    table = _reseated(table, entry.player, entry)
+    table = _change_seats(table, entry.player, entry)
     if table.players[entry.player].level:  # people come and go without making anyone's click stale
         table = table._replace(version=table.length)
     if table.invitation is Invitation.CHALLENGE and not table.awaited and len(table.people) == 1:
@@ -75,7 +78,8 @@ def _in_lobby(table: Table, entry: Entry) -> Table:
     return table if table.people else table._replace(phase=Phase.CLOSED)
 
 
-def _reseated(table: Table, player: int, entry: Entry) -> Table:
+def _change_seats(table: Table, player: int, entry: Entry) -> Table:
+    """Apply a join, an invitation, a departure or a removal."""
     seated, awaited = player in table.seats, player in table.awaited
     still_awaited = tuple(number for number in table.awaited if number != player)
     if entry.action == Op.JOIN and not seated and len(table.seats) < table.format.most_seats:

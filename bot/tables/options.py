@@ -14,7 +14,7 @@ DEFAULT_PACE = 8
 
 
 class BadOption(ValueError):
-    """The message is for the person who chose it."""
+    """An option has a value that the game does not offer. The message is for the person who chose it."""
 
     def __init__(self, option: str, message: Message) -> None:
         super().__init__(message)
@@ -29,13 +29,13 @@ class Options:
     coach: bool = False
 
     def written_out(self, rules: Rules[Any]) -> dict[str, int]:
-        """Plain values with no default left implicit, so that a later default cannot change an old game."""
+        """Return every option by name, defaults too, so that a later default cannot change an old game."""
         house = {rule.key: rule.key in self.house for rule in rules.house_rules}
         return {"target": self.target, "timer": self.timer, "coach": self.coach, **house}
 
     @classmethod
     def read(cls, rules: Rules[Any], values: Mapping[str, object], timers: range) -> Self:
-        """The reverse of `written_out`. A house rule that is not mentioned is off. Raises BadOption."""
+        """Parse what `written_out` returns. A house rule that is not mentioned is off. Raises BadOption."""
         target, timer = values.get("target"), values.get("timer")
         if type(target) is not int or target not in rules.targets:
             raise BadOption("target", Message("That target is not one that this game offers."))
@@ -51,11 +51,11 @@ class Options:
 
     @staticmethod
     def unknown_house_rules(rules: Rules[Any], values: Mapping[str, object]) -> list[str]:
-        """Without a house rule that it was played by, a log might still replay, but to another game."""
+        """Return the house rules that are on in `values` but that these rules do not have."""
         known = Options(0, frozenset()).written_out(rules)
         return [name for name, value in values.items() if value is True and name not in known]
 
     def carried_over(self, rules: Rules[Any]) -> Self:
-        """As near to these as `rules` offer, for the rematch of a game that was played by an earlier version."""
+        """Return the nearest options that `rules` offer, for the rematch of a game played by an earlier version."""
         target = self.target if self.target in rules.targets else rules.default_target
         return replace(self, target=target, house=self.house & {rule.key for rule in rules.house_rules})

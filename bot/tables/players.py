@@ -24,7 +24,7 @@ class Person(NamedTuple):
 
 
 class Player(NamedTuple):
-    """A person or a computer. A person who asked to be forgotten has neither an id nor a name."""
+    """A person or a computer at a table. A person who asked to be forgotten has neither an id nor a name."""
 
     user_id: int | None
     name: str

@@ -1,4 +1,4 @@
-"""A server's own way of playing, as set with /settings."""
+"""A server's defaults, as set with `/settings`."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -27,12 +27,12 @@ class Preferences:
 
     @property
     def language(self) -> str | None:
-        """Of shared messages. None leaves it to whoever asks for them."""
+        """The language of shared messages, or None to use that of whoever asks for them."""
         language = self.values.get(LANGUAGE)
         return language if language in languages() else None
 
     def options(self, rules: Rules[Any], chosen: Mapping[str, int] | None = None) -> Options:
-        """A game's options: those chosen for it, else the server's, else the standard ones. Raises BadOption."""
+        """Return a game's options: those `chosen`, else the server's, else the standard ones. Raises BadOption."""
         timers = format_of(rules).timers
         usual = Options(rules.default_target, default_house(rules.house_rules)).written_out(rules)
         for option in usual:
@@ -44,4 +44,5 @@ class Preferences:
 
 
 def setting_name(rules: Rules[Any], option: str) -> str:
+    """Return the name under which a server's default for a game's option is stored."""
     return f"{rules.key}.{option}"

@@ -1,4 +1,4 @@
-"""A game's downloadable record, and its checker. docs/fair-dice.md specifies the format."""
+"""Writes a game's downloadable record, and checks one. docs/fair-dice.md specifies the format."""
 
 import json
 import re
@@ -26,15 +26,15 @@ _TYPE_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "an obj
 
 
 class Malformed(ValueError):
-    """Not a record that this version can read."""
+    """The file is not a record that this version can read."""
 
 
 class Mismatch(ValueError):
-    """A record that the dice or the rules contradict. The message says where."""
+    """The dice or the rules contradict the record. The message says where."""
 
 
 class Incident(NamedTuple):
-    """A move that can decide a game although no throw does, and that the secret says nothing about."""
+    """A departure or a timeout, which can decide a game although the secret says nothing about it."""
 
     move: int  # counted from 1
     seat: int
@@ -43,12 +43,17 @@ class Incident(NamedTuple):
 
 
 class Checked(NamedTuple):
+    """A record that passed its check: the table at its end, and the moves that the dice cannot vouch for."""
+
     table: Table
     incidents: tuple[Incident, ...]  # departures and timeouts
 
 
 def export(empty: Table, entries: Iterable[Entry]) -> bytes:
-    """The record of a game that was begun and has ended. It holds the secret."""
+    """Return the record of a game that was played and has ended, as JSON. It holds the secret.
+
+    `empty` is the table before its first entry.
+    """
     table, first, moves = empty, None, []
     for entry in entries:
         before, table = table.state, apply(table, entry)
@@ -80,12 +85,12 @@ def export(empty: Table, entries: Iterable[Entry]) -> bytes:
 
 
 def verify(raw: bytes, games: Mapping[str, Rules[Any]]) -> Table:
-    """The table at the end of a record whose every throw and score is right. Raises Malformed or Mismatch."""
+    """Check every throw and score of a record, and return the table at its end. Raises Malformed or Mismatch."""
     return check(raw, games).table
 
 
 def check(raw: bytes, games: Mapping[str, Rules[Any]]) -> Checked:
-    """As `verify`, and with what it cannot vouch for."""
+    """Check a record as `verify` does, and also list its departures and timeouts."""
     record = _parse(raw)
     table, moves = _seat_players(record, games), _field(record, "moves", list)
     if fingerprint(table.setup.secret) != _field(record, "fingerprint", str):
@@ -143,7 +148,7 @@ def _parse(raw: bytes) -> object:
 
 
 def _without_repeats(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
-    """A repeated field could show a reader one value and this checker another."""
+    """Build a JSON object, refusing a repeated field, which could show a reader one value and us another."""
     fields = {}
     for name, value in pairs:
         if name in fields:
@@ -159,6 +164,7 @@ def _whole_number(digits: str) -> int:
 
 
 def _seat_players(record: object, games: Mapping[str, Rules[Any]]) -> Table:
+    """Build the table that a record begins from."""
     rules = find_rules(games, _field(record, "game", str), _field(record, "rules_version", int))
     if rules is None:
         raise Malformed("its game or rules_version is unknown; a newer Trotter may read it")
@@ -174,7 +180,7 @@ def _seat_players(record: object, games: Mapping[str, Rules[Any]]) -> Table:
 
 
 def _without_latecomers(table: Table, moves: Iterable[object]) -> Table:
-    """They have a party's last seats."""
+    """Unseat the people who joined after the start, who have the last seats."""
     at_start = len(table.seats) - sum(isinstance(move, dict) and move.get("action") == Op.JOIN for move in moves)
     if at_start < MIN_SEATS:
         raise Mismatch(f"a party cannot begin with fewer than {MIN_SEATS} of its players")
@@ -201,6 +207,7 @@ def _level(value: object) -> Level | None:
 
 
 def _check_move(table: Table, move: Any) -> Table:
+    """Check one move of a record, and return the table after it."""
     by_nobody = not table.format.takes_turns and isinstance(move, dict) and move.get("seat") is None
     seat, cause = None if by_nobody else _field(move, "seat", int), _field(move, "cause", str)
     action, outcome = _field(move, "action", str), _field(move, "outcome", str)
@@ -223,6 +230,7 @@ def _check_move(table: Table, move: Any) -> Table:
 
 
 def _field(holder: object, name: str, kind: type[T]) -> T:
+    """Return a field of a JSON object. Raises Malformed unless it has exactly this type."""
     value = holder.get(name) if isinstance(holder, dict) else None
     if type(value) is not kind:
         raise Malformed(f'"{name}" is missing or is not {_TYPE_NAMES[kind]}')
@@ -237,6 +245,7 @@ def _expect_fields(whose: str, stated: Mapping[str, object], computed: Mapping[s
 
 
 def _expect(what: str, stated: object, computed: object) -> None:
+    """Raise Mismatch unless the record states what was computed."""
     # Compared as JSON, because to Python false and 0.0 equal 0.
     if _as_json(stated) == _as_json(computed):
         return
@@ -256,6 +265,6 @@ def _as_json(value: object) -> str:
 
 
 def _quoted(value: object) -> str:
-    """Short and free of control codes, so that a record cannot write its own verdict on the terminal."""
+    """Quote a value briefly and without control codes, so that a record cannot fake a verdict on the terminal.."""
     text = _as_json(value)
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."

@@ -1,8 +1,8 @@
-"""The ways in which a table says no."""
+"""The exceptions with which a request is refused."""
 
 
 class Refusal(Exception):
-    """A request that changes nothing. The message is for the person who asked."""
+    """A request is refused and changes nothing. The message is for the person who asked."""
 
 
 class Stale(Refusal):

@@ -1,7 +1,4 @@
-"""Carrying out what people, timers and computers ask of a table, and the requests that play the game.
-
-It offers the requests of `seating` and the refusals too, so that a caller needs one import.
-"""
+"""Carries out what people, timers and computers ask of a table, and defines the requests that play the game."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -31,12 +28,15 @@ class Request(Protocol):
 
 
 class Change(NamedTuple):
+    """A table after some requests, with the entries that have to be stored."""
+
     table: Table
     entries: tuple[Entry, ...]
     newcomers: tuple[int, ...]  # players whose id and name have to be stored
 
 
 def carry_out(table: Table, now: float, *requests: Request) -> Change:
+    """Apply requests to a table, in order, and return the change. Raises Refusal if any is refused."""
     change = Change(table, (), ())
     for request in requests:
         before = change.table
@@ -58,7 +58,7 @@ def _with_entry(change: Change, draft: DraftEntry, now: float) -> Change:
 
 
 def _follow_up(before: Table, change: Change) -> DraftEntry | None:
-    """What a table does by itself, in the same commit."""
+    """Return the entry that a table adds by itself in the same commit, such as starting when all have accepted."""
     table = change.table
     if table.length >= LONGEST_LOG and table.live:
         return DraftEntry(None, Cause.SYSTEM, Op.STOP, StopReason.TOO_LONG)
@@ -69,6 +69,8 @@ def _follow_up(before: Table, change: Change) -> DraftEntry | None:
 
 @dataclass(frozen=True, slots=True)
 class Start:
+    """A person starts the game."""
+
     user_id: int
     moderator: bool = False
 
@@ -79,6 +81,8 @@ class Start:
 
 @dataclass(frozen=True, slots=True)
 class Pick:
+    """The player in turn chooses which dice to keep, before they roll or stay."""
+
     user_id: int
     version: int
     keep: str
@@ -94,6 +98,8 @@ class Pick:
 
 @dataclass(frozen=True, slots=True)
 class Play:
+    """The player in turn rolls, stays or continues."""
+
     user_id: int
     version: int
     verb: Verb
@@ -113,6 +119,8 @@ class Play:
 
 @dataclass(frozen=True, slots=True)
 class ComputerMove:
+    """The computer in turn makes its move."""
+
     version: int
     action: Action
 
@@ -123,22 +131,25 @@ class ComputerMove:
 
 @dataclass(frozen=True, slots=True)
 class TimeUp:
-    moment: int
+    """The table's clock has run out. `clock_key` says which run of the clock, so that a late alarm is refused."""
+
+    clock_key: int
 
     def decide(self, table: Table) -> DraftEntry:
-        if self.moment != moment_of(table):
+        if self.clock_key != clock_key(table):
             raise Refusal(Message("Someone was in time."))
         if table.phase is Phase.LOBBY or not table.timed:
             return DraftEntry(None, Cause.TIMEOUT, Op.STOP)
         return table.format.time_up(table)
 
 
-def moment_of(table: Table) -> int:
-    """Changes whenever the clock starts afresh: at each decision, and at anything that happens in a lobby."""
+def clock_key(table: Table) -> int:
+    """Return a number that changes whenever the clock starts afresh: at each decision, and at any change of a lobby."""
     return table.length if table.phase is Phase.LOBBY else table.version
 
 
 def require_turn(table: Table, user_id: int, version: int) -> None:
+    """Raise Refusal unless it is this person's turn and `version` is the decision at hand."""
     if table.phase is not Phase.PLAYING:
         raise Refusal(Message("The game has not begun.") if table.live else Message("That game is over."))
     seat = require_seat(table, user_id)

@@ -1,4 +1,4 @@
-"""What a game that has ended comes to: places, ratings, and its throws counted."""
+"""Works out the result of a game that has ended: places, ratings, best turns and counts of throws."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -31,23 +31,32 @@ class Update(NamedTuple):
 
 
 class Rarity(NamedTuple):
+    """A throw, with the chance of one like it."""
+
     chance: float
     outcome: str
 
 
 class ThrowCount(NamedTuple):
+    """How often a kind of throw came, and how often fair dice would bring it."""
+
     seen: int
     expected: float
 
 
 class Summary(NamedTuple):
+    """What the standings keep of a game, beside its places."""
+
     best_turns: Mapping[int, int]  # by seat
     rarest: Mapping[int, Rarity]  # by seat
     throws: Mapping[str, ThrowCount]  # by kind
 
 
 def places(state: State) -> tuple[int, ...]:
-    """By seat. The winner, the rest by score (equal scores share a place), then those who went out, latest first."""
+    """Return each seat's finishing place.
+
+    The winner is first, then the rest by score (equal scores share a place), then those who went out, latest first.
+    """
 
     def merit(seat: int) -> tuple[int, int]:
         if seat in state.out:
@@ -59,13 +68,13 @@ def places(state: State) -> tuple[int, ...]:
 
 
 def contestants(table: Table) -> frozenset[int]:
-    """The seats whose results count. None do if only one is left to count, since it has beaten nobody."""
+    """Return the seats whose results count. None do if only one is left to count, since it has beaten nobody."""
     counted = frozenset(table.counted_seats)
     return counted if len(counted) > 1 else frozenset()
 
 
 def rate(ratings: Mapping[int, float], place_of: Sequence[int]) -> dict[int, RatingChange]:
-    """Pairwise Elo among the people in a game, by seat. One person alone is not rated."""
+    """Return each seat's new rating, by pairwise Elo among the people in a game. One person alone is not rated."""
     if len(ratings) < 2:
         return {}
 
@@ -81,7 +90,10 @@ def rate(ratings: Mapping[int, float], place_of: Sequence[int]) -> dict[int, Rat
 
 
 def unlikely_counts(throws: Mapping[str, ThrowCount]) -> frozenset[str]:
-    """The kinds that came too often or too seldom. Chernoff's bound holds however rare a kind, or few the throws."""
+    """Return the kinds of throw that came too often or too seldom for fair dice.
+
+    It uses Chernoff's bound, which holds however rare a kind is, or few the throws.
+    """
 
     def surprise(seen: int, expected: float) -> float:
         return expected - seen + (seen * math.log(seen / expected) if seen else 0)
@@ -96,6 +108,7 @@ def summarize_party(table: Table) -> Summary:
 
 
 def summarize(empty: Table, entries: Iterable[Entry]) -> Summary:
+    """Replay a game that was played in turns, to find its best turns and rarest throws and to count its throws."""
     rules = empty.rules
     best_turns: dict[int, int] = {}
     rarest: dict[int, Rarity] = {}

@@ -1,4 +1,4 @@
-"""Requests that set a table up, change who sits at it, or stop it."""
+"""The requests that set a table up, change who sits at it, or stop it."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -13,7 +13,7 @@ LONGEST_LOBBY = 500  # entries
 
 @dataclass(frozen=True, slots=True)
 class Join:
-    """Also accepts an invitation."""
+    """A person takes a seat, or accepts an invitation."""
 
     person: Person
 
@@ -28,12 +28,12 @@ class Join:
             raise NotPermitted(Message("The host has removed you from this table."))
         if number not in table.awaited:
             _require_room(table)
-        return _naming(table, Player(*self.person), number, Op.JOIN)
+        return _entry_naming(table, Player(*self.person), number, Op.JOIN)
 
 
 @dataclass(frozen=True, slots=True)
 class Invite:
-    """Keeps a seat for someone. The game begins when everyone who was invited has sat down."""
+    """A seat is kept for someone. The game begins when everyone who was invited has sat down."""
 
     person: Person
     invitation: Invitation
@@ -41,11 +41,13 @@ class Invite:
     def decide(self, table: Table) -> DraftEntry:
         _require_room(table)
         number = table.number_of(self.person.user_id)
-        return _naming(table, Player(*self.person), number, Op.INVITE)._replace(outcome=self.invitation)
+        return _entry_naming(table, Player(*self.person), number, Op.INVITE)._replace(outcome=self.invitation)
 
 
 @dataclass(frozen=True, slots=True)
 class AnswerChallenge:
+    """The person who was challenged accepts or declines."""
+
     person: Person
     accept: bool
 
@@ -58,6 +60,8 @@ class AnswerChallenge:
 
 @dataclass(frozen=True, slots=True)
 class SetTarget:
+    """The host changes the score that wins."""
+
     user_id: int
     target: int
 
@@ -72,6 +76,8 @@ class SetTarget:
 
 @dataclass(frozen=True, slots=True)
 class RemovePerson:
+    """The host takes a person out of the lobby."""
+
     user_id: int
     player: int
 
@@ -101,7 +107,9 @@ class AddComputer:
         names = (COMPUTER_NAMES[self.level] + (f" {copy}" if copy > 1 else "") for copy in count(1))
         computer = Player(None, next(name for name in names if name not in taken), self.level)
         _require_room(table)
-        return _naming(table, computer, table.players.index(computer) if computer in table.players else None, Op.JOIN)
+        return _entry_naming(
+            table, computer, table.players.index(computer) if computer in table.players else None, Op.JOIN
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +127,8 @@ class RemoveComputer:
 
 @dataclass(frozen=True, slots=True)
 class Leave:
+    """A person gives up their seat, or turns down an invitation."""
+
     user_id: int
     confirmed: bool = False  # giving up a running game needs this
 
@@ -133,6 +143,8 @@ class Leave:
 
 @dataclass(frozen=True, slots=True)
 class Stop:
+    """A person closes a lobby, or ends a game with no result."""
+
     user_id: int
     moderator: bool
     confirmed: bool = False
@@ -146,7 +158,7 @@ class Stop:
             )
         number = table.number_of(self.user_id)
         if number is None and self.name:
-            return _naming(table, Player(self.user_id, self.name), None, Op.STOP)
+            return _entry_naming(table, Player(self.user_id, self.name), None, Op.STOP)
         return DraftEntry(number, Cause.PLAYER, Op.STOP)
 
     def _require_permission(self, table: Table) -> None:
@@ -183,7 +195,10 @@ class Abandon:
 
 @dataclass(frozen=True, slots=True)
 class Forget:
-    """Goes through the log so that every process that holds the table learns of it."""
+    """A person's name and id are taken off the table.
+
+    It is logged, so that every process with the table learns of it.
+    """
 
     user_id: int
     rating: float | None = None  # the others are rated against it when the game ends
@@ -197,7 +212,7 @@ class Forget:
 
 @dataclass(frozen=True, slots=True)
 class UnseatForgotten:
-    """For a person who was forgotten while the game was set aside, and so could not leave it."""
+    """The bot unseats a person who was forgotten while the game was set aside, and so could not leave it."""
 
     seat: int
 
@@ -210,6 +225,7 @@ def who_may_stop_a_direct_table(table: Table) -> Message:
 
 
 def require_seat(table: Table, user_id: int) -> int:
+    """Return a person's seat. Raises NotSeated, with the reason, if they have none."""
     seat = table.seat_of(user_id)
     if seat is not None:
         return seat
@@ -232,12 +248,14 @@ def is_host(table: Table, user_id: int) -> bool:
     return table.host is not None and table.host.user_id == user_id
 
 
-def _naming(table: Table, player: Player, earlier_number: int | None, action: Op) -> DraftEntry:
+def _entry_naming(table: Table, player: Player, earlier_number: int | None, action: Op) -> DraftEntry:
+    """Return an entry for a player whose name is stored with it. One who was here before keeps their number."""
     number = len(table.players) if earlier_number is None else earlier_number
     return DraftEntry(number, Cause.PLAYER, action, newcomer=player)
 
 
 def _require_room(table: Table) -> None:
+    """Raise Refusal unless someone who was not invited may sit down."""
     if table.invitation is Invitation.CHALLENGE:
         raise NotPermitted(Message("Only the person who was challenged can answer."))
     table.format.require_free_seat(table)

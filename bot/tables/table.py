@@ -34,11 +34,15 @@ class StopReason(StrEnum):
 
 
 class Stopped(NamedTuple):
+    """Who stopped a table, and why."""
+
     by: int | None  # a player's number; the first release did not record it
     reason: StopReason
 
 
 class Invitation(StrEnum):
+    """Why seats are being kept for people."""
+
     CHALLENGE = "challenge"  # nobody else may sit down
     REMATCH = "rematch"
 
@@ -67,7 +71,7 @@ DIRECT = Venue(bot_can_post=False, has_clock=False, keeps_standings=False, moder
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    """What is fixed when a lobby opens."""
+    """The facts about a table that are fixed when it opens."""
 
     id: int
     guild_id: int
@@ -82,7 +86,10 @@ class Setup:
 
 
 class Table(NamedTuple):
-    """A tuple rather than a dataclass because each move copies it, and a tuple copies several times faster."""
+    """A game as its log leaves it: who sits where, and the state of play.
+
+    It is a tuple rather than a dataclass because each move copies it, and a tuple copies several times faster.
+    """
 
     setup: Setup
     players: tuple[Player, ...] = ()  # everyone whom the log names; it knows them by their index here
@@ -139,7 +146,7 @@ class Table(NamedTuple):
 
     @property
     def command(self) -> str:
-        """What comes before `status` or `leave` for this table."""
+        """The command group, such as "pigs", whose `status` and `leave` serve this table."""
         return self.format.command(self.rules)
 
     @property
@@ -155,17 +162,17 @@ class Table(NamedTuple):
 
     @property
     def forgotten_ratings(self) -> dict[int, float]:
-        """By seat, so that the others are rated as if that person had only left."""
+        """The last ratings, by seat, of people who asked to be forgotten during the game."""
         return {self.seats.index(number): rating for number, rating in self.last_ratings if number in self.seats}
 
     @property
     def seats_claimed(self) -> int:
-        """Taken, or kept for someone who is invited."""
+        """The number of seats that are taken, or kept for someone who is invited."""
         return len(self.seats) + len(self.awaited)
 
     @property
     def host(self) -> Player | None:
-        """Of the people who are still in, the one who has sat longest."""
+        """The person who has sat longest, of those who are still in."""
         return next(iter(self.people), None)
 
     @property
@@ -189,10 +196,12 @@ class Table(NamedTuple):
 
     @property
     def in_turn(self) -> Player:
+        """The player whose turn it is."""
         return self.player_at(self.current.seat)
 
     @property
     def active_seats(self) -> tuple[int, ...]:
+        """The seats that are still in the game."""
         return self.state.playing if self.state else tuple(range(len(self.seats)))
 
     @property
@@ -202,38 +211,41 @@ class Table(NamedTuple):
 
     @property
     def actions(self) -> tuple[Action, ...]:
+        """The legal moves of the player in turn."""
         return self.rules.actions(self.state) if self.phase is Phase.PLAYING else ()
 
     @property
     def keep(self) -> str:
-        """What a Roll or Stay would keep now."""
+        """The dice that a Roll or Stay would keep now."""
         return self.picked or (actions[0].keep if (actions := self.actions) else "")
 
     def player_at(self, seat: int) -> Player:
         return self.players[self.seats[seat]]
 
     def seat_of(self, user_id: int) -> int | None:
-        """The seat of a person who is still in."""
+        """Return a person's seat, or None if they have none or are out."""
         for seat in self.active_seats:
             if self.players[self.seats[seat]].user_id == user_id:
                 return seat
         return None
 
     def expects(self, user_id: int) -> bool:
-        """Whether a person is still in, or is invited."""
+        """Return whether a person is still in, or is invited."""
         return self.seat_of(user_id) is not None or self.number_of(user_id) in self.awaited
 
     def idle_for(self, seconds: float, now: float) -> bool:
+        """Return whether nobody has changed the table for so many seconds."""
         return all(now - tap.at > seconds for tap in self.taps)
 
     def number_of(self, user_id: int) -> int | None:
-        """How the log knows a person, whether or not they have a seat."""
+        """Return a person's index in `players`, which is how the log names them, whether or not they have a seat."""
         return next((number for number, player in enumerate(self.players) if player.user_id == user_id), None)
 
     def tapped_twice(self, user_id: int, version: int | None, now: float) -> bool:
-        """Whether a click only repeats the person's own: it is on a screen that they have answered, or hard on it.
+        """Return whether a click only repeats the person's own last one.
 
-        A click with a `version` is a move, and no move repeats a click in the lobby.
+        It does if it is for a `version` that they have answered, or comes within two seconds. A move, which has a
+        version, never repeats a click in the lobby.
         """
         number = self.number_of(user_id)
         own = (tap for tap in self.taps if number is not None and tap.player == number)

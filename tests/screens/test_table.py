@@ -9,7 +9,7 @@ from bot.tables.log import steps
 from bot.tables.results import Update, places, rate
 from bot.tables.table import DIRECT, Invitation, Phase, StopReason
 from bot.ui.features.coach import hint_screen
-from bot.ui.features.review.screens import review_screen
+from bot.ui.features.review.screens import Viewing, review_screen
 from bot.ui.scorepad.drawing import draw_scorepad
 from bot.words import ENGLISH
 from tests.screens.contract import check
@@ -61,4 +61,4 @@ def test_the_hint(game, language):
 
 def test_the_review(game, language):
     for table, reviewed in reviews(game.key):
-        check(review_screen(table, game, reviewed, chart=b""))
+        check(review_screen(table, game, reviewed, b"", Viewing(None, None, None, public=True)))

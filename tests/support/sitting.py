@@ -13,7 +13,7 @@ from bot.tables.formats import format_of
 from bot.tables.log import apply
 from bot.tables.preferences import Preferences
 from bot.tables.refusals import Refusal
-from bot.tables.requests import ComputerMove, Pick, Play, Start, TimeUp, carry_out, moment_of
+from bot.tables.requests import ComputerMove, Pick, Play, Start, TimeUp, carry_out, clock_key
 from bot.tables.seating import AddComputer, Join, Leave, Stop
 from bot.tables.table import Level, Person, Setup, Table
 from bot.words import Message
@@ -69,7 +69,7 @@ class Sitting:
         return self.do(Pick(self.table.in_turn.user_id, self.table.version, keep))
 
     def time_up(self):
-        return self.do(TimeUp(moment_of(self.table)))
+        return self.do(TimeUp(clock_key(self.table)))
 
     def leave(self, user_id):
         return self.do(Leave(user_id, confirmed=True))

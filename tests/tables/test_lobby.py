@@ -2,7 +2,7 @@ import pytest
 
 from bot.games.rules import Event, Happened, Verb
 from bot.tables.refusals import AlreadySeated, NotPermitted, NotSeated, Stale
-from bot.tables.requests import Play, Start, TimeUp, carry_out, moment_of
+from bot.tables.requests import Play, Start, TimeUp, carry_out, clock_key
 from bot.tables.seating import Abandon, AddComputer, Forget, Join, Leave, RemoveComputer, Stop
 from bot.tables.table import FORGOTTEN, Level, Person, Phase
 from tests.support.sitting import ANN, BOB, PEOPLE, STRANGER, Sitting, refused
@@ -118,7 +118,7 @@ def test_an_idle_lobby_closes():
 def test_anything_that_happens_in_a_lobby_outdates_its_timer(activity):
     sitting = Sitting()
     with refused():
-        sitting.do(activity, TimeUp(moment_of(sitting.table)))
+        sitting.do(activity, TimeUp(clock_key(sitting.table)))
 
 
 @pytest.mark.parametrize("ending", [Stop(ANN, moderator=False), Stop(STRANGER.user_id, moderator=True), Abandon()])

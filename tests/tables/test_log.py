@@ -11,7 +11,7 @@ from bot.tables import record
 from bot.tables.entries import Cause, Entry
 from bot.tables.log import apply, replay, steps
 from bot.tables.refusals import Refusal
-from bot.tables.requests import ComputerMove, Pick, Play, Start, TimeUp, moment_of
+from bot.tables.requests import ComputerMove, Pick, Play, Start, TimeUp, clock_key
 from bot.tables.seating import AddComputer, Forget, Join, Leave, RemoveComputer, Stop
 from bot.tables.table import Level, Phase
 from tests.support.sitting import BOB, CAT, PEOPLE, Sitting
@@ -35,7 +35,7 @@ def any_request(table, chance):
         RemoveComputer(who, chance.randrange(MAX_SEATS)),
         Start(who),
         Play(who, version, chance.choice(list(Verb))),
-        TimeUp(moment_of(table) - (not waited_for)),
+        TimeUp(clock_key(table) - (not waited_for)),
     ]
     rare = [Leave(who, confirmed=True), Leave(who), Forget(who), Stop(who, moderator=False, confirmed=True)]
     return chance.choice(common if chance.random() < 0.8 else rare)

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from bot.catalog import RULES
 from bot.games.party import MAX_GUESTS
 from bot.games.rules import IllegalMove, Verb
-from bot.sessions.batches import Asked, batch_for, decide_each
+from bot.sessions.batches import Pending, batch_for, decide_each
 from bot.tables.entries import Cause, Entry
-from bot.tables.formats.party import Attend, Needless, Stay, TooLate
+from bot.tables.formats.party import Attend, NothingToDo, Stay, TooLate
 from bot.tables.log import apply, replay
 from bot.tables.record import LARGEST, Mismatch, verify
 from bot.tables.refusals import AlreadySeated, NotPermitted, NotSeated, OutOfTurn, Stale
-from bot.tables.requests import LONGEST_LOG, Play, Start, TimeUp, moment_of
+from bot.tables.requests import LONGEST_LOG, Play, Start, TimeUp, clock_key
 from bot.tables.seating import AddComputer, Forget, Join
 from bot.tables.table import Level, Phase, StopReason
 from tests.support.gathering import FIVE, ONE, PIG_OUT, SIXTY, TWENTY, Gathering, guest
@@ -59,7 +59,7 @@ class TestStaying:
 
     @pytest.mark.parametrize("since", [(), (FIVE,), (PIG_OUT,), (0, 2, FIVE)])
     def test_a_second_press_is_needless_rather_than_late(self, since):
-        with refused(Needless):
+        with refused(NothingToDo):
             Gathering().script(FIVE, 1, *since).do(Stay(BOB, 0))
 
     def test_it_needs_a_seat(self):
@@ -77,14 +77,14 @@ class TestStaying:
 
     def test_the_clock_starts_afresh_only_at_a_throw_or_a_new_round(self):
         party = Gathering(4).script(FIVE)
-        thrown = moment_of(party.table)
-        assert moment_of(party.stay(0).do(Join(STRANGER)).leave(BOB).stay(2).table) == thrown
-        assert moment_of(party.stay(3).table) > thrown
+        thrown = clock_key(party.table)
+        assert clock_key(party.stay(0).do(Join(STRANGER)).leave(BOB).stay(2).table) == thrown
+        assert clock_key(party.stay(3).table) > thrown
 
     def test_whatever_waits_with_a_throw_counts_before_it(self):
         table = Gathering().script(FIVE).table
-        requests = (TimeUp(moment_of(table)), Stay(ANN, 0), Stay(ANN, 0), Stay(BOB, 0))
-        waiting = [*(Asked(request, None) for request in requests), Asked(Stay(CAT, 0), table.setup.channel_id + 1)]
+        requests = (TimeUp(clock_key(table)), Stay(ANN, 0), Stay(ANN, 0), Stay(BOB, 0))
+        waiting = [*(Pending(request, None) for request in requests), Pending(Stay(CAT, 0), table.setup.channel_id + 1)]
         change, refusals = decide_each(table, 0, batch_for(table, waiting[0], waiting))
         assert [(entry.player, entry.action) for entry in change.entries] == [(0, "stay"), (1, "stay"), (None, "roll")]
         assert list(refusals) == [waiting[2]]
@@ -105,7 +105,7 @@ class TestComingAndGoing:
 
     def test_a_deserted_party_stops_and_any_press_puts_that_off(self):
         party = Gathering().script(*(ONE, PIG_OUT) * 2, ONE).do(Attend(BOB))
-        with refused(Needless):
+        with refused(NothingToDo):
             party.do(Attend(ANN))
         assert party.script(PIG_OUT, *(ONE, PIG_OUT) * 2).table.live
         assert (party.script(ONE, PIG_OUT).table.phase, party.table.stop.reason) == (Phase.STOPPED, StopReason.IDLE)

@@ -4,7 +4,7 @@ from bot.games.rules import ROLL, Event, Happened, Verb
 from bot.tables.entries import Cause
 from bot.tables.formats.turns import RECENT_EVENTS
 from bot.tables.refusals import NotPermitted, NotSeated, OutOfTurn, Stale, Unconfirmed
-from bot.tables.requests import ComputerMove, Pick, Play, TimeUp, moment_of
+from bot.tables.requests import ComputerMove, Pick, Play, TimeUp, clock_key
 from bot.tables.results import places
 from bot.tables.seating import Abandon, Forget, Leave, Stop
 from bot.tables.table import FORGOTTEN, Phase
@@ -87,7 +87,7 @@ class TestPicking:
 
     def test_picking_wins_no_time(self):
         sitting = with_dice_to_keep()
-        assert moment_of(sitting.table) == moment_of(sitting.pick("1").table)
+        assert clock_key(sitting.table) == clock_key(sitting.pick("1").table)
 
 
 class TestTimeouts:
@@ -120,7 +120,7 @@ class TestTimeouts:
 
     def test_a_timer_that_fires_after_the_move_does_nothing(self):
         sitting = Sitting().script()
-        late = TimeUp(moment_of(sitting.table))
+        late = TimeUp(clock_key(sitting.table))
         with refused():
             sitting.script(FIVE).do(late)
 

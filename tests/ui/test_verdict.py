@@ -10,7 +10,7 @@ MANY, FEW = 20, 19
 
 
 def player(luck=0.0, decisions=0.0, absence=0.0, choices=MANY):
-    return PlayerReview(0.5, luck, decisions, absence, 1, choices, ())
+    return PlayerReview(0.5, luck, decisions, absence, 1, choices, (), 0.0)
 
 
 def said(table, *players):

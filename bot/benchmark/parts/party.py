@@ -12,7 +12,7 @@ from bot.benchmark.scripts import people
 from bot.errors import Fatal
 from bot.games.party import MAX_GUESTS, PARTY
 from bot.runtime.workers import Progress
-from bot.tables.requests import TimeUp, moment_of
+from bot.tables.requests import TimeUp, clock_key
 from bot.tables.table import PACES, Options, Person, Setup
 from bot.ui.kit.ids import Control
 from bot.ui.scorepad.party.parts import PartyControl
@@ -62,7 +62,7 @@ async def _round(bench: Bench, crowd: Crowd, scale: float) -> list[float]:
     setup, guests = crowd
     table = await bench.table(setup.id)
     while not table.current.total:
-        table = (await bench.services.sessions.submit(setup.id, TimeUp(moment_of(table)))).table
+        table = (await bench.services.sessions.submit(setup.id, TimeUp(clock_key(table)))).table
     began = time.perf_counter()
 
     async def stay(number: int, guest: Person) -> float:

@@ -1,4 +1,4 @@
-"""The rows that a game adds to the standings. Nothing here touches the database."""
+"""Builds the rows that a game adds to the standings. Nothing here touches the database."""
 
 from collections.abc import Mapping, Sequence
 from itertools import permutations, product
@@ -17,7 +17,7 @@ LATEST_VALUES = frozenset({"rating"})  # the last that was not None stands
 
 
 class Marks(NamedTuple):
-    """What a review adds to one seat's result."""
+    """A review's verdict on one seat."""
 
     accuracy: float | None
     choices: int
@@ -25,7 +25,7 @@ class Marks(NamedTuple):
 
 
 class ResultRows(NamedTuple):
-    """The totals are in the order in which they have to be locked."""
+    """Everything that a result writes. The totals are in the order in which they have to be locked."""
 
     results: list[Row]  # by seat
     careers: list[Row]  # whole, to replace the old ones
@@ -40,18 +40,18 @@ def server_and_kind(table: Table) -> Row:
 
 
 def new_careers(table: Table) -> list[Row]:
-    """For each person whose result counts, as if they had never played."""
+    """Return a blank career row for each person whose result counts."""
     blank = {"rating": None, "season": 1, "streak": 0, "best_streak": 0, "rarest": None, "rarest_chance": None}
     return [server_and_kind(table) | {"user_id": user_id} | blank for user_id in _user_ids_by_seat(table).values()]
 
 
 def rating_in(season: int, career: Mapping[Any, Any]) -> float | None:
-    """A rating lapses with its season, so that beginning a new one changes no totals."""
+    """Return a career's rating, or None if it is from another season. So a new season changes no totals."""
     return career["rating"] if career["season"] == season else None
 
 
 def result_rows(table: Table, summary: Summary, ended_at: float, careers: Sequence[Row], season: int) -> ResultRows:
-    """`careers` are as in `new_careers`, from before this game."""
+    """Build a finished game's rows, from its players' `careers` as they were before it."""
     place_of, shared, counted = places(table.current), server_and_kind(table), contestants(table)
     user_ids, career_of = _user_ids_by_seat(table), {career["user_id"]: career for career in careers}
     people = {seat for seat in counted if table.player_at(seat).level is None}  # those who were forgotten too
@@ -100,7 +100,7 @@ def throw_rows(table: Table, summary: Summary) -> list[Row]:
 
 
 def counted_marks(table: Table, marks: Sequence[Marks]) -> list[Marks]:
-    """The accuracy of an unrated game is kept, but carries no weight."""
+    """Return the marks to store. The accuracy of an unrated game is kept, but carries no weight."""
     return [seat_marks if table.rated else seat_marks._replace(choices=0) for seat_marks in marks]
 
 
@@ -113,7 +113,7 @@ def review_tallies(table: Table, results: Sequence[Row], marks: Sequence[Marks])
 
 
 def _user_ids_by_seat(table: Table) -> dict[int, int]:
-    """Of those whose results count, in the order of the ids."""
+    """Return the user ids of those whose results count, in the order of the ids."""
     seats = contestants(table) - table.forgotten_ratings.keys()
     people = sorted((user_id, seat) for seat in seats if (user_id := table.player_at(seat).user_id))
     return {seat: user_id for user_id, seat in people}
@@ -148,7 +148,7 @@ def _meeting(own: Row, rival: Row) -> Row:
 
 
 def _tallies(table: Table, amounts: Sequence[tuple[Row, Row]]) -> list[Row]:
-    """For each of a game's results and the amounts that go with it, a row in every span that the game falls in."""
+    """Return, for each result and its amounts, a row in every span of time that the game falls in."""
     if not amounts:
         return []
     game = amounts[0][0]

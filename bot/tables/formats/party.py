@@ -105,13 +105,16 @@ class TooLate(Refusal):
     """The round that the Stay was pressed in has ended without it."""
 
 
-class Needless(Refusal):
-    """The request would change nothing, and that is no news to whoever made it."""
+class NothingToDo(Refusal):
+    """The request would change nothing, which the person need not be told."""
 
 
 @dataclass(frozen=True, slots=True)
 class Stay:
-    """It names a round rather than a version, so it still counts after a throw that scored."""
+    """A guest banks the round's total.
+
+    It names a round rather than a version, so it still counts after a scoring throw.
+    """
 
     user_id: int
     turn: int
@@ -122,25 +125,25 @@ class Stay:
             return DraftEntry(table.seats[seat], Cause.PLAYER, STAY.token)
         pressed_in = {state.turn: state.round, state.turn - 1: state.last_round}.get(self.turn)
         if pressed_in and (seat not in pressed_in.still_in or not pressed_in.throws):
-            raise Needless(Message("You have nothing to bank just now."))
+            raise NothingToDo(Message("You have nothing to bank just now."))
         raise TooLate(TOO_LATE)
 
 
 @dataclass(frozen=True, slots=True)
 class Attend:
-    """A press that decides nothing still shows that the party is not deserted. One a round is enough."""
+    """A guest presses a button that decides nothing, which shows that the party is not deserted."""
 
     user_id: int
 
     def decide(self, table: Table) -> DraftEntry:
         seat = guest_seat(table, self.user_id)
         if table.party_state.pressed:
-            raise Needless(Message("I know that you're there."))
+            raise NothingToDo(Message("I know that you're there."))
         return DraftEntry(table.seats[seat], Cause.PLAYER, Op.ATTEND)
 
 
 def guest_seat(table: Table, user_id: int) -> int:
-    """Raises Refusal unless the person is at a party that has begun."""
+    """Return a person's seat at a party that has begun. Raises Refusal if they have none."""
     if not isinstance(table.state, PartyState):
         raise Refusal(Message("The game has not begun."))
     if (seat := table.seat_of(user_id)) is not None:
@@ -151,6 +154,7 @@ def guest_seat(table: Table, user_id: int) -> int:
 
 
 def _guests_move(table: Table, rules: Party, entry: Entry) -> PartyState:
+    """Return the party's state after a guest stays, leaves or shows that they are there."""
     state = table.party_state
     if entry.player not in table.seats or (seat := table.seats.index(entry.player)) in state.out:
         raise IllegalMove("that player is not at the party")

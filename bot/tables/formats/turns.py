@@ -61,6 +61,7 @@ class TurnsFormat(Format):
         return DraftEntry(table.seats[table.current.seat], Cause.TIMEOUT, _timeout_action(table, table.keep))
 
     def apply(self, table: Table, entry: Entry) -> Table:
+        """Apply a move, a choice of dice to keep, a timeout or a departure."""
         state, timed_out = table.current, entry.cause is Cause.TIMEOUT
         if entry.action == Op.LEAVE and entry.player in [table.seats[seat] for seat in state.playing]:
             seat = table.seats.index(entry.player)
@@ -111,7 +112,7 @@ class TurnsFormat(Format):
 
 
 def _timeout_action(table: Table, keep: str) -> str:
-    """What running out of time does for the player in turn, who has picked `keep`."""
+    """Return what running out of time does for the player in turn, who has picked `keep`."""
     if table.current.seat in table.warned:
         return Op.LEAVE
     stay = Action(Verb.STAY, keep)
@@ -119,6 +120,10 @@ def _timeout_action(table: Table, keep: str) -> str:
 
 
 def _with_state(table: Table, state: State, events: Events, *, same_decision: bool = False) -> Table:
+    """Return the table with a new state of play, and with the events that led to it.
+
+    With `same_decision` the player in turn still has the same choice to make, so their buttons stay valid.
+    """
     if state.winner is None and state.out and all(table.player_at(seat).level for seat in state.playing):
         # Computers never play on alone: the one in the lead takes the game.
         state = replace(state, winner=max(state.playing, key=state.scores.__getitem__), total=0)

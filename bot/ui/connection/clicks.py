@@ -1,4 +1,4 @@
-"""Routing a click by its id. Nothing is registered per message, so any button works after any restart."""
+"""Routes a click by its id. Nothing is registered per message, so any button works after any restart."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from bot.words import _
 
 
 async def cancel(services: Services, reply: Reply) -> None:
-    """Of any feature's confirmation."""
+    """Handle Cancel on any confirmation prompt."""
     await reply.edit(Screen(_("Cancelled. Nothing has changed.")))
 
 
@@ -24,6 +24,7 @@ ROUTES |= {control: route for feature in all_features() for control, route in fe
 
 
 async def route_click(services: Services, interaction: discord.Interaction) -> None:
+    """Parse a button's or select's id, and call its handler with the arguments in it."""
     async with Reply(interaction) as reply:
         data: Any = interaction.data
         try:

@@ -1,4 +1,4 @@
-"""The connection to Discord: its events, and the chores that follow from connecting."""
+"""The Discord client: its event handlers, and the background work that follows from connecting."""
 
 import asyncio
 import logging
@@ -128,7 +128,10 @@ class Client(discord.AutoShardedClient):
         self._reach.disconnected(shard_id)
 
     async def _resume(self, shards: Shards) -> None:
-        """Uses only requests that nothing else wants. A click or a command loads its own game at once."""
+        """Load and redraw a shard's games after a start, using only spare requests.
+
+        A click loads its own game at once.
+        """
         services = self.services
         await services.store.games.restore_set_aside(shards)
         game_ids = await services.store.directory.to_resume(shards)

@@ -1,4 +1,4 @@
-"""The features' commands, in the form that discord.py registers."""
+"""Turns the features' commands into discord.py's, and registers them."""
 
 import inspect
 import logging
@@ -40,7 +40,10 @@ class Tree(app_commands.CommandTree[discord.Client]):
         self._offer(to_people=True)
 
     async def register(self) -> None:
-        """Global commands only, and all at once: the same list again changes nothing, so none appears twice."""
+        """Send Discord the whole list of global commands.
+
+        The same list again changes nothing, so none appears twice.
+        """
         await self.set_translator(Translator())
         try:
             await self.sync()
@@ -52,7 +55,7 @@ class Tree(app_commands.CommandTree[discord.Client]):
             log.info("People cannot install this app for their DMs yet. `doctor` says how to switch that on.")
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
-        """Handlers answer their own errors, so this is a command or an option that the bot does not have."""
+        """Answer a command or an option that the bot does not have. Handlers answer their own errors."""
         data: Any = interaction.data
         if server := data.get("guild_id"):  # given only for a server's own commands, and ours are global
             log.warning(
@@ -68,6 +71,7 @@ class Tree(app_commands.CommandTree[discord.Client]):
             )
 
     def _offer(self, *, to_people: bool) -> None:
+        """Offer in DMs the commands that work there. With `to_people`, also offer them as a user install.."""
         for command in self._offered_anywhere:
             command.allowed_installs = app_commands.AppInstallationType(guild=True, user=to_people)
             command.allowed_contexts = app_commands.AppCommandContext(
@@ -85,7 +89,7 @@ class Tree(app_commands.CommandTree[discord.Client]):
 
 
 def _slash_command(services: Services, command: Command) -> AnyCommand:
-    """discord.py reads options from a signature, and ours depend on the catalog, so the signature is made here."""
+    """Build a discord.py command. It reads options from a signature, so one is made for the callback."""
 
     async def handler(services: Services, reply: Reply, /, **values: object) -> None:
         if not command.anywhere:

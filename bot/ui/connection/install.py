@@ -1,4 +1,4 @@
-"""How people add the application, and whether its settings in Discord's developer portal let them."""
+"""Checks whether the application's settings in Discord's developer portal let people add it."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -15,7 +15,7 @@ class Finding(NamedTuple):
 
 
 def user_install_link(application_id: int) -> str:
-    """Adds the commands to a person's own account, for DMs and for servers without the bot."""
+    """Return the link that adds the commands to a person's own account, for DMs and servers without the bot."""
     return discord.utils.oauth_url(application_id, scopes=["applications.commands"]) + "&integration_type=1"
 
 

@@ -1,4 +1,4 @@
-"""Whether players can reach their tables: the gateway's line, the server and the thread."""
+"""Finds out whether players can reach their tables, through the gateway, the server and the thread."""
 
 import asyncio
 import time
@@ -32,7 +32,7 @@ class Reach:
         self.resumed(shard_id)
 
     def servers_arrived(self, shard_id: int) -> None:
-        """No event tells of what changed before a session began."""
+        """Check a shard's tables once its servers are known, since no event tells what changed before a session."""
         seconds = time.perf_counter() - self._began.pop(shard_id, time.perf_counter())
         for table in self._publisher.live_tables():
             if self._outages.shard_of(table) == shard_id:
@@ -42,7 +42,7 @@ class Reach:
         self._outages.restore(Part.SHARD, shard_id)
 
     def disconnected(self, shard_id: int) -> None:
-        """The line may have been dead since it last spoke."""
+        """Report a shard's outage, dated from when Discord last spoke."""
         connection = connection_of(self._client, shard_id)
         self._outages.cut_off(Part.SHARD, shard_id, connection.silent_for if connection else 0)
 
@@ -56,7 +56,7 @@ class Reach:
             (self._outages.cut_off if locked else self._outages.restore)(Part.CHANNEL, thread_id)
 
     def look_at(self, table: Table, seconds: float = 0) -> None:
-        """What is found may have been so for so many `seconds`."""
+        """Report an outage if a table's server is unavailable or its thread is locked, dated `seconds` ago."""
         setup = table.setup
         if not table.venue.bot_can_post or self._outages.shard_of(table) in self._began:
             return
@@ -67,6 +67,7 @@ class Reach:
             self._outages.cut_off(Part.CHANNEL, thread.id, seconds)
 
     async def probe(self, table: Table, seconds: float) -> None:
+        """Look for an outage that no event has reported, before someone is timed out."""
         await self._check_connection(self._outages.shard_of(table))
         self.look_at(table, seconds)
 

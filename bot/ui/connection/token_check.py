@@ -1,4 +1,4 @@
-"""Asking Discord about a token and its application, without going online as the bot."""
+"""Asks Discord about a token and its application, without going online as the bot."""
 
 import asyncio
 import base64
@@ -21,14 +21,14 @@ MISSING_CERTIFICATES = (
 
 
 async def application_of(token: str) -> discord.AppInfo:
-    """Raises Fatal."""
+    """Fetch the application that a token belongs to. Raises Fatal."""
     async with _signed_in(token) as client:
         assert client.application
         return client.application
 
 
 async def clear_server_commands(token: str, guild_id: int) -> list[str]:
-    """Trotter's own commands are global, so any that a server has are another program's. Returns their names."""
+    """Delete the commands that another program left in a server, and return their names. Ours are global."""
     async with _signed_in(token) as client:
         tree, server = discord.app_commands.CommandTree(client), discord.Object(guild_id)
         try:
@@ -56,7 +56,7 @@ async def _signed_in(token: str) -> AsyncIterator[discord.Client]:
 
 
 def id_in(token: str) -> int | None:
-    """A token begins with its bot's id, in base 64."""
+    """Return the bot's id, which a token begins with in base 64, or None if this one does not."""
     with suppress(ValueError):
         digits = base64.urlsafe_b64decode(token.partition(".")[0] + "==")
         if digits.isdigit() and len(digits) >= 17:

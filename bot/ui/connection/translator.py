@@ -1,4 +1,4 @@
-"""The commands' descriptions, options and choices in each of Discord's locales. Their names stay English."""
+"""Translates the commands' descriptions, options and choices for each of Discord's locales. Names stay English."""
 
 import asyncio
 
@@ -9,6 +9,7 @@ from bot.words import ENGLISH, catalogue, languages, nearest_language, speaking
 
 
 def translatable(text: str) -> app_commands.locale_str:
+    """Wrap a Message so that discord.py passes it to the Translator."""
     return app_commands.locale_str(str(text), marked=text)
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from bot.games.party import MAX_GUESTS, PARTY, Party
-from bot.tables.formats.party import Attend, Needless, Stay, TooLate
+from bot.tables.formats.party import Attend, NothingToDo, Stay, TooLate
 from bot.tables.table import DEFAULT_PACE, PACES
 from bot.ui.handling.feature import Command, Feature, Option, Route, between, game_command
 from bot.ui.handling.game_options import checked_options, command_options
@@ -28,13 +28,14 @@ async def open_party(services: Services, reply: Reply, pigs: GameKind, chosen: M
 
 
 async def stay(services: Services, reply: Reply, game_id: int, turn: int) -> None:
+    """Bank the round's total for the presser, and show them their own score."""
     news = ""
     try:
         await submit_click(services, reply, game_id, Stay(reply.user_id, turn))
     except TooLate as refusal:
         news = str(refusal)
         await _attend(services, reply, game_id)
-    except Needless:
+    except NothingToDo:
         await _attend(services, reply, game_id)
     await _show_own_score(services, reply, game_id, news)
 
@@ -45,7 +46,8 @@ async def my_score(services: Services, reply: Reply, game_id: int) -> None:
 
 
 async def _attend(services: Services, reply: Reply, game_id: int) -> None:
-    with suppress(Needless):
+    """Record that a guest is there, so that the party does not end as deserted."""
+    with suppress(NothingToDo):
         await submit_click(services, reply, game_id, Attend(reply.user_id))
 
 

@@ -14,7 +14,7 @@ Handler = Callable[..., Awaitable[None]]  # takes the Services and the Reply fir
 
 
 class Option(NamedTuple):
-    """Every option is optional."""
+    """An option of a slash command. None is required."""
 
     kind: Any
     description: str
@@ -22,6 +22,8 @@ class Option(NamedTuple):
 
 
 class Group(NamedTuple):
+    """A slash command that only has subcommands, such as `/pigs`."""
+
     name: str
     description: str
     permissions: discord.Permissions | None = None  # of those who are offered it
@@ -44,6 +46,8 @@ class UserMenu(NamedTuple):
 
 
 class Route(NamedTuple):
+    """The handler of a button or a select, with a parser for each argument in its id."""
+
     handler: Handler
     parsers: tuple[Callable[[str], object], ...]  # for the id's arguments, then for what a select chose
     throttled: bool = True  # moves are not: only the player in turn can make one
@@ -65,18 +69,22 @@ def game_command(
     *,
     anywhere: bool = False,
 ) -> Command:
-    """Such as `/pigs status`. `handler` gets the game and, if the command has options, a mapping of those given."""
+    """Make a subcommand of a game, such as `/pigs status`.
+
+    `handler` gets the game and, if the command has options, a mapping of those given.
+    """
     group = Group(game.key, Message("Play {game}", game=game.presenter.title))
     handler = for_game(game, handler, takes_options=bool(options))
     return Command(name, description, handler, options or {}, group, anywhere)
 
 
 def for_game(game: GameKind, handler: Handler, *, takes_options: bool) -> Handler:
+    """Bind a handler to one game."""
     if takes_options:
         return lambda services, reply, **chosen: handler(services, reply, game, chosen)
     return lambda services, reply: handler(services, reply, game)
 
 
 def between(values: range) -> Any:
-    """The kind of an option that takes a whole number."""
+    """Return the type of an option that takes a whole number in this range."""
     return app_commands.Range.__class_getitem__((int, values[0], values[-1]))  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""A game's options, as commands take them."""
+"""Declares a game's options for commands, and checks the values given."""
 
 from collections.abc import Mapping
 
@@ -11,6 +11,7 @@ from bot.words import Message
 
 
 def checked_options(preferences: Preferences, game: GameKind, chosen: Mapping[str, int]) -> Options:
+    """Return a game's options from those chosen and the server's defaults. Raises Refusal."""
     try:
         return preferences.options(game.rules, chosen)
     except BadOption as error:
@@ -18,6 +19,7 @@ def checked_options(preferences: Preferences, game: GameKind, chosen: Mapping[st
 
 
 def command_options(game: GameKind) -> dict[str, Option]:
+    """Return the options that set a game's target, timer and house rules."""
     targets = game.rules.targets
     if isinstance(targets, range):
         target = Option(between(targets), Message("Points to win, {low} to {high}", low=targets[0], high=targets[-1]))

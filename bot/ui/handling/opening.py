@@ -1,4 +1,4 @@
-"""Opening a table where an interaction came from, or in a new thread there."""
+"""Opens a table where an interaction came from, or in a new thread there."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,7 +11,7 @@ from bot.storage.engines.database import Conflict
 from bot.tables.formats import format_of
 from bot.tables.preferences import Preferences
 from bot.tables.refusals import Refusal
-from bot.tables.requests import Request, TimeUp, moment_of
+from bot.tables.requests import Request, TimeUp, clock_key
 from bot.tables.seating import Join, Leave, who_may_stop_a_direct_table
 from bot.tables.table import COMPUTER_NAMES, LOBBY_SECONDS, Invitation, Level, Options, Phase, Setup, Table
 from bot.ui.handling.services import Services, live_game
@@ -37,7 +37,10 @@ async def open_table(
     timer_chosen: bool = True,
     pings: bool = True,
 ) -> None:
-    """The asker sits down first, and `requests` follow. With `pings`, those whom they invite are notified."""
+    """Open a table and answer with its scorepad.
+
+    The asker sits down first, and `requests` follow. With `pings`, those whom they invite are notified.
+    """
     channel, language = reply.interaction.channel, preferences.language or reply.language
     parent = channel if preferences.threads and isinstance(channel, discord.TextChannel) else None
     if reply.guild_id:
@@ -79,7 +82,10 @@ async def open_table(
 
 
 async def _show_or_refuse_the_game_here(services: Services, reply: Reply, game: GameKind, *, plain: bool) -> bool:
-    """False if the channel is free. A `plain` start asks for nothing that any lobby of its game does not give."""
+    """Answer with the channel's game, or raise a Refusal that points to it. Return False if the channel is free.
+
+    A `plain` start asks for nothing that any lobby of its game does not give.
+    """
     update = await live_game(services, reply.channel_id)
     if update is None:
         return False
@@ -94,7 +100,7 @@ async def _show_or_refuse_the_game_here(services: Services, reply: Reply, game: 
     suits = waiting and plain and table.rules.key == game.key and joinable
     if waiting and not table.venue.has_clock and not suits and table.idle_for(LOBBY_SECONDS, services.now()):
         with suppress(Refusal):  # someone came just now
-            await services.sessions.submit(table.id, TimeUp(moment_of(table)))  # as a server's would have by now
+            await services.sessions.submit(table.id, TimeUp(clock_key(table)))  # as a server's would have by now
         return await _show_or_refuse_the_game_here(services, reply, game, plain=plain)
     if suits or link is None:
         await services.publisher.answer_command(update, reply, new=False)
@@ -116,7 +122,7 @@ def _taken(table: Table, game: GameKind, link: str) -> str:
 
 
 def _directly_taken(table: Table, game: GameKind, *, own: bool) -> str:
-    """With no link, since the scorepad may be one that only its player sees."""
+    """Say that a conversation has a game. There is no link, since only its player may see the scorepad."""
     taken = _("There is already a game of {game} here.", game=game.presenter.title)
     if own:
         return stacked(taken, _("To start another, finish it or end it with `/{game} stop`.", game=table.command))
@@ -124,6 +130,7 @@ def _directly_taken(table: Table, game: GameKind, *, own: bool) -> str:
 
 
 async def _offer_a_computer(services: Services, reply: Reply, game_id: int) -> None:
+    """Close a lobby that only its opener can see, and offer a computer opponent in its place."""
     services.publisher.drop(game_id)  # with it goes the token, so nothing draws over the offer
     await services.sessions.abandon(game_id)
     text = _("This server lets only you see my answers, so nobody could join. You can play a computer here:")
@@ -133,6 +140,7 @@ async def _offer_a_computer(services: Services, reply: Reply, game_id: int) -> N
 
 
 async def _open_thread(reply: Reply, parent: discord.TextChannel, game: GameKind, language: str) -> int:
+    """Answer with a notice, start a thread from it, and return the thread's id."""
     with speaking(language):
         # No name in the title, where /forget-me could not be sure to reach it.
         notice, title = await reply.post(opening_notice(reply.person, game)), game.heading

@@ -1,4 +1,4 @@
-"""What handlers work with, and the one way into a handler."""
+"""The objects that handlers work with, and the wrapper that every command runs in."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -48,6 +48,7 @@ class Services:
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> None:
+        """Run a command's handler inside a Reply, after the rate limit."""
         async with Reply(interaction) as reply:
             self.admit(reply)
             if storing := self.note_name(reply):
@@ -55,18 +56,21 @@ class Services:
             await handler(self, reply, *args, **kwargs)
 
     def admit(self, reply: Reply) -> None:
+        """Count a command against the person's rate limit. Raises Refusal."""
         self.throttle.admit(reply.user_id)
 
     def note_name(self, reply: Reply) -> asyncio.Task[None] | None:
+        """Store the person's display name in the background, if it may have changed."""
         return self.names.saw(reply.guild_id, reply.person) if reply.guild_id else None
 
     async def shared_language(self, reply: Reply) -> str:
-        """For a message that others see too."""
+        """Return the language for a message that others see too."""
         chosen = (await self.store.servers.preferences(reply.guild_id)).language if reply.guild_id else None
         return chosen or reply.language
 
 
 async def live_game(services: Services, channel_id: int) -> Update | None:
+    """Return the latest update of the channel's live game, if it has one."""
     if game_id := await services.store.directory.live_in_channel(channel_id):
         with suppress(Gone):
             return await services.sessions.look(game_id)

@@ -1,4 +1,4 @@
-"""Putting a click to its table, and answering with the scorepad."""
+"""Submits a click to its table, and answers with the scorepad."""
 
 from bot.sessions.manager import Gone
 from bot.storage.engines.database import StorageError, Unanswered
@@ -18,7 +18,10 @@ IN_DOUBT = Message("My database went silent, so I can't tell yet whether your mo
 async def submit_click(
     services: Services, reply: Reply, game_id: int, request: Request, version: int | None = None
 ) -> Update:
-    """`version` is the one on the button, if it has one. Raises Refusal, but not for a person's own double tap."""
+    """Carry out a click's request and redraw the scorepad. Raises Refusal, but not for a person's own double tap.
+
+    `version` is the one on the button, if it has one.
+    """
     with services.publisher.answer_coming(game_id):
         # Nothing is awaited before this, so a selection and the Roll after it reach the table in that order.
         try:

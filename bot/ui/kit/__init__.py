@@ -1,1 +1,1 @@
-"""What every screen and handler is built from."""
+"""The parts that every screen and handler is built from."""

@@ -1,4 +1,4 @@
-"""Discord's failures, by what can be done about them."""
+"""Sorts Discord's errors by what can be done about them."""
 
 import aiohttp
 import discord
@@ -16,7 +16,7 @@ def _code(error: Exception) -> int:
 
 
 def will_pass(error: Exception) -> bool:
-    """Whether the same request may work later."""
+    """Return whether the same request may work later."""
     return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429
 
 
@@ -37,5 +37,5 @@ def token_is_dead(error: Exception) -> bool:
 
 
 def describe(error: Exception) -> str:
-    """For the log. A network error's own text can hold a URL, and with it an interaction's token."""
+    """Describe an error for the log. A network error's own text can hold a URL, and with it an interaction's token."""
     return type(error).__name__ if isinstance(error, aiohttp.ClientError | OSError) else str(error)

@@ -9,7 +9,7 @@ PREFIX = "t1"
 
 
 class Control(StrEnum):
-    """A feature may list further controls in its own folder."""
+    """The shared buttons and selects, each with the arguments in its id. A feature may define more of its own."""
 
     JOIN = "join"  # game
     LEAVE = "leave"  # game
@@ -52,7 +52,7 @@ def custom_id(control: str, *arguments: object) -> str:
 
 
 def split_id(text: str) -> tuple[str, list[str]]:
-    """Raises ValueError."""
+    """Split an id into its control and arguments. Raises ValueError."""
     prefix, control, *arguments = text.split(":")
     if prefix != PREFIX:
         raise ValueError("a foreign id")
@@ -60,14 +60,14 @@ def split_id(text: str) -> tuple[str, list[str]]:
 
 
 def number(text: str) -> int:
-    """An id or a version, small enough for the database. Raises ValueError."""
+    """Parse an id or a version that is small enough for the database. Raises ValueError."""
     if not (text.isascii() and text.isdigit() and int(text) < 2**63):
         raise ValueError("not a number")
     return int(text)
 
 
 def page_number(text: str) -> int:
-    """Raises ValueError."""
+    """Parse a page number. Raises ValueError."""
     if (page := number(text)) > 10**6:
         raise ValueError("no such page")
     return page

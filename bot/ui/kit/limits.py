@@ -1,4 +1,4 @@
-"""Limits that real use never meets, so that nobody can crowd out the rest."""
+"""Limits on tables and commands, which real use never meets, so that nobody can crowd out the rest."""
 
 import asyncio
 from collections import Counter
@@ -15,7 +15,7 @@ COMMANDS, WINDOW_SECONDS = 30, 10  # for each person
 
 
 def require_room_for_a_table(in_server: int | None, opened: int) -> None:
-    """Takes the counts of live tables. Raises Refusal."""
+    """Raise Refusal if the server (None for a DM) or the person already has the most live tables."""
     if opened >= (limit := DIRECT_TABLES_PER_PERSON if in_server is None else TABLES_PER_PERSON):
         raise Refusal(_("You have {limit} tables open, which is the limit. Finish or stop one first.", limit=limit))
     if (in_server or 0) >= (limit := TABLES_PER_SERVER):
@@ -25,6 +25,8 @@ def require_room_for_a_table(in_server: int | None, opened: int) -> None:
 
 
 class Throttle:
+    """Limits how fast each person can send commands."""
+
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self._window_ends = 0.0
@@ -32,11 +34,11 @@ class Throttle:
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def lock(self, subject: int) -> asyncio.Lock:
-        """Hold it between checking a limit and acting on that, for one person or one game."""
+        """Return the lock of one person or one game, to hold between checking a limit and acting on it."""
         return self._locks.setdefault(subject, asyncio.Lock())
 
     def admit(self, user_id: int) -> None:
-        """Raises Refusal."""
+        """Count a command. Raises Refusal if the person has sent too many."""
         if (now := self._now()) >= self._window_ends:
             self._window_ends, self._counts = now + WINDOW_SECONDS, Counter()
         self._counts[user_id] += 1

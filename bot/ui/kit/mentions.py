@@ -16,16 +16,17 @@ _MENTION = re.compile(r"<@(\d+)>")
 
 
 def mentioned(screen: Screen) -> set[int]:
+    """Return the users whom a screen's content mentions."""
     return set(map(int, _MENTION.findall(screen.content)))
 
 
 def edit_mentions(screen: Screen) -> dict[str, Any]:
-    """Arguments for an edit."""
+    """Return the keyword arguments that let an edit show its mentions. An edit never notifies."""
     return _allowing(mentioned(screen))
 
 
 def post_mentions(screen: Screen, pings: Collection[int]) -> dict[str, Any]:
-    """Arguments for a new message, which notifies `pings` and nobody else."""
+    """Return the keyword arguments for a new message that notifies `pings` and nobody else."""
     if pings:
         return _allowing(pings)
     allowed = edit_mentions(screen)

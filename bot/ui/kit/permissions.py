@@ -1,4 +1,4 @@
-"""What the bot needs to be allowed."""
+"""The permissions that the bot needs, and the checks for them."""
 
 import discord
 
@@ -14,7 +14,7 @@ IN_A_VOICE_CHANNEL = IN_A_CHANNEL | {"connect": Message("Connect")}  # its chat 
 
 
 def require_reach(interaction: discord.Interaction, *, opening_a_thread: bool) -> None:
-    """Raises a Refusal with the cure, if the bot token could not keep a scorepad where this came from."""
+    """Raise a Refusal that says what to change, if the bot could not keep a scorepad in this channel."""
     channel, granted = interaction.channel, interaction.app_permissions
     guild = interaction.client.get_guild(interaction.guild_id or 0)
     if guild is None:
@@ -33,7 +33,7 @@ def require_reach(interaction: discord.Interaction, *, opening_a_thread: bool) -
 
 
 def require(granted: discord.Permissions, needed: dict[str, str]) -> None:
-    """Raises a Refusal that names what is missing."""
+    """Raise a Refusal that names the permissions that are missing."""
     missing = [f"**{name}**" for flag, name in needed.items() if not (granted.administrator or getattr(granted, flag))]
     if missing:
         names = listed(missing)

@@ -1,4 +1,4 @@
-"""The answer to one interaction. Whatever its handler does, it is acknowledged in time and never left hanging."""
+"""Answers one interaction. Whatever its handler does, it is acknowledged in time and never left hanging."""
 
 import asyncio
 import logging
@@ -29,7 +29,7 @@ BROKEN = Message("Something went wrong on my side. Your game is safe, so please 
 
 
 class Reply:
-    """Use as `async with Reply(interaction) as reply`. An exception in the block becomes a private answer."""
+    """Wraps an interaction for `async with`. It defers if the block is slow, and answers an exception privately."""
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
@@ -74,7 +74,7 @@ class Reply:
 
     @property
     def clicked(self) -> int | None:
-        """The message whose button or select this is."""
+        """The id of the message whose button or select was used, or None for a command."""
         return self.interaction.message.id if self.interaction.message else None
 
     @property
@@ -87,15 +87,18 @@ class Reply:
             raise Refusal(_("That works only in a server that has added me. `/help` shows what works here."))
 
     def may(self, permission: str) -> bool:
+        """Return whether the person has this permission here."""
         granted = self.interaction.permissions
         return self.interaction.guild_id is not None and (granted.administrator or bool(getattr(granted, permission)))
 
     def defer_after(self, seconds: float) -> None:
+        """Defer if no answer has been sent in so many seconds."""
         if self._defer_timer:
             self._defer_timer.cancel()
         self._defer_timer = asyncio.get_running_loop().call_later(seconds, self._defer_now)
 
     async def defer(self) -> None:
+        """Acknowledge the interaction without answering, unless that is done."""
         async with self._lock:
             if not self.interaction.response.is_done():
                 # For a command this fixes the placeholder as private, which suits a refusal; `post` works round it.
@@ -146,6 +149,7 @@ class Reply:
         self._deferring = asyncio.create_task(self.defer())
 
     def _explain(self, error: Exception) -> str:
+        """Return what to tell the person about an error, and log it unless it is a refusal."""
         if isinstance(error, Refusal):
             return str(error)
         if isinstance(error, StorageError):
@@ -159,7 +163,7 @@ class Reply:
 
 
 def _is_direct(interaction: discord.Interaction) -> bool:
-    """Whether it came through a DM or a person's own install, to a place where the bot is not."""
+    """Return whether an interaction comes from a DM, or from a server that has not added the bot."""
     if interaction.guild_id is None:
         return True
     if interaction.client.get_guild(interaction.guild_id):

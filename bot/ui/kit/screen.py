@@ -1,4 +1,4 @@
-"""A message that is ready to send, and its controls."""
+"""A message that is ready to send, and its buttons and menus."""
 
 from collections.abc import Sequence
 from io import BytesIO
@@ -22,15 +22,19 @@ class Upload(NamedTuple):
 
 
 class Screen(NamedTuple):
+    """Everything that one message shows."""
+
     content: str = ""
     embeds: Sequence[discord.Embed] = ()
     controls: Sequence[Item] = ()
     uploads: Sequence[Upload] = ()
 
     def as_edit(self) -> dict[str, Any]:
+        """Return the keyword arguments that edit a message into this screen."""
         return {"content": str(self.content), "embeds": list(self.embeds), "view": self._view()}
 
     def as_message(self) -> dict[str, Any]:
+        """Return the keyword arguments that send this screen, with its files."""
         files = [discord.File(BytesIO(u.data), u.name, description=str(u.description)) for u in self.uploads]
         return self.as_edit() | ({"files": files} if files else {})
 
@@ -71,5 +75,6 @@ def select(
 
 
 def confirmation(question: str, control: str, subject: int) -> Screen:
+    """Make a question with Confirm, which leads to `control`, and Cancel."""
     confirm = button(_("Confirm"), control, subject, style=discord.ButtonStyle.danger)
     return Screen(question, controls=(confirm, button(_("Cancel"), Control.CANCEL)))

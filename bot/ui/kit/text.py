@@ -1,4 +1,4 @@
-"""Names and numbers as players see them. A name stays text: no ping, markup or link."""
+"""Formats names and numbers for players. A name stays text: no ping, markup or link."""
 
 import re
 import unicodedata
@@ -31,31 +31,40 @@ _SHARED_START = 6  # the width left to the start of names that differ only furth
 
 
 def plain_name(player: Player) -> str:
-    """For places that Discord does not format: labels, thread names and alt text."""
+    """Return a player's name unescaped, for text that Discord does not format: labels and alt text."""
     return trim(player.name, 2 * NAME_WIDTH) if player.name else str(FORMER_PLAYER)
 
 
 def name_of(player: Player) -> str:
+    """Return a player's name, shortened and escaped, with a mark if it is a computer's."""
     if player.level:
         return f"{COMPUTER_MARK}\u00a0{player.name}"
     return escape(player.name) if player.name else str(FORMER_PLAYER)
 
 
+def bold(text: str) -> str:
+    return f"**{text}**"
+
+
 def bold_name(player: Player) -> str:
-    return f"**{name_of(player)}**"
+    return bold(name_of(player))
 
 
 def escape(name: str) -> str:
+    """Shorten a name, and escape it so that it cannot ping, format or link."""
     return _escaped(name) or str(_NAMELESS)
 
 
 def trim(name: str, width: float) -> str:
-    """On one line and no wider than `width`, without control characters or towers of accents."""
+    """Put a name on one line no wider than `width`, without control characters or towers of accents."""
     return _trimmed(name, width) or str(_NAMELESS)
 
 
 def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
-    """Each cut to fit, and no two alike: "Sam" and "Sam (2)", "Mud…Ann" and "Mud…Bob". They still need `escape`."""
+    """Shorten names so that no two look alike: "Sam" and "Sam (2)", "Mud…Ann" and "Mud…Bob".
+
+    They still need `escape`.
+    """
     whole = ["".join(_letters(name)) or str(_NAMELESS) for name in names]
     shown = [_trimmed(name, NAME_WIDTH) for name in whole]
     alike: defaultdict[str, list[int]] = defaultdict(list)
@@ -71,7 +80,7 @@ def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def distinct_players(players: Iterable[Player]) -> tuple[Player, ...]:
-    """With `distinct_names` wherever their own would not do, for `name_of`, `bold_name` and `plain_name`."""
+    """Return the players, renamed by `distinct_names` wherever their own names would look alike."""
     players = tuple(players)
     names = [player.name or str(FORMER_PLAYER) for player in players]
     return tuple(
@@ -81,7 +90,7 @@ def distinct_players(players: Iterable[Player]) -> tuple[Player, ...]:
 
 
 def _look(name: str) -> str:
-    """Equal for names that a glance would take for one another."""
+    """Return a key that is equal for names that a glance would take for one another."""
     letters = unicodedata.normalize("NFKC", _UNSEEN.sub("", name))
     return letters.casefold().removeprefix(COMPUTER_MARK).strip()
 
@@ -144,7 +153,7 @@ def _trimmed(name: str, width: float) -> str:
 
 
 def _letters(name: str) -> list[str]:
-    """What can be seen, each letter with its first few accents, and single spaces between words."""
+    """Split a name into its visible letters, each with its first few accents, and single spaces between words."""
     if name.isascii() and name.isprintable():
         return list(" ".join(name.split()))
     letters: list[str] = []
@@ -163,6 +172,7 @@ def _letters(name: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def _width(char: str) -> float:
+    """Estimate a character's width, in average letters."""
     if _SPRAWLING.match(char):
         return 7
     if char in "MWmw@%":
@@ -173,23 +183,24 @@ def _width(char: str) -> float:
 
 
 def side_by_side(*texts: str) -> str:
-    """Texts that each stand alone, on one line. Empty ones are left out."""
+    """Join texts on one line with dots between them, leaving out empty ones."""
     return " · ".join(map(str, filter(None, texts)))
 
 
 def stacked(*texts: str) -> str:
-    """A line for each text. Empty ones are left out."""
+    """Join texts as lines, leaving out empty ones."""
     return "\n".join(map(str, filter(None, texts)))
 
 
 def percent(chance: float) -> str:
-    """Never rounds the possible to 0% or the uncertain to 100%."""
+    """Format a chance as a whole percentage, never rounding the possible to 0% or the uncertain to 100%."""
     if 0 < chance <= 0.005:
         return f"<{words.percentage(0.01)}"
     return f">{words.percentage(0.99)}" if 0.995 <= chance < 1 else words.percentage(chance)
 
 
 def odds(chance: float) -> str:
+    """Format a chance as a percentage or, if it is tiny, as "1 in 260"."""
     return one_in(chance) if 0 < chance < 0.005 else words.percentage(chance, 1)
 
 
@@ -208,12 +219,12 @@ def signed(number: float, digits: int = 0) -> str:
 
 
 def rating(value: float) -> str:
-    """Ungrouped, like a year."""
+    """Format a rating without a thousands separator, like a year."""
     return words.number(round(value), "0")
 
 
 def duration(seconds: int) -> str:
-    """The units are messages, since CLDR's English ones are either cramped ("90s") or long ("90 secs")."""
+    """Format seconds as "90 s" or "1 h 5 min". CLDR's English units are either cramped or long, so these are ours."""
     hours, minutes, rest = (0, 0, seconds) if seconds < 120 else (seconds // 3600, seconds // 60 % 60, seconds % 60)
     parts = [_("{hours} h", hours=hours)] if hours else []
     if minutes:
@@ -224,19 +235,23 @@ def duration(seconds: int) -> str:
 
 
 def relative_time(moment: float) -> str:
-    """Discord shows it as "in 40 seconds" and keeps it counting."""
+    """Return a timestamp that Discord shows as "in 40 seconds"."""
     return f"<t:{moment:.0f}:R>"
 
 
 def fixed_time(moment: float, *, with_date: bool = False) -> str:
-    """Discord shows it in the reader's time zone. Unlike a relative time, it stays true on a phone."""
+    """Return a timestamp that Discord shows in the reader's time zone.
+
+    Unlike a relative one, it stays true on phones.
+    """
     return f"<t:{moment:.0f}:{'f' if with_date else 'T'}>"
 
 
 def small(*texts: str) -> str:
-    """A line of small grey text for each. Empty ones are left out."""
+    """Put each text on a line of small grey print, leaving out empty ones."""
     return "\n".join([f"-# {text}" for text in texts if text])
 
 
 def medal(place: int) -> str:
+    """Return a medal for the first three places, and the number for the rest."""
     return "🥇🥈🥉"[place - 1] if place <= 3 else f"`{place:>2}`"

@@ -1,1 +1,1 @@
-"""How each game is put into words and pictures. Nothing here imports discord."""
+"""Puts each game into words and pictures. Nothing here imports discord."""

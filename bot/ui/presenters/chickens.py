@@ -1,4 +1,4 @@
-"""Pigs and Chickens in words and pictures."""
+"""Puts Pigs and Chickens into words and pictures."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence

@@ -10,6 +10,8 @@ from bot.words import Message
 
 
 class GameKind(NamedTuple):
+    """A game's rules, strategy and presenter."""
+
     rules: Rules[Any]
     strategy: Strategy[Any]
     presenter: Presenter[Any]

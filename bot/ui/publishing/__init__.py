@@ -1,1 +1,1 @@
-"""Keeping each scorepad up to date on Discord."""
+"""Keeps each scorepad up to date on Discord."""

@@ -1,4 +1,4 @@
-"""Earlier scorepads of a direct table that kept their buttons. Someone may be watching, so each follows the game."""
+"""Redraws the earlier scorepads of a direct table, which cannot be deleted and which someone may be watching."""
 
 from collections.abc import Callable
 
@@ -30,7 +30,7 @@ class _Copy(RedrawLoop):
 
 
 class Copies:
-    """Each is drawn apart from the scorepad, so that neither waits for the other, for as long as its token lasts."""
+    """Holds a few earlier scorepads, and redraws each in the background for as long as its token lasts."""
 
     def __init__(self, background: Background, now: Callable[[], float]) -> None:
         self._background = background
@@ -41,7 +41,7 @@ class Copies:
         return len(self._copies)
 
     def add(self, message_id: int, interaction: ByInteraction) -> None:
-        """Private ones make way first."""
+        """Keep another message up to date. If there are too many, private ones are dropped first."""
         copies = [*self._copies, _Copy(self._background, message_id, interaction)]
         self._copies = sorted(copies, key=lambda copy: not copy.interaction.reply.on_private_message)[-MOST_COPIES:]
 
@@ -58,5 +58,6 @@ class Copies:
             copy.refresh()
 
     def end_with(self, screen: Screen) -> None:
+        """Show one last screen on every copy, and forget them."""
         self.show(screen)
         self._copies = []

@@ -7,7 +7,7 @@ from bot.ui.kit import discord_errors
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
 from bot.ui.publishing.copies import Copies
-from bot.ui.publishing.plan import Plan, Step, look_alike
+from bot.ui.publishing.plan import Plan, Step, draw_the_same
 from bot.ui.publishing.writer import Writer, WritingTools
 
 
@@ -28,7 +28,7 @@ class DirectWriter(Writer):
     def note(self, update: Update) -> None:
         earlier = self.plan.wanted
         super().note(update)
-        if self._copies and not look_alike(self.plan.wanted, earlier):
+        if self._copies and not draw_the_same(self.plan.wanted, earlier):
             self._copies.show(self._render(self.plan.wanted))
 
     async def answer_click(self, reply: Reply) -> None:

@@ -16,11 +16,11 @@ class Messenger(Protocol):
     async def edit(self, message_id: int, screen: Screen) -> None: ...
 
     async def post(self, screen: Screen, pings: Collection[int], nonce: str) -> int:
-        """Returns the message's id."""
+        """Post a screen, and return the new message's id."""
 
 
 class ByInteraction(NamedTuple):
-    """Outside the bot's rate limit, but it reaches only the message that it was made on or answered with."""
+    """Writes through an interaction, outside the bot's rate limit, but only to the message that it belongs to."""
 
     reply: Reply
     expires_at: float
@@ -33,13 +33,15 @@ class ByInteraction(NamedTuple):
 
 
 class ByBotToken(NamedTuple):
+    """Writes to any message of a channel, within the bot's rate limit."""
+
     channel: discord.PartialMessageable
 
     async def edit(self, message_id: int, screen: Screen) -> None:
         await self.channel.get_partial_message(message_id).edit(**screen.as_edit(), **edit_mentions(screen))
 
     async def post(self, screen: Screen, pings: Collection[int], nonce: str) -> int:
-        """With the same nonce, Discord answers a repeated post with the first one's message."""
+        """Post a screen and return its id. Discord answers a repeat of the same nonce with the first message."""
         message = screen.as_message() | post_mentions(screen, pings)
         message["silent"] = not pings
         return (await self.channel.send(**message, nonce=nonce)).id

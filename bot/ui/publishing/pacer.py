@@ -1,4 +1,4 @@
-"""Spacing out requests made with the bot token, of which Discord allows 50 a second."""
+"""Spaces out requests made with the bot token, of which Discord allows 50 a second."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ PER_SECOND, BURST = 30, 10  # at most 40 in any second, which leaves room for em
 
 
 class Pacer:
-    """`share` is this process's part of the bot's shards, and so of its allowance."""
+    """Hands out times for requests. `share` is this process's part of the bot's shards, and so of its allowance."""
 
     def __init__(self, now: Callable[[], float], share: float = 1) -> None:
         self._now = now
@@ -15,11 +15,11 @@ class Pacer:
         self._booked_until = 0.0
 
     def book(self, requests: int) -> float:
-        """Seconds to wait before making so many requests."""
+        """Reserve so many requests, and return the seconds to wait before making them."""
         now = self._now()
         self._booked_until = max(self._booked_until, now) + requests * self._spacing
         return max(0.0, self._booked_until - now - self._allowance)
 
     def backlog(self) -> float:
-        """Seconds until everything that has been booked is paid for."""
+        """Return the seconds until every request that has been reserved is due."""
         return max(0.0, self._booked_until - self._now())

@@ -1,4 +1,4 @@
-"""What a scorepad shows, what it should show, and the next step towards that. Pure."""
+"""Compares what a scorepad shows with what it should show, and names the next step. Nothing here does I/O."""
 
 from enum import Enum, auto
 from typing import NamedTuple, Self
@@ -19,6 +19,8 @@ class Step(Enum):
 
 
 class Plan(NamedTuple):
+    """What is known of one scorepad. Each method returns the plan after an event."""
+
     wanted: Update
     shown: Update | None = None  # None if that is not known, or the message is no scorepad just now
     message_id: int | None = None
@@ -38,7 +40,8 @@ class Plan(NamedTuple):
 
     @property
     def behind(self) -> bool:
-        return self.shown is None or not (self.shown is self.wanted or look_alike(self.shown, self.wanted))
+        """Whether the message may show something other than the latest update."""
+        return self.shown is None or not (self.shown is self.wanted or draw_the_same(self.shown, self.wanted))
 
     @property
     def playable(self) -> bool:
@@ -46,6 +49,7 @@ class Plan(NamedTuple):
         return self.shown is not None and self.shown.table.version == self.wanted.table.version
 
     def wanting(self, update: Update) -> Self:
+        """Note a new update, and plan a repost if the scorepad is buried and play is at a break."""
         old, new = self.wanted.table, update.table
         if update is self.wanted or new.length < old.length:
             return self
@@ -56,44 +60,48 @@ class Plan(NamedTuple):
         return self._replace(wanted=update, moving=moving, pings=(), deletions=0)
 
     def nudged(self, version: int, pings: tuple[int, ...]) -> Self:
-        """With nobody to ping, only a scorepad that has messages under it is worth moving."""
+        """Plan a repost for a slow player. With nobody to ping, only a scorepad with messages under it is reposted."""
         if version == self.wanted.table.version and (pings or self.messages_below):
             return self._replace(moving=True, pings=pings)
         return self
 
     def delayed(self, seconds: float) -> Self:
-        """With the deadline that the clock will give once the scorepad shows, so that one edit does."""
+        """Move the deadline to where the clock will put it once the scorepad shows, so that one edit does."""
         deadline = self.wanted.deadline
         if deadline is None or seconds < NOTICEABLE_SECONDS:
             return self
         return self._replace(wanted=self.wanted._replace(deadline=deadline + seconds))
 
     def after_message(self, message_id: int) -> Self:
+        """Count a new message in the channel, if it is below the scorepad."""
         below = self.message_id is not None and message_id > self.message_id
         return self._replace(messages_below=self.messages_below + 1) if below else self
 
     def doubting(self) -> Self:
+        """Forget what the message shows, so that it is redrawn."""
         return self._replace(shown=None)
 
     def to_move(self) -> Self:
+        """Plan a repost at the bottom of the channel."""
         return self._replace(moving=True)
 
     def as_stored(self, message_id: int | None, *, moving: bool) -> Self:
+        """Take the message's id from the database."""
         return self._replace(message_id=message_id, moving=self.moving or moving)
 
     def edited(self, message_id: int, shown: Update) -> Self:
-        """The message may have been deleted while the edit was on its way."""
+        """Note a successful edit, unless the message was deleted while the edit was on its way."""
         return self._replace(shown=shown, vacated=False) if message_id == self.message_id else self
 
     def left(self, message_id: int) -> Self:
-        """Its buttons have been taken off."""
+        """Note that the message's buttons have been taken off."""
         return self._replace(shown=None, vacated=True) if message_id == self.message_id else self
 
     def deleted(self) -> Self:
         return self._replace(message_id=None, shown=None, vacated=False, deletions=self.deletions + 1)
 
     def found_at(self, message_id: int) -> Self:
-        """What a message that was not known to be the scorepad shows is not known either."""
+        """Note that the scorepad is this message. If that is news, what it shows is unknown."""
         if message_id == self.message_id:
             return self
         return self._replace(message_id=message_id, shown=None, messages_below=0, vacated=False)
@@ -102,11 +110,12 @@ class Plan(NamedTuple):
         return self.found_at(message_id)._replace(shown=shown, moving=False, pings=(), vacated=False)
 
     def staying(self) -> Self:
-        """Discord allows no post, so the old message has to do."""
+        """Give up a repost, so that the old message has to do."""
         return self._replace(moving=False, messages_below=0, vacated=False)
 
 
-def look_alike(one: Update, other: Update) -> bool:
+def draw_the_same(one: Update, other: Update) -> bool:
+    """Return whether two updates of a table give the same scorepad, but for a second or so of deadline."""
     return (
         (one.table.length, one.chances) == (other.table.length, other.chances)
         and abs((one.deadline or 0) - (other.deadline or 0)) < NOTICEABLE_SECONDS

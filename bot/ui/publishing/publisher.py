@@ -39,17 +39,17 @@ class Publisher:
     def show(self, update: Update) -> None:
         """Draw an update in the background."""
         self.cards.follow(update.table)
-        self._note(update).refresh()
+        self._loop_for(update).refresh()
 
     def nudge(self, update: Update, *, ping: bool) -> None:
         """Bring the scorepad down for a slow player, with a ping if the server allows those."""
-        loop, user_id = self._note(update), update.table.in_turn.user_id
+        loop, user_id = self._loop_for(update), update.table.in_turn.user_id
         loop.writer.plan = loop.writer.plan.nudged(update.table.version, (user_id,) if ping and user_id else ())
         loop.refresh()
 
     def call_the_invited(self, update: Update) -> None:
         """Make the scorepad's next post ping the people who are invited."""
-        table, writer = update.table, self._note(update).writer
+        table, writer = update.table, self._loop_for(update).writer
         writer.plan = writer.plan.nudged(table.version, tuple(table.players[n].user_id or 0 for n in table.awaited))
 
     def table_in(self, channel_id: int) -> Table | None:
@@ -96,14 +96,14 @@ class Publisher:
 
     async def answer_click(self, update: Update, reply: Reply) -> None:
         """Redraw the clicked scorepad as the answer to the click."""
-        loop = self._note(update)
+        loop = self._loop_for(update)
         if loop.lock.locked():
             reply.defer_after(WAIT_FOR_WRITER)
         await loop.write(partial(loop.writer.answer_click, reply))
 
     async def answer_command(self, update: Update, reply: Reply, *, new: bool) -> None:
         """Post the scorepad as the answer to a command. A `new` game has no earlier one to look up."""
-        loop = self._note(update)
+        loop = self._loop_for(update)
         await loop.write(partial(loop.writer.answer_command, reply, new=new))
 
     def may_lag(self, game_id: int, *, stale_click: bool) -> bool:
@@ -151,7 +151,7 @@ class Publisher:
     async def close(self) -> None:
         await self._tools.background.close(CLOSING_SECONDS)
 
-    def _note(self, update: Update) -> ScorepadLoop:
+    def _loop_for(self, update: Update) -> ScorepadLoop:
         """Pass an update to its game's loop, which is made if need be."""
         table = update.table
         if loop := self._loops.get(table.id):

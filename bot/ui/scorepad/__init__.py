@@ -1,1 +1,1 @@
-"""A table's one message, in each of its phases. Nothing here queries or sends."""
+"""Draws a table's one message in each of its phases. Nothing here queries or sends."""

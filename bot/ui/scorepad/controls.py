@@ -13,6 +13,7 @@ _MENU_ROW, _MOVES_ROW, _EXTRAS_ROW, _LAST_ROW = range(4)
 
 
 def controls(table: Table, game: GameKind) -> list[Item]:
+    """Return the buttons, and the menu of keeps, for the decision at hand."""
     person, keeps_dice = table.in_turn.level is None, game.presenter.keeps_dice
     keep, actions = table.keep, table.actions
 
@@ -40,7 +41,7 @@ def controls(table: Table, game: GameKind) -> list[Item]:
 
 
 def _spare_row(table: Table, game: GameKind) -> int:
-    """The first that has room on a phone, whatever the other buttons say."""
+    """Return the first row that has room on a phone, whatever the other buttons say."""
     crowded = table.options.coach or not table.venue.has_clock
     if game.presenter.keeps_dice:
         return _LAST_ROW if crowded else _EXTRAS_ROW

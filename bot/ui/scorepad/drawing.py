@@ -1,4 +1,4 @@
-"""A table's one message, whatever its phase."""
+"""Chooses the screen for a table's format and phase."""
 
 from bot.games.versions import for_rules
 from bot.tables.formats import PARTY_FORMAT, TURNS

@@ -1,4 +1,4 @@
-"""The scorepad of a game that was played and has ended."""
+"""Draws the scorepad of a game that was played and has ended."""
 
 import discord
 
@@ -24,6 +24,7 @@ _STOPPED = {
 
 
 def finished(update: Update, game: GameKind, gallery: Gallery) -> Screen:
+    """Draw the winner, the places and the new ratings."""
     table, state = update.table, update.table.current
     assert state.winner is not None
     winner, place_of = table.player_at(state.winner), places(state)
@@ -49,6 +50,7 @@ def finished(update: Update, game: GameKind, gallery: Gallery) -> Screen:
 
 
 def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
+    """Draw a game that ended with no result."""
     table = update.table
     embed = _card(table, game, stacked("### " + _("No result"), why_stopped(table)), GREY)
     embed.add_field(name=_("Scores"), value=stacked(*(_score(table, seat) for seat in range(len(table.seats)))))
@@ -71,7 +73,7 @@ def _last_move(table: Table, game: GameKind, gallery: Gallery) -> str:
 
 
 def _verdict(table: Table, winner: int) -> str:
-    """Why the winner won, where the scores do not say."""
+    """Say why the winner won, where the scores do not."""
     state, who = table.current, who_at(table, winner)
     level = [seat for seat in state.playing if state.scores[seat] == state.scores[winner]]
     reached = any(event.kind is Happened.WON for event in table.headline)
@@ -87,6 +89,7 @@ def _verdict(table: Table, winner: int) -> str:
 
 
 def _uncounted(table: Table) -> str:
+    """Name those who went out before their first throw, and so do not count."""
     seats = (seat for seat in table.current.out if seat not in table.counted_seats)
     if not table.venue.keeps_standings or not (names := [who_at(table, seat) for seat in seats]):
         return ""

@@ -1,4 +1,4 @@
-"""The scorepad before the game begins."""
+"""Draws the scorepad before the game begins."""
 
 from enum import StrEnum
 
@@ -71,6 +71,7 @@ def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
 
 
 def _call(table: Table, shown: dict[int, Player]) -> str:
+    """Return the line above the lobby that says who should do what."""
     awaited = listed(f"<@{table.players[number].user_id}>" for number in table.awaited)
     if table.invitation is Invitation.CHALLENGE:
         return _("{who}, {challenger} challenges you!", who=awaited, challenger=bold_name(shown[table.seats[0]]))
@@ -89,6 +90,7 @@ def _seat(table: Table, number: int, player: Player) -> str:
 
 
 def _terms(table: Table, game: GameKind) -> str:
+    """Say how long the game takes, and what clock it has."""
     # A person who is still waiting for company will have a clock once it comes.
     timed = table.timed or (table.venue.has_clock and (len(table.seats) < MIN_SEATS or bool(table.awaited)))
     # Translators: the time for each decision. Keep it short: it shares a line.

@@ -1,4 +1,4 @@
-"""What a channel is told of a game that is played in one of its threads."""
+"""Draws what a channel is told of a game that is played in one of its threads."""
 
 from bot.tables.table import Person, Phase, Table
 from bot.ui.kit.screen import Screen
@@ -14,7 +14,7 @@ def opening_notice(opener: Person, game: GameKind) -> Screen:
 
 
 def has_news(table: Table) -> bool:
-    """A rematch that comes to nothing leaves the thread's last result standing."""
+    """Return whether the parent channel should hear of this game's end. A rematch that comes to nothing is no news."""
     setup = table.setup
     opened_the_thread = setup.id < setup.channel_id  # ids grow with time
     return bool(setup.parent_id) and not table.live and (table.phase is Phase.FINISHED or opened_the_thread)

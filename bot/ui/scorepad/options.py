@@ -1,4 +1,4 @@
-"""A game's options in words."""
+"""Puts a game's options into words."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ def house_rules(rules: Rules[Any], options: Options) -> list[str]:
 
 
 def terms(table: Table) -> str:
-    """Whatever differs from a standard game, which may be nothing."""
+    """List whatever differs from a standard game, which may be nothing."""
     house = table.options.house
     unusual = (rule for rule in table.rules.house_rules if (rule.key in house) != rule.default)
     return side_by_side(
@@ -44,6 +44,6 @@ def terms(table: Table) -> str:
 
 
 def footer(table: Table) -> str:
-    """The same from the lobby to the end."""
+    """Return a scorepad's footer: any unusual terms, and the start of the dice's fingerprint."""
     short = fingerprint(table.setup.secret)[:SHORT_FINGERPRINT]
     return side_by_side(terms(table), _("Fingerprint {fingerprint}", fingerprint=short))

@@ -1,4 +1,4 @@
-"""The scorepad of a running game. It always has the same number of short lines, so its buttons do not move."""
+"""Draws the scorepad of a running game. It always has the same number of short lines, so its buttons do not move."""
 
 import discord
 
@@ -6,7 +6,7 @@ from bot.tables.results import Update
 from bot.tables.table import LOBBY_SECONDS, Table
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
-from bot.ui.kit.text import duration, small, stacked
+from bot.ui.kit.text import bold, duration, small, stacked
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.controls import controls
 from bot.ui.scorepad.options import deadline_time, footer, title
@@ -29,7 +29,7 @@ def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
         mention = f"<@{user_id}>"
         turn = _("{who}, your turn", who=mention)
     else:
-        turn = _("{who} is playing…", who=f"**{names[state.seat]}**")
+        turn = _("{who} is playing…", who=bold(names[state.seat]))
     return Screen(stacked(turn, small(_clock(table, update.deadline))), [embed], controls(table, game))
 
 

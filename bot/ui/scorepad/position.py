@@ -1,4 +1,4 @@
-"""The pieces of a scorepad that need only a state of play, so that any position can be drawn like one."""
+"""Draws the parts of a scorepad that need only a state of play, so that a puzzle can look like a game."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ BAR_CELLS = 6
 
 
 def throw_heading(game: GameKind, event: Event, keep: str, gallery: Gallery) -> str:
-    """The throw in pictures, and what it scores with this keep."""
+    """Show a throw in pictures, with what it scores for this keep."""
     heading = game.presenter.show_throw(event, keep, gallery.emojis).heading
     if event.kind is Happened.BUSTED:
         return heading
@@ -20,7 +20,7 @@ def throw_heading(game: GameKind, event: Event, keep: str, gallery: Gallery) -> 
 
 
 def stakes(game: GameKind, state: State, keep: str) -> str:
-    """What the player in turn stands to lose, and how likely that is. Empty if they have nothing to weigh."""
+    """Say what the player in turn stands to lose, and how likely that is. Return "" if they have nothing to weigh."""
     actions, roll, risk = game.rules.actions(state), Action(Verb.ROLL, keep), game.rules.bust_chance
     if CONTINUE in actions:
         continuing, fresh = percent(risk(state, CONTINUE)), percent(risk(state, roll))
@@ -37,7 +37,7 @@ def stakes(game: GameKind, state: State, keep: str) -> str:
 
 
 def score_lines(state: State, names: Sequence[str], at_stake: int = 0, chances: Sequence[float] | None = None) -> str:
-    """A line for each seat. `names` are ready to show, and `at_stake` is held by the player in turn."""
+    """Draw a line for each seat. `names` are ready to show, and `at_stake` is held by the player in turn."""
     digits = len(number(max(state.scores)))
     lines = []
     for seat, (name, score) in enumerate(zip(names, state.scores, strict=True)):
@@ -53,7 +53,7 @@ def score_lines(state: State, names: Sequence[str], at_stake: int = 0, chances: 
 
 
 def bar(score: int, at_stake: int, target: int) -> str:
-    """Banked, then at stake, then still to go. Full only at the target."""
+    """Draw a progress bar of what is banked, at stake and still to go. It is full only at the target."""
 
     def cells(points: int) -> int:
         return BAR_CELLS if points >= target else min(round(BAR_CELLS * points / target), BAR_CELLS - 1)

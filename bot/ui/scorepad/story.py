@@ -1,4 +1,4 @@
-"""What has just happened at a table, in words."""
+"""Tells in words what has just happened at a table."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from bot.games.rules import CONTINUE, Event, Happened
 from bot.tables.table import Table
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import GOLD, RED
-from bot.ui.kit.text import distinct_players, name_of, one_in, stacked
+from bot.ui.kit.text import bold, distinct_players, name_of, one_in, stacked
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.position import stakes, throw_heading
 from bot.words import Message, _
@@ -54,13 +54,13 @@ class Headline(NamedTuple):
 
 
 def headline(table: Table, game: GameKind, gallery: Gallery, names: Sequence[str]) -> Headline:
-    """Two lines: what led to the decision at hand, then what is at stake, or else what came of it."""
+    """Return the scorepad's top two lines: what led to the decision at hand, then what is at stake or came of it."""
     presenter, event, keep = game.presenter, leading_event(table), table.keep
     at_stake = stakes(game, table.current, keep) if table.live else ""
     if event.kind not in _THROWS:
         if event.kind is Happened.BANKED:
             heading = _("Banked {points}", points=event.points)
-            text = _("{who} now has {score}", who=f"**{names[event.seat]}**", score=table.current.scores[event.seat])
+            text = _("{who} now has {score}", who=bold(names[event.seat]), score=table.current.scores[event.seat])
         else:
             heading, text = _HEADINGS.get(event.kind, ""), sentence(game, event, names)
         return Headline(f"### {_ICONS[event.kind]} {heading}\n{at_stake or text}", presenter.mascot, presenter.colour)
@@ -77,13 +77,13 @@ def headline(table: Table, game: GameKind, gallery: Gallery, names: Sequence[str
 
 
 def asides(table: Table, game: GameKind, names: Sequence[str]) -> str:
-    """Always so many lines: what matters most of all that the headline leaves untold."""
+    """Return exactly `ASIDES` lines about recent events that the headline leaves untold."""
     state, event = table.current, leading_event(table)
     lines = [_rare_throw_line(table, game)]
     if max(state.scores) >= state.target:
         lines.append(_("🏁 Last turn: beat **{score}**", score=max(state.scores[seat] for seat in state.playing)))
     if event.kind in _THROWS and game.presenter.keeps_dice:  # for whoever cannot see the pictures
-        who, faces = f"**{names[event.seat]}**", game.presenter.name_throw(event.outcome)
+        who, faces = bold(names[event.seat]), game.presenter.name_throw(event.outcome)
         # Translators: {faces} is a row of digits.
         lines.append(_("🎲 {who} rolled {faces}", who=who, faces=faces))
     lines = [line for line in lines if line][:ASIDES]
@@ -98,7 +98,7 @@ def asides(table: Table, game: GameKind, names: Sequence[str]) -> str:
 
 def sentence(game: GameKind, event: Event, names: Sequence[str]) -> str:
     """Tell an event in one sentence, such as "**Ann** banked 20"."""
-    who = f"**{names[event.seat]}**"
+    who = bold(names[event.seat])
     if event.kind is Happened.SCORED:
         return game.presenter.tell_score(event, "", who)
     if event.kind is Happened.BUSTED:
@@ -117,7 +117,7 @@ def who_at(table: Table, seat: int) -> str:
 
 
 def leading_event(table: Table) -> Event:
-    """A throw, if there was one."""
+    """Return the event that the headline tells: the last move's throw, if it had one."""
     for event in table.headline:
         if event.kind in _THROWS:
             return event
@@ -125,7 +125,7 @@ def leading_event(table: Table) -> Event:
 
 
 def _own_bank(table: Table) -> Event | None:
-    """That of a throw which ended the turn by scoring."""
+    """Return the banking that followed a throw by itself, as when every die has scored."""
     for event in table.headline[1:]:
         if event.kind is Happened.BANKED:
             return event
@@ -135,7 +135,7 @@ def _own_bank(table: Table) -> Event | None:
 def _banked_itself(table: Table, names: Sequence[str]) -> str:
     if banked := _own_bank(table):
         # Translators: every die has scored, which ends the turn. It must fit one line of a phone.
-        return _("No dice left: {who} banks {points}", who=f"**{names[banked.seat]}**", points=banked.points)
+        return _("No dice left: {who} banks {points}", who=bold(names[banked.seat]), points=banked.points)
     return ""
 
 

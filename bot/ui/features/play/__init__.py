@@ -1,1 +1,1 @@
-"""Opening a table and playing at it."""
+"""Opens tables and handles the clicks at them."""

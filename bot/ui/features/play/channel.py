@@ -1,4 +1,4 @@
-"""Commands about the channel's game: status, leave and stop."""
+"""Handles `status`, `leave` and `stop`, the commands about the channel's game."""
 
 from bot.games.versions import for_rules
 from bot.storage.standings.periods import DAY_SECONDS
@@ -30,6 +30,7 @@ async def leave(services: Services, reply: Reply, game: GameKind) -> None:
 
 
 async def give_up(services: Services, reply: Reply, game_id: int) -> None:
+    """Handle Give up, by asking first."""
     update = await services.sessions.look(game_id, reply.channel_id)
     if not (
         update.table.venue.bot_can_post and update.table.live
@@ -94,6 +95,7 @@ def _title(services: Services, table: Table) -> str:
 
 
 async def _required(services: Services, reply: Reply, game: GameKind) -> Update:
+    """Return the channel's live game. Raises a Refusal that says where else to look."""
     if update := await live_game(services, reply.channel_id):
         return update
     command = f"`/{game.key} start`"

@@ -1,4 +1,4 @@
-"""The commands and buttons of this feature."""
+"""Declares `start`, `status`, `leave` and `stop` for each game, and the buttons of lobbies and scorepads."""
 
 from collections.abc import Iterator
 from functools import partial

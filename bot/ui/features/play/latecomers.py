@@ -1,4 +1,4 @@
-"""Someone who joins a party that has begun."""
+"""Welcomes someone who joins a party that has begun."""
 
 from functools import partial
 
@@ -9,6 +9,6 @@ from bot.ui.scorepad.party.own_score import own_score
 
 
 async def welcome(services: Services, reply: Reply, table: Table) -> None:
-    """The scorepad names only the leaders, so it is their own score that shows that they are in."""
+    """Show a latecomer their own score, since the scorepad names only the leaders."""
     if table.format.admits_latecomers and table.phase is Phase.PLAYING:
         await services.publisher.cards.show(table, reply, partial(own_score, reply.user_id))

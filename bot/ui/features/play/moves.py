@@ -1,4 +1,4 @@
-"""Clicks on a lobby or a running game."""
+"""Handles clicks on a lobby or a running game."""
 
 from bot.games.rules import Verb
 from bot.tables.refusals import Unconfirmed
@@ -14,7 +14,7 @@ from bot.ui.scorepad.lobby import Change
 
 
 def table_change(text: str) -> tuple[Change, Level | int]:
-    """A line of the lobby's menu. Raises ValueError."""
+    """Parse a line of the lobby's menu. Raises ValueError."""
     word, subject = text.split(":")
     return Change(word), Level(subject) if word == Change.ADD else number(subject)
 
@@ -74,6 +74,6 @@ async def keep(services: Services, reply: Reply, game_id: int, version: int, dic
 
 
 async def carry_on(services: Services, reply: Reply, game_id: int) -> None:
-    """Lends a direct table this click's token."""
+    """Redraw a DM game through this click, whose token can edit the message for 15 minutes."""
     with services.publisher.answer_coming(game_id):
         await services.publisher.answer_click(await services.sessions.look(game_id, reply.channel_id), reply)

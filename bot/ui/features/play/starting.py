@@ -1,4 +1,4 @@
-"""The ways to a new game: `start`, a challenge, a computer and Rematch."""
+"""Handles the ways to a new game: `start`, a challenge, a computer and Rematch."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -51,11 +51,13 @@ async def rematch(services: Services, reply: Reply, game_id: int) -> None:
 
 
 async def computer_instead(services: Services, reply: Reply, game_id: int, level: Level) -> None:
+    """Start a game against a computer, with the options of a lobby that nobody else could see."""
     table = (await services.sessions.look(game_id, reply.channel_id)).table
     await _open_like(services, reply, table, _guests(reply, None, level))
 
 
 async def _open_like(services: Services, reply: Reply, earlier: Table, guests: list[Request]) -> None:
+    """Open a table with an earlier one's game and options."""
     preferences = await services.store.servers.preferences(reply.guild_id)
     game = services.games[earlier.rules.key]
     options, timer_chosen = earlier.options.carried_over(game.rules), earlier.setup.timer_chosen
@@ -65,6 +67,7 @@ async def _open_like(services: Services, reply: Reply, earlier: Table, guests: l
 
 
 def _guests(reply: Reply, opponent: discord.abc.User | None, computer: str | None) -> list[Request]:
+    """Return the requests that seat a computer or challenge a person. Raises Refusal."""
     if opponent and opponent.id == reply.user_id:
         raise Refusal(_("You can't challenge yourself. Name a friend, or choose a `computer`."))
     if opponent and opponent == reply.interaction.client.user:
@@ -78,7 +81,7 @@ def _guests(reply: Reply, opponent: discord.abc.User | None, computer: str | Non
 
 
 def _the_same_again(table: Table, user_id: int) -> list[Request]:
-    """Someone who only watched has no call on the people."""
+    """Return the requests that bring back a game's players. Someone who only watched gets just the computers."""
     played = table.number_of(user_id) in table.seats
     people = [Person(p.user_id, p.name) for p in table.seated if played and p.user_id and p.user_id != user_id]
     guests: list[Request] = [Invite(person, Invitation.REMATCH) for person in people]
@@ -87,7 +90,7 @@ def _the_same_again(table: Table, user_id: int) -> list[Request]:
 
 
 async def _join_the_rematch(services: Services, reply: Reply, earlier: Table) -> bool:
-    """False if the channel has no table of this game to join. A lobby's own message shows the seat."""
+    """Seat the presser at the channel's table of the same game. Return False if it has none to join."""
     update = await live_game(services, reply.channel_id)
     if update is None or update.table.rules.key != earlier.rules.key:
         return False

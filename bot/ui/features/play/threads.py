@@ -1,4 +1,4 @@
-"""A moderator stops, from a channel, the tables that one person opened in its threads."""
+"""Lets a moderator stop, from a channel, the tables that one person opened in its threads."""
 
 from collections import Counter
 from contextlib import suppress
@@ -19,7 +19,7 @@ MENU_LINES = 25
 
 
 async def offer_to_stop(services: Services, reply: Reply) -> bool:
-    """False if that is not what `stop` means here."""
+    """Offer a moderator a menu of the people with tables in this channel's threads. Return False if there is none."""
     if not reply.may("manage_messages") or await services.store.directory.live_in_channel(reply.channel_id):
         return False
     openers = (await _openers(services, reply)).values()
@@ -61,7 +61,7 @@ async def confirm(services: Services, reply: Reply, opener_id: int) -> None:
 
 
 async def _tables_of(services: Services, reply: Reply, opener_id: int) -> dict[int, str]:
-    """The opener's name, by game. Raises Refusal if there are none."""
+    """Return the live games that a person opened in these threads, each with their name. Raises Refusal if none."""
     if not reply.may("manage_messages"):
         raise Refusal(_("Only someone with Manage Messages can stop other people's tables."))
     live = await _openers(services, reply)

@@ -1,1 +1,1 @@
-"""A party's one message, and each guest's private score."""
+"""Draws a party's one message, and each guest's private score."""

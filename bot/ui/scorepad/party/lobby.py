@@ -1,4 +1,4 @@
-"""The scorepad before a party begins."""
+"""Draws the scorepad before a party begins."""
 
 import discord
 

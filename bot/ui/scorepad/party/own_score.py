@@ -1,4 +1,4 @@
-"""A guest's private score. It is redrawn when they press something and when a round ends."""
+"""Writes a guest's private score, which is redrawn when they press something and when a round ends."""
 
 from bot.games.party import PartyState, wipes_out
 from bot.tables.table import Table

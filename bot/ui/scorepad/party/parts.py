@@ -1,4 +1,4 @@
-"""What a party's screens share."""
+"""The parts that a party's screens share."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -23,12 +23,13 @@ class PartyControl(StrEnum):
 
 
 def frame(table: Table, game: GameKind, text: str, colour: int) -> discord.Embed:
+    """Make a party's embed, with its title and footer."""
     embed = discord.Embed(description=text, colour=colour)
     return embed.set_author(name=title(table, game)).set_footer(text=footer(table))
 
 
 def some_of(names: Sequence[str], most: int = FEW) -> str:
-    """All of them, or the first few and how many more."""
+    """List all the names, or the first few and how many more there are."""
     if len(names) <= most:
         return listed(names)
     shown = ", ".join(names[: most - 1])

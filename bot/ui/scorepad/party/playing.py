@@ -1,4 +1,4 @@
-"""The scorepad of a running party."""
+"""Draws the scorepad of a running party."""
 
 from collections.abc import Sequence
 
@@ -49,7 +49,7 @@ def _call(state: PartyState) -> str:
 
 
 def _leaders(state: PartyState, names: Sequence[str]) -> list[str]:
-    """By what each would have on staying now. Among equals, those who still have it at stake come first."""
+    """List the leaders by what each would have on staying now. Among equals, those who are still in come first."""
     at_stake = dict.fromkeys(state.round.still_in, state.total)
     leaders = sorted(state.playing, key=lambda s: (-state.scores[s] - at_stake.get(s, 0), s not in at_stake))[:LEADERS]
     digits = len(number(state.scores[leaders[0]] + at_stake.get(leaders[0], 0)))

@@ -1,4 +1,4 @@
-"""A party that has ended: its podium, and the list of every place."""
+"""Draws a party that has ended: its podium, and the list of every place."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -55,7 +55,7 @@ def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
 
 
 def every_place(table: Table, game: GameKind) -> Screen:
-    """What a finished party has in place of a review."""
+    """List where everyone finished, which a party has in place of a review."""
     lines = _place_lines(table.party_state, seat_names(table))
     lengths = accumulate(len(line.encode("utf-16-le")) // 2 + 1 for line in lines)
     shown = [line for line, length in zip(lines, lengths, strict=True) if length <= _ROOM]

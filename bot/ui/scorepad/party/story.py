@@ -1,4 +1,4 @@
-"""What has just happened at a party, in words. Each piece keeps to a line or two of a phone."""
+"""Tells in words what has just happened at a party. Each piece keeps to a line or two of a phone."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -72,7 +72,7 @@ def _who_is_in(state: PartyState, names: Sequence[str]) -> str:
 
 
 def _threat(state: PartyState, names: Sequence[str]) -> str:
-    """Of a win within a throw or two."""
+    """Name whoever could win within a throw or two."""
     best = max(state.scores[seat] for seat in state.round.still_in)
     if (needed := state.target - best - state.total) > 10:
         return ""
