@@ -23,7 +23,8 @@ pytestmark = pytest.mark.engines("sqlite")
 
 
 async def reviewed(night):
-    return await night.services.reviews.of(await night.stored((await night.last_table()).id))
+    setup, reviews = (await night.last_table()).setup, night.services.reviews
+    return (await reviews.study(await reviews.find(setup.id, setup.guild_id, setup.channel_id))).review
 
 
 async def ask(night, person, control, *values):

@@ -87,7 +87,7 @@ def test_the_history(game, language):
         state = table.current
         seats = sorted(range(len(table.seats)), key=lambda seat: seat != state.winner)
         finishers = [Finisher(table.player_at(seat), state.scores[seat], seat in state.out) for seat in seats]
-        games = [PastGame(LONGEST_ID - number, game.key, 1_800_000_000, finishers) for number in range(HISTORY_PAGE)]
+        games = [PastGame(LONGEST_ID - number, game.key, NOW, finishers, True) for number in range(HISTORY_PAGE)]
         check(history(query._replace(player=0), GAMES, History(games[:1], more=False)))
         check(history(query._replace(page=MANY), GAMES, History(games, more=True)))
 

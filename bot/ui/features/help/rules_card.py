@@ -2,8 +2,8 @@
 
 import discord
 
-from bot.games.party import MAX_GUESTS, Party
-from bot.games.rules import MAX_SEATS, MIN_SEATS, HouseRule
+from bot.games.rules import MIN_SEATS, HouseRule
+from bot.tables.formats import format_of
 from bot.tables.table import Options
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
@@ -14,12 +14,12 @@ from bot.words import _
 
 def rules_card(game: GameKind, options: Options, gallery: Gallery, *, timed: bool = True) -> Screen:
     """Build the screen of a game's rules under these options. Leave out the timer unless `timed`."""
-    party = isinstance(game.rules, Party)
+    table_format = format_of(game.rules)
     goal = _(
         "Play to **{target}**, with {fewest} to {most} players.",
         target=options.target,
         fewest=MIN_SEATS,
-        most=MAX_GUESTS if party else MAX_SEATS,
+        most=table_format.most_seats,
     )
     embed = discord.Embed(
         title=game.heading, description=stacked(game.presenter.pitch, goal), colour=game.presenter.colour
@@ -28,12 +28,8 @@ def rules_card(game: GameKind, options: Options, gallery: Gallery, *, timed: boo
         embed.add_field(name=section.title, value=section.text, inline=False)
     if house := [_house_rule(rule, on=rule.key in options.house) for rule in game.rules.house_rules]:
         embed.add_field(name=_("House rules here"), value=stacked(*house), inline=False)
-    if party:
-        embed.add_field(name=_("Timer"), value=_("A throw every {time}", time=duration(options.timer)), inline=False)
-    elif timed:
-        time = duration(options.timer)
-        timer = _("{time} for each decision. A timeout banks what you hold; two in a row put you out.", time=time)
-        embed.add_field(name=_("Timer"), value=timer, inline=False)
+    if timed:
+        embed.add_field(name=_("Timer"), value=table_format.describe_clock(duration(options.timer)), inline=False)
     return Screen(embeds=[embed.set_footer(text=game.presenter.odds_note)])
 
 
