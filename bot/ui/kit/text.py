@@ -1,5 +1,6 @@
 """Formats names and numbers for players. A name stays text: no ping, markup or link."""
 
+import math
 import re
 import unicodedata
 from collections import defaultdict
@@ -27,6 +28,7 @@ _BLANKS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"
 _UNSEEN = re.compile(f"[{_JOINERS}\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")  # after a letter
 _SPRAWLING = re.compile("[\ufdfd\u2e3a\u2e3b\ua9c5\U00012000-\U0001254f]")
 _STACKED_MARKS = 2
+_WIDEST_LATIN = 1.7  # of an M, in average letters
 _SHARED_START = 6  # the width left to the start of names that differ only further on
 
 
@@ -65,11 +67,13 @@ def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
 
     They still need `escape`.
     """
-    whole = ["".join(_letters(name)) or str(_NAMELESS) for name in names]
+    whole = [trim(name, math.inf) for name in names]
     shown = [_trimmed(name, NAME_WIDTH) for name in whole]
     alike: defaultdict[str, list[int]] = defaultdict(list)
     for index, cut in enumerate(shown):
         alike[_look(cut)].append(index)
+    if len(alike) == len(shown):
+        return tuple(shown)
     for indexes in alike.values():
         if len(indexes) > 1:
             shared = _shared_starts(whole[index] for index in indexes)
@@ -145,6 +149,8 @@ def _escaped(name: str) -> str:
 
 
 def _trimmed(name: str, width: float) -> str:
+    if name.isascii() and name.isprintable() and len(name) * _WIDEST_LATIN <= width:  # as most names are
+        return " ".join(name.split())
     letters = _letters(name)
     ends = list(accumulate(_width(letter[0]) for letter in letters))
     if not letters or ends[-1] <= width:
@@ -154,8 +160,6 @@ def _trimmed(name: str, width: float) -> str:
 
 def _letters(name: str) -> list[str]:
     """Split a name into its visible letters, each with its first few accents, and single spaces between words."""
-    if name.isascii() and name.isprintable():
-        return list(" ".join(name.split()))
     letters: list[str] = []
     for word in name.split():
         seen: list[str] = []
@@ -176,7 +180,7 @@ def _width(char: str) -> float:
     if _SPRAWLING.match(char):
         return 7
     if char in "MWmw@%":
-        return 1.7
+        return _WIDEST_LATIN
     if unicodedata.east_asian_width(char) in "WF":
         return 2.2
     return 1.3 if char.isupper() else 1
