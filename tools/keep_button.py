@@ -14,7 +14,7 @@ from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.chickens import ChickensStrategy
 from bot.strategy.chickens.smaller_keep import smaller_keep
 from bot.strategy.tournament import Score
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 AS_GOOD = 1e-9  # win chances this close count as equal
 

@@ -9,9 +9,11 @@ import random
 from bot.games.party import Party, PartyState
 from bot.tables.formats import PARTY_FORMAT
 from bot.tables.formats.party import Stay
+from bot.tables.options import DEFAULT_PACE, Options
+from bot.tables.players import Person
 from bot.tables.requests import Start, TimeUp, carry_out, clock_key
 from bot.tables.seating import Join
-from bot.tables.table import DEFAULT_PACE, Options, Person, Setup, Table
+from bot.tables.table import Setup, Table
 
 SECRET = hashlib.sha256(b"party 6").digest()
 CROWD = (

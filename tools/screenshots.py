@@ -18,8 +18,9 @@ from bot import catalog
 from bot.games.rules import Action, Verb, default_house
 from bot.runtime.config import cache_folder
 from bot.strategy.cache import SolutionCache, wait_until_ready
+from bot.tables.options import DEFAULT_PACE
 from bot.tables.results import Update
-from bot.tables.table import DEFAULT_PACE, Table
+from bot.tables.table import Table
 from bot.ui.features.daily.controls import PuzzleControl
 from bot.ui.kit.ids import Control, split_id
 from bot.ui.kit.limits import WINDOW_SECONDS

@@ -18,7 +18,7 @@ from bot.runtime import config
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.strategy.protocol import Strategy
 from bot.strategy.tournament import play
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 STATES, RUNS = 2000, 3
 TABLES = (

@@ -22,9 +22,11 @@ from bot.runtime.tuning import calm_the_collector
 from bot.storage.shards import Shards
 from bot.strategy.cache import SolutionCache, wait_until_ready
 from bot.tables.formats import format_of
+from bot.tables.options import Options
+from bot.tables.players import Person
 from bot.tables.requests import Pick
 from bot.tables.seating import Join
-from bot.tables.table import Options, Person, Setup, Table
+from bot.tables.table import Setup, Table
 from bot.ui.art import pictures
 from bot.ui.connection.clicks import route_click
 from bot.ui.connection.client import Client

@@ -11,7 +11,7 @@ from discord.utils import time_snowflake
 from bot.benchmark.scripts import Script, people, write_script
 from bot.storage.standings.periods import DAY_SECONDS
 from bot.strategy.protocol import Strategy
-from bot.tables.table import Person
+from bot.tables.players import Person
 
 FIRST_ID = 10**18  # as long as Discord's ids, since SQLite stores smaller numbers in fewer bytes
 IDS_PER_GAME = 3  # the game's and its two players'

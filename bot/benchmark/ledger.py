@@ -17,8 +17,9 @@ from bot.storage.standings.rows import LATEST_VALUES, PERSONAL_BESTS, Marks, Row
 from bot.strategy.protocol import Strategy
 from bot.strategy.review import review
 from bot.tables.log import steps
+from bot.tables.players import Player
 from bot.tables.results import Summary, summarize
-from bot.tables.table import Player, Table
+from bot.tables.table import Table
 
 Key = tuple[object, ...]
 

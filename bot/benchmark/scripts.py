@@ -11,9 +11,11 @@ from bot.strategy.protocol import Strategy
 from bot.tables.entries import Entry
 from bot.tables.formats import format_of
 from bot.tables.log import replay
+from bot.tables.options import TIMERS, Options
+from bot.tables.players import Level, Person
 from bot.tables.requests import Pick, Play, Start, carry_out
 from bot.tables.seating import Join
-from bot.tables.table import TIMERS, Level, Options, Person, Setup, Table
+from bot.tables.table import Setup, Table
 
 
 class Script(NamedTuple):

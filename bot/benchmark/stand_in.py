@@ -9,7 +9,7 @@ import discord
 from discord.http import Route
 from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
-from bot.tables.table import Person
+from bot.tables.players import Person
 
 Json = dict[str, Any]
 

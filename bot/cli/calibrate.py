@@ -12,7 +12,7 @@ from bot.strategy import model
 from bot.strategy.calibration import BUCKETS, WELL_FILLED, Mean, buckets, mean_luck
 from bot.strategy.protocol import Strategy
 from bot.strategy.self_play import Simulator
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

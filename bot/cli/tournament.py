@@ -8,7 +8,7 @@ from bot.cli.console import add_game_options, progress_line, whole_number
 from bot.cli.solved_game import solved_game
 from bot.games.rules import MAX_SEATS, MIN_SEATS
 from bot.strategy.tournament import match
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ import discord
 from bot.demo import Demo
 from bot.games.dice import KeyedDice, new_secret
 from bot.games.rules import MIN_SEATS, default_house
-from bot.tables.table import Level
+from bot.tables.players import Level
 from bot.ui.handling import opening
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control

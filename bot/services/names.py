@@ -7,7 +7,7 @@ from cachetools import LRUCache
 
 from bot.storage.engines.database import StorageError
 from bot.storage.servers import Servers
-from bot.tables.table import Person
+from bot.tables.players import Person
 
 log = logging.getLogger(__name__)
 

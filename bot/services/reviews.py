@@ -119,11 +119,6 @@ class Reviews:
         async with self._turn(listing.origin, listing.length):
             return await asyncio.to_thread(job)
 
-    async def of(self, game: StoredGame) -> Review | None:
-        """Like `study`, for a game that is already loaded."""
-        setup = game.table.setup
-        return await self._of(game, setup.guild_id or setup.channel_id)
-
     def queue(self, game_id: int) -> None:
         """Review a finished game in the background, and store the players' accuracy and luck."""
         self._background.spawn(f"review of game {game_id}", partial(self._mark_until_done, game_id))
@@ -145,11 +140,6 @@ class Reviews:
         if game.table.live or game.table.state is None:
             raise Refusal(Message("That game has not been played to its end."))
         return game
-
-    async def _of(self, game: StoredGame, origin: int | None) -> Review | None:
-        async with self._turn(origin, game.table.length):
-            studied = self._cache.get(game.table.id) or await self._compute(game)
-        return studied.review if studied else None
 
     async def _compute(self, game: StoredGame) -> Studied | None:
         """Review a game and cache the result. Return None while its solution is being built."""

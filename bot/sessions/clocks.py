@@ -11,8 +11,9 @@ from typing import NamedTuple, Protocol
 
 from bot.runtime.background import Background
 from bot.sessions.outages import Outages, Part
+from bot.tables.options import TIMERS
 from bot.tables.requests import clock_key
-from bot.tables.table import LOBBY_SECONDS, TIMERS, Phase, Table
+from bot.tables.table import LOBBY_SECONDS, Phase, Table
 
 LONGEST_BEFORE_NUDGE = 60
 SLOW_TIMER, LAST_REMINDER = 3600, 600  # a timer this long gets a reminder so long before it runs out

@@ -8,7 +8,7 @@ from bot.storage.engines.database import Database
 from bot.storage.schema import daily_entrants, daily_puzzles, daily_tries
 from bot.storage.schema.totals import unlisted
 from bot.storage.standings.periods import DAY_SECONDS
-from bot.tables.table import Person
+from bot.tables.players import Person
 
 BOARD_ROWS = 10
 SHARE_AGAIN_SECONDS = 10  # so that a double tap posts once

@@ -8,7 +8,8 @@ import sqlalchemy as sa
 from bot.storage.engines.database import Database
 from bot.storage.schema import AWAITS_REVIEW, AWAITS_SCOREPAD, LIVE, games, moves, players
 from bot.storage.shards import Shards
-from bot.tables.table import NO_SERVER, Person, Phase
+from bot.tables.players import Person
+from bot.tables.table import NO_SERVER, Phase
 
 _WITH_OPENERS = games.join(players, (players.c.game_id == games.c.id) & (players.c.number == 0))
 _LAST_MOVE = sa.select(moves.c.at).where(moves.c.game_id == games.c.id).order_by(moves.c.sequence.desc()).limit(1)

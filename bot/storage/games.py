@@ -21,10 +21,12 @@ from bot.storage.standings.totals import count_throws, record_result, stored_rat
 from bot.tables.entries import Cause, Entry
 from bot.tables.formats import format_of
 from bot.tables.log import replay
+from bot.tables.options import Options
+from bot.tables.players import FORGOTTEN, Level, Player
 from bot.tables.requests import Change, Request, carry_out
 from bot.tables.results import RatingChange, Summary, summarize, summarize_party
 from bot.tables.seating import Abandon, UnseatForgotten
-from bot.tables.table import FORGOTTEN, Level, Options, Phase, Player, Setup, Table
+from bot.tables.table import Phase, Setup, Table
 from bot.words import ENGLISH, languages
 
 T = TypeVar("T")

@@ -7,7 +7,8 @@ import sqlalchemy as sa
 from bot.storage.engines.database import Database
 from bot.storage.games import as_player
 from bot.storage.schema import games, moves, players
-from bot.tables.table import Phase, Player
+from bot.tables.players import Player
+from bot.tables.table import Phase
 
 
 @dataclass(frozen=True, slots=True)

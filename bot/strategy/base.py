@@ -11,7 +11,7 @@ from bot.strategy.files import Recipe, Solution
 from bot.strategy.future import SolutionFuture
 from bot.strategy.many_seats import Chances
 from bot.strategy.turn_cache import Needs, Searchable, TurnCache
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 _TIE = 1e-7  # win chances this close count as equal
 

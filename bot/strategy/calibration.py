@@ -13,7 +13,7 @@ from bot.strategy.protocol import Strategy
 from bot.strategy.review import review
 from bot.strategy.self_play import Simulator, self_play
 from bot.strategy.tournament import Z_95, play
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 BUCKETS = 10
 WELL_FILLED = 100  # games that must reach a bucket before its error is reported

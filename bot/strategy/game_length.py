@@ -10,7 +10,7 @@ from cachetools import cached
 from bot.games.dice import SECRET_BYTES, KeyedDice
 from bot.games.rules import MIN_SEATS, default_house
 from bot.strategy.protocol import Strategy
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 SECONDS_A_TAP = 4  # a tap takes about 3, and the rest allows for play that is less brisk than `steady`'s
 _TURNS_SAMPLED = 400

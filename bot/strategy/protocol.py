@@ -8,7 +8,7 @@ from bot.strategy.advice import Advice, Position
 from bot.strategy.files import Recipe
 from bot.strategy.future import SolutionFuture
 from bot.strategy.self_play import Simulator
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 
 class Strategy(Protocol[S]):

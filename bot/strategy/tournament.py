@@ -9,7 +9,7 @@ from bot.games.dice import Dice, SeededDice
 from bot.games.rules import S, Step
 from bot.runtime.workers import Progress, no_progress
 from bot.strategy.protocol import Strategy
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 Z_95 = NormalDist().inv_cdf(0.975)
 

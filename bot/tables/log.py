@@ -6,7 +6,8 @@ from functools import reduce
 
 from bot.games.rules import MIN_SEATS, Action, Event, Happened, IllegalMove, Step
 from bot.tables.entries import Cause, Entry, Op
-from bot.tables.table import FORGOTTEN, Invitation, Phase, Stopped, StopReason, Table, Tap
+from bot.tables.players import FORGOTTEN
+from bot.tables.table import Invitation, Phase, Stopped, StopReason, Table, Tap
 
 RECENT_TAPS = 4
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.games.rules import Rules, default_house
 from bot.tables.formats import format_of
-from bot.tables.table import BadOption, Options
+from bot.tables.options import BadOption, Options
 from bot.words import languages
 
 PINGS, THREADS, LANGUAGE = "pings", "threads", "language"

@@ -12,8 +12,10 @@ from bot.tables.chance import first_seat
 from bot.tables.entries import Cause, Entry, Op
 from bot.tables.formats import format_of
 from bot.tables.log import apply
+from bot.tables.options import BadOption, Options
+from bot.tables.players import Level, Player
 from bot.tables.results import places
-from bot.tables.table import BadOption, Level, Options, Phase, Player, Setup, Table
+from bot.tables.table import Phase, Setup, Table
 
 FORMAT, VERSION = "trotter-game", 1
 LARGEST = 4 * 2**20  # bytes; eight careless players need about 1 MB to reach the highest target

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from itertools import count
 
 from bot.tables.entries import Cause, DraftEntry, Op
+from bot.tables.players import COMPUTER_NAMES, Level, Person, Player
 from bot.tables.refusals import AlreadySeated, NotPermitted, NotSeated, Refusal, Stale, Unconfirmed
-from bot.tables.table import COMPUTER_NAMES, Invitation, Level, Person, Phase, Player, StopReason, Table
+from bot.tables.table import Invitation, Phase, StopReason, Table
 from bot.words import Message
 
 LONGEST_LOBBY = 500  # entries

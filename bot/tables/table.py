@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from bot.games.party import PartyState
 from bot.games.rules import Action, Event, Rules, State
 from bot.tables.entries import Cause, DraftEntry, Entry
-from bot.tables.options import DEFAULT_PACE, DEFAULT_TIMER, PACES, TIMERS, BadOption, Options  # noqa: F401
-from bot.tables.players import COMPUTER_NAMES, DEFAULT_LEVEL, FORGOTTEN, Level, Person, Player  # noqa: F401
+from bot.tables.options import Options
+from bot.tables.players import Player
 from bot.words import ENGLISH
 
 LOBBY_SECONDS = 600  # at least; also how long a game waits for a lone person who set no timer

@@ -23,8 +23,9 @@ from bot.errors import Fatal
 from bot.storage import schema
 from bot.storage.standings.history import Bookmark, Direction
 from bot.tables.log import replay
+from bot.tables.players import Player
 from bot.tables.requests import Change
-from bot.tables.table import Player, Table
+from bot.tables.table import Table
 from bot.ui.features.standings.leaderboard import PERIODS
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Screen

@@ -10,7 +10,8 @@ import sqlalchemy as sa
 from bot.services.retention import KEEP_DAYS
 from bot.storage import schema
 from bot.storage.standings.periods import DAY_SECONDS
-from bot.tables.table import LOBBY_SECONDS, Options, Phase, StopReason
+from bot.tables.options import Options
+from bot.tables.table import LOBBY_SECONDS, Phase, StopReason
 from bot.ui.connection.client import ROUTINE_SECONDS
 from bot.ui.kit.ids import Control
 from bot.ui.publishing.copies import MOST_COPIES

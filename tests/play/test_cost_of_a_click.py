@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pytest
 
 from bot.sessions.chances import PAUSE_SECONDS
-from bot.tables.table import DEFAULT_TIMER
+from bot.tables.options import DEFAULT_TIMER
 from bot.ui.kit.ids import Control
 from bot.ui.scorepad import playing
 from tests.support.database_faults import full

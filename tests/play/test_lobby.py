@@ -3,9 +3,11 @@ from dataclasses import replace
 import pytest
 
 from bot.games.rules import MAX_SEATS
+from bot.tables.options import Options
+from bot.tables.players import COMPUTER_NAMES, Level, Person
 from bot.tables.requests import Start
 from bot.tables.seating import Join
-from bot.tables.table import COMPUTER_NAMES, LOBBY_SECONDS, Level, Options, Person, Phase
+from bot.tables.table import LOBBY_SECONDS, Phase
 from bot.ui.kit.ids import Control
 from tests.support.night import refusal_of
 from tests.support.seen import Text

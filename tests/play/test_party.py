@@ -9,7 +9,8 @@ from bot.games.party import PARTY
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
 from bot.tables import record
-from bot.tables.table import DEFAULT_PACE, Phase
+from bot.tables.options import DEFAULT_PACE
+from bot.tables.table import Phase
 from bot.ui.kit.ids import Control
 from bot.ui.publishing.cards import FOLLOW_SECONDS
 from bot.ui.scorepad.party.parts import PartyControl

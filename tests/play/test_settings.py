@@ -1,7 +1,7 @@
 import discord
 import pytest
 
-from bot.tables.table import Options
+from bot.tables.options import Options
 from bot.ui.kit import permissions
 from bot.ui.kit.ids import Control
 from tests.support.seen import Text

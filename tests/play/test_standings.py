@@ -6,9 +6,9 @@ from bot.games.party import PARTY
 from bot.games.pigs import kind_of
 from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE, Rivalry
 from bot.storage.standings.periods import Period
+from bot.tables.players import Person
 from bot.tables.requests import Start
 from bot.tables.seating import Join
-from bot.tables.table import Person
 from bot.ui.features.standings.controls import StandingsControl
 from bot.ui.features.standings.leaderboard import TOP
 from bot.ui.kit.ids import Control

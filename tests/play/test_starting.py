@@ -3,7 +3,8 @@
 import pytest
 
 from bot.games.rules import MAX_SEATS
-from bot.tables.table import COMPUTER_NAMES, Level, Phase, StopReason
+from bot.tables.players import COMPUTER_NAMES, Level
+from bot.tables.table import Phase, StopReason
 from bot.ui.kit.ids import Control
 from tests.support.simulator import at_once, notified
 

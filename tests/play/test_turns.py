@@ -6,8 +6,10 @@ import pytest
 
 from bot.games.pigs import kind_of
 from bot.games.rules import Happened, Verb
+from bot.tables.options import Options
+from bot.tables.players import COMPUTER_NAMES, Level
 from bot.tables.requests import Play
-from bot.tables.table import COMPUTER_NAMES, DOUBLE_TAP_SECONDS, Level, Options
+from bot.tables.table import DOUBLE_TAP_SECONDS
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GOLD
 from tests.support.night import held, refusal_of

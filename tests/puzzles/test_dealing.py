@@ -10,7 +10,7 @@ from bot.strategy.puzzles.dealing import MARGINS, deal
 from bot.strategy.puzzles.finding import MOST_OPTIONS, steps_before
 from bot.strategy.puzzles.habits import HABITS, chance_to_solve
 from bot.strategy.puzzles.posing import pose
-from bot.tables.table import Level
+from bot.tables.players import Level
 from tests.screens.coins import Coins
 
 

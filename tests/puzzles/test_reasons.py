@@ -9,7 +9,7 @@ from bot.strategy.advice import Position
 from bot.strategy.puzzles.posing import pose
 from bot.strategy.puzzles.puzzle import Reason
 from bot.strategy.tournament import play
-from bot.tables.table import Level
+from bot.tables.players import Level
 from bot.ui.features.daily.why import why
 from tests.support.seen import Text
 

@@ -6,8 +6,10 @@ from functools import partial
 import discord
 from discord import AppCommandOptionType
 
+from bot.tables.options import DEFAULT_PACE
+from bot.tables.players import Person
 from bot.tables.preferences import LANGUAGE
-from bot.tables.table import DEFAULT_PACE, LOBBY_SECONDS, Person
+from bot.tables.table import LOBBY_SECONDS
 from bot.ui.handling.services import live_game
 from bot.ui.kit.ids import Control
 from tests.play.test_anywhere import answers_said_to_be_private, in_a_server_without_the_bot

@@ -8,7 +8,7 @@ from string import ascii_lowercase, ascii_uppercase
 from unittest.mock import patch
 
 from bot import words
-from bot.tables.table import COMPUTER_NAMES
+from bot.tables.players import COMPUTER_NAMES
 from tools.messages import gathered
 
 PSEUDO = "be"  # Babel writes its dates, units and lists in Cyrillic, and Discord does not offer it

@@ -10,8 +10,10 @@ from bot import catalog
 from bot.games.rules import MAX_SEATS, MIN_SEATS
 from bot.strategy.cache import SolutionCache
 from bot.tables.log import apply
+from bot.tables.options import TIMERS
+from bot.tables.players import Level, Person
 from bot.tables.seating import Abandon, AddComputer, AnswerChallenge, Forget, Invite, Join, Stop
-from bot.tables.table import DIRECT, NO_SERVER, TIMERS, Invitation, Level, Person, Phase, StopReason
+from bot.tables.table import DIRECT, NO_SERVER, Invitation, Phase, StopReason
 from bot.ui.art import pictures
 from bot.ui.kit.emojis import Gallery, emoji_name
 from tests.screens.coins import Coins, CoinsPresenter

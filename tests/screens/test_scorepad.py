@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from bot.tables.players import Person
 from bot.tables.results import Update
 from bot.tables.seating import Abandon, Join, Stop
-from bot.tables.table import NO_SERVER, Person, Phase, StopReason
+from bot.tables.table import NO_SERVER, Phase, StopReason
 from bot.ui.kit.ids import Control
 from bot.ui.scorepad.drawing import draw_scorepad
 from tests.screens.contract import payload

@@ -2,8 +2,8 @@
 
 from itertools import product
 
+from bot.tables.options import TIMERS, Options
 from bot.tables.preferences import PINGS, THREADS, Preferences
-from bot.tables.table import TIMERS, Options
 from bot.ui.features.help.overview import help_screen
 from bot.ui.features.help.rules_card import rules_card
 from bot.ui.features.settings import settings_screen

@@ -19,8 +19,8 @@ from bot.storage.standings.history import Direction
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
 from bot.storage.standings.seasons import Season
+from bot.tables.players import Level
 from bot.tables.results import summarize
-from bot.tables.table import Level
 from bot.ui.features.standings.career import stats
 from bot.ui.features.standings.champions import announcement
 from bot.ui.features.standings.kinds import board_kinds

@@ -17,9 +17,11 @@ from bot.storage.engines import watchdog
 from bot.storage.engines.database import CONNECTIONS, StorageError, Unanswered
 from bot.strategy.cache import SolutionCache
 from bot.tables.formats import TURNS
+from bot.tables.options import Options
+from bot.tables.players import Person
 from bot.tables.requests import Play, Start
 from bot.tables.seating import Join
-from bot.tables.table import Options, Person, Setup
+from bot.tables.table import Setup
 from tests.support.database_faults import locked
 from tests.support.night import secret
 

@@ -19,10 +19,12 @@ from bot.storage.standings.ranking import Sort
 from bot.storage.store import Store
 from bot.strategy.cache import SolutionCache
 from bot.tables.formats import TURNS
+from bot.tables.options import Options
+from bot.tables.players import Person
 from bot.tables.refusals import Refusal
 from bot.tables.requests import Play, Start
 from bot.tables.seating import Join, Leave
-from bot.tables.table import Options, Person, Setup
+from bot.tables.table import Setup
 from tests.support.night import secret
 from tests.support.stored_games import Scribe
 

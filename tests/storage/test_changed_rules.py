@@ -18,9 +18,10 @@ from bot.storage.standings.totals import record_review
 from bot.storage.store import Store
 from bot.strategy.cache import SolutionCache
 from bot.tables import record
+from bot.tables.options import Options
 from bot.tables.requests import Play, carry_out
 from bot.tables.seating import Join
-from bot.tables.table import Options, Phase, Table
+from bot.tables.table import Phase, Table
 from tests.support.changed_rules import PigsWithAHouseRule, SecondPigs, add_second_version, catalog_with
 from tests.support.database_contents import all_rows, audit, opened, run_sql
 from tests.support.records import FOLDER, KEPT_RECORDS

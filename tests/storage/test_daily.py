@@ -1,7 +1,7 @@
 import asyncio
 
 from bot.storage.daily import BOARD_ROWS, Try
-from bot.tables.table import Person
+from bot.tables.players import Person
 from tests.support.database_contents import all_rows, opened
 from tests.support.stored_games import ANN, BOB, GUILD, NOW
 

@@ -6,8 +6,8 @@ from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
 from bot.storage.standings.rows import Marks
 from bot.storage.standings.totals import record_review
+from bot.tables.players import FORGOTTEN, Person
 from bot.tables.seating import Abandon, Leave
-from bot.tables.table import FORGOTTEN, Person
 from tests.support.database_contents import all_rows, audit, opened
 from tests.support.stored_games import ANN, BOB, CLEO, COMPUTER, FIVE, GUILD, NOW, OTHER_GUILD, Scribe
 

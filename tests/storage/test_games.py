@@ -7,9 +7,10 @@ import pytest
 from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.games import Unreadable
 from bot.storage.move_log import LARGEST_BATCH
+from bot.tables.players import Person
 from bot.tables.requests import Play, carry_out
 from bot.tables.seating import Abandon, Join, Leave
-from bot.tables.table import Person, Phase, Table
+from bot.tables.table import Phase, Table
 from tests.support.database_contents import all_rows, run_sql
 from tests.support.stored_games import ANN, BOB, CLEO, COMPUTER, FIVE, NOW, TWENTY, Move, new_setup
 

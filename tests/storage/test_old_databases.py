@@ -17,8 +17,9 @@ from bot.storage.schema import metadata
 from bot.storage.shards import Shards
 from bot.storage.standings.periods import DAY_SECONDS, Period
 from bot.storage.standings.ranking import Sort
+from bot.tables.options import Options
+from bot.tables.players import Level, Person
 from bot.tables.requests import Play, Start
-from bot.tables.table import Level, Options, Person
 from tests.support.database_contents import all_rows, audit, migrate, opened, unmigrated
 from tests.support.program import trotter
 from tests.support.stored_games import NOW, SIXTY, Scribe

@@ -9,9 +9,9 @@ from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
 from bot.storage.standings.rows import Marks
 from bot.storage.standings.totals import record_review
+from bot.tables.players import Level
 from bot.tables.requests import carry_out
 from bot.tables.seating import Abandon, Forget, Leave
-from bot.tables.table import Level
 from tests.support.database_contents import all_rows, audit, opened, run_sql
 from tests.support.gathering import Gathering
 from tests.support.stored_games import (

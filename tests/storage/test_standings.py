@@ -9,8 +9,8 @@ from bot.storage.standings.periods import DAY_SECONDS, Period, bounds, spans
 from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
 from bot.storage.standings.rows import Marks
 from bot.storage.standings.totals import record_review
+from bot.tables.players import Person
 from bot.tables.seating import Abandon
-from bot.tables.table import Person
 from tests.support.stored_games import (
     ANN,
     BOB,

@@ -17,7 +17,7 @@ from bot.strategy.chickens.race import Race
 from bot.strategy.fitting import fit
 from bot.strategy.self_play import Starts
 from bot.strategy.tournament import play
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 HOT, FINAL = "hot_dice", "final_round"
 

@@ -8,7 +8,7 @@ from bot.games.pigs import Pigs, outcome_chances
 from bot.games.rules import ROLL, STAY, State, Step
 from bot.strategy.review import HALVING_COST, review
 from bot.strategy.tournament import play
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 RULES = Pigs()
 

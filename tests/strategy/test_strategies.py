@@ -11,7 +11,7 @@ from bot.games.pigs import outcome_chances
 from bot.games.rules import CONTINUE, ROLL, STAY, Action, State
 from bot.strategy.chickens.race import opening_chance
 from bot.strategy.tournament import Score, match, play
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 HOT, FINAL = "hot_dice", "final_round"
 GAMES = [

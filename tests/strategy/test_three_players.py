@@ -7,7 +7,7 @@ from statistics import fmean
 import pytest
 
 from bot.games.rules import ROLL, STAY, State
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 REFERENCE = json.loads(Path(__file__).with_name("reference_three_players.json").read_text())
 HOUSE = frozenset({"piggyback"})

@@ -9,9 +9,11 @@ from bot.tables.entries import Cause, Entry
 from bot.tables.formats import PARTY_FORMAT
 from bot.tables.formats.party import Attend, Stay
 from bot.tables.log import apply
+from bot.tables.options import DEFAULT_PACE, Options
+from bot.tables.players import Person
 from bot.tables.refusals import Refusal
 from bot.tables.seating import Join
-from bot.tables.table import DEFAULT_PACE, Options, Person, Setup, Table
+from bot.tables.table import Setup, Table
 from tests.support.sitting import ANN, PEOPLE, Sitting
 
 ONE, FIVE, TWENTY, SIXTY, PIG_OUT = "dot+dot", "dot+trotter", "trotter+trotter", "jowler+jowler", "dot+plain"

@@ -11,11 +11,12 @@ from bot.tables import record
 from bot.tables.entries import Cause, Entry, Op
 from bot.tables.formats import format_of
 from bot.tables.log import apply
+from bot.tables.players import Level, Person
 from bot.tables.preferences import Preferences
 from bot.tables.refusals import Refusal
 from bot.tables.requests import ComputerMove, Pick, Play, Start, TimeUp, carry_out, clock_key
 from bot.tables.seating import AddComputer, Join, Leave, Stop
-from bot.tables.table import Level, Person, Setup, Table
+from bot.tables.table import Setup, Table
 from bot.words import Message
 
 NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal")

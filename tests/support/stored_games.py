@@ -11,9 +11,11 @@ from bot.games.rules import default_house
 from bot.tables.entries import Cause, DraftEntry, Op
 from bot.tables.formats import format_of
 from bot.tables.log import replay
+from bot.tables.options import Options
+from bot.tables.players import Level, Person
 from bot.tables.requests import Change, carry_out
 from bot.tables.seating import AddComputer, Join, Leave
-from bot.tables.table import Level, Options, Person, Setup, Table
+from bot.tables.table import Setup, Table
 
 GUILD, OTHER_GUILD = 1_100_000_000_000_000_001, 1_100_000_000_000_000_002
 NOW = datetime(2026, 3, 18, 12, tzinfo=UTC).timestamp()  # a Wednesday

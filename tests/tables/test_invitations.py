@@ -8,10 +8,11 @@ import pytest
 
 from bot.games.rules import MAX_SEATS
 from bot.tables.log import replay
+from bot.tables.players import Level
 from bot.tables.refusals import NotPermitted, Refusal
 from bot.tables.requests import Start
 from bot.tables.seating import AddComputer, AnswerChallenge, Invite, Join, Leave, RemovePerson, SetTarget, Stop
-from bot.tables.table import Invitation, Level, Phase
+from bot.tables.table import Invitation, Phase
 from tests.support.sitting import ANN, BOB, PEOPLE, STRANGER, Sitting, refused
 
 

@@ -1,10 +1,11 @@
 import pytest
 
 from bot.games.rules import Event, Happened, Verb
+from bot.tables.players import FORGOTTEN, Level, Person
 from bot.tables.refusals import AlreadySeated, NotPermitted, NotSeated, Stale
 from bot.tables.requests import Play, Start, TimeUp, carry_out, clock_key
 from bot.tables.seating import Abandon, AddComputer, Forget, Join, Leave, RemoveComputer, Stop
-from bot.tables.table import FORGOTTEN, Level, Person, Phase
+from bot.tables.table import Phase
 from tests.support.sitting import ANN, BOB, PEOPLE, STRANGER, Sitting, refused
 
 

@@ -10,10 +10,11 @@ from bot.games.rules import MAX_SEATS, ROLL, STAY, IllegalMove, Verb
 from bot.tables import record
 from bot.tables.entries import Cause, Entry
 from bot.tables.log import apply, replay, steps
+from bot.tables.players import Level
 from bot.tables.refusals import Refusal
 from bot.tables.requests import ComputerMove, Pick, Play, Start, TimeUp, clock_key
 from bot.tables.seating import AddComputer, Forget, Join, Leave, RemoveComputer, Stop
-from bot.tables.table import Level, Phase
+from bot.tables.table import Phase
 from tests.support.sitting import BOB, CAT, PEOPLE, Sitting
 from tests.support.variants import every_variant, short_target
 

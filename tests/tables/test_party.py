@@ -11,11 +11,12 @@ from bot.sessions.batches import Pending, batch_for, decide_each
 from bot.tables.entries import Cause, Entry
 from bot.tables.formats.party import Attend, NothingToDo, Stay, TooLate
 from bot.tables.log import apply, replay
+from bot.tables.players import Level
 from bot.tables.record import LARGEST, Mismatch, verify
 from bot.tables.refusals import AlreadySeated, NotPermitted, NotSeated, OutOfTurn, Stale
 from bot.tables.requests import LONGEST_LOG, Play, Start, TimeUp, clock_key
 from bot.tables.seating import AddComputer, Forget, Join
-from bot.tables.table import Level, Phase, StopReason
+from bot.tables.table import Phase, StopReason
 from tests.support.gathering import FIVE, ONE, PIG_OUT, SIXTY, TWENTY, Gathering, guest
 from tests.support.sitting import ANN, BOB, CAT, STRANGER, Sitting, refused
 

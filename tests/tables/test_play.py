@@ -3,11 +3,12 @@ import pytest
 from bot.games.rules import ROLL, Event, Happened, Verb
 from bot.tables.entries import Cause
 from bot.tables.formats.turns import RECENT_EVENTS
+from bot.tables.players import FORGOTTEN
 from bot.tables.refusals import NotPermitted, NotSeated, OutOfTurn, Stale, Unconfirmed
 from bot.tables.requests import ComputerMove, Pick, Play, TimeUp, clock_key
 from bot.tables.results import places
 from bot.tables.seating import Abandon, Forget, Leave, Stop
-from bot.tables.table import FORGOTTEN, Phase
+from bot.tables.table import Phase
 from tests.support.sitting import ANN, BOB, CAT, STRANGER, Sitting, refused
 
 FIVE, PIG_OUT = "roll trotter+dot", "roll dot+plain"

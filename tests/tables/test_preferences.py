@@ -2,8 +2,8 @@ import pytest
 
 from bot.catalog import RULES
 from bot.tables.formats import format_of
+from bot.tables.options import BadOption, Options
 from bot.tables.preferences import Preferences
-from bot.tables.table import BadOption, Options
 from tests.support.variants import every_variant
 
 PIGS, CHICKENS = RULES["pigs"], RULES["chickens"]

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from bot.catalog import RULES
 from bot.games.dice import fingerprint
+from bot.tables.players import Person
 from bot.tables.record import LARGEST, Malformed, Mismatch, verify
 from bot.tables.seating import Forget, Join, Leave
-from bot.tables.table import Person
 from tests.support.records import FOLDER, KEPT_RECORDS
 from tests.support.sitting import ANN, BOB, PEOPLE, Sitting
 from tests.support.variants import every_variant, short_target

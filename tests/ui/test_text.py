@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from linkify_it import LinkifyIt
 from markdown_it import MarkdownIt
 
-from bot.tables.table import FORGOTTEN, Level, Player
+from bot.tables.players import FORGOTTEN, Level, Player
 from bot.ui.kit import text
 from bot.ui.kit.text import NAME_WIDTH, distinct_names, distinct_players, escape, name_of, plain_name, trim
 

@@ -7,7 +7,7 @@ from bot import words
 from bot.games.chickens import keeps, rolls
 from bot.games.pigs import PIGGYBACK_RULE, Pigs
 from bot.games.rules import Event, Happened
-from bot.tables.table import Options
+from bot.tables.options import Options
 from bot.ui.features.help.rules_card import rules_card
 from bot.ui.kit import text
 from bot.ui.kit.emojis import Gallery

@@ -20,7 +20,7 @@ from bot.runtime.workers import Progress
 from bot.storage.standings.boards import BOARD_PAGE, HISTORY_PAGE
 from bot.storage.standings.history import LATEST, Bookmark, Direction, game_ids
 from bot.storage.standings.ranking import Sort
-from bot.tables.table import Person
+from bot.tables.players import Person
 from bot.ui.features.standings import handlers as standings
 from bot.ui.features.standings.leaderboard import PERIODS
 from bot.ui.kit.reply import Reply

@@ -12,8 +12,10 @@ from bot.benchmark.scripts import people
 from bot.errors import Fatal
 from bot.games.party import MAX_GUESTS, PARTY
 from bot.runtime.workers import Progress
+from bot.tables.options import PACES, Options
+from bot.tables.players import Person
 from bot.tables.requests import TimeUp, clock_key
-from bot.tables.table import PACES, Options, Person, Setup
+from bot.tables.table import Setup
 from bot.ui.kit.ids import Control
 from bot.ui.scorepad.party.parts import PartyControl
 

@@ -15,8 +15,8 @@ from bot.storage.standings.periods import DAY_SECONDS, Period, season_span, span
 from bot.storage.standings.ranking import GUILD, KIND, SPAN, USER, Sort, ranking
 from bot.storage.standings.rows import rating_in
 from bot.storage.standings.seasons import Season, current_season, every_season
+from bot.tables.players import Level, Person, Player
 from bot.tables.results import START_RATING, Rarity, ThrowCount
-from bot.tables.table import Level, Person, Player
 
 BOARD_PAGE, HISTORY_PAGE = 10, 5
 TREND_GAMES = 10
@@ -122,7 +122,7 @@ class PastGame(NamedTuple):
     kind: str
     ended_at: float
     finishers: Sequence[Finisher]  # the winner first
-    counted: bool = True  # in anyone's standings
+    counted: bool  # in anyone's standings
 
 
 class History(NamedTuple):

@@ -9,7 +9,7 @@ from bot.storage.schema import members, servers, tallies
 from bot.storage.schema.totals import seasons, unlisted
 from bot.storage.standings.periods import season_span
 from bot.storage.standings.seasons import current_season
-from bot.tables.table import Person
+from bot.tables.players import Person
 
 
 class Organising:

@@ -11,7 +11,7 @@ from bot.strategy.protocol import Strategy
 from bot.strategy.puzzles.posing import risk, shortlist
 from bot.strategy.puzzles.puzzle import lead
 from bot.strategy.tournament import play
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 MOST_OPTIONS = 4
 CLEAR_MARGIN = 0.005

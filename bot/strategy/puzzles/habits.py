@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.strategy.protocol import Strategy
 from bot.strategy.puzzles.puzzle import Puzzle, PuzzleOption, lead
-from bot.tables.table import Level
+from bot.tables.players import Level
 
 # A habit returns the options that it likes, and picks one of them at random.
 Habit = Callable[[Puzzle, Strategy[Any]], Sequence[PuzzleOption]]

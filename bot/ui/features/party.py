@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.games.party import MAX_GUESTS, PARTY, Party
 from bot.tables.formats.party import Attend, NothingToDo, Stay, TooLate
-from bot.tables.table import DEFAULT_PACE, PACES
+from bot.tables.options import DEFAULT_PACE, PACES
 from bot.ui.handling.feature import Command, Feature, Option, Route, between, game_command
 from bot.ui.handling.game_options import checked_options, command_options
 from bot.ui.handling.opening import open_table

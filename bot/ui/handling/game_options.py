@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from bot.tables.options import TIMERS, BadOption, Options
 from bot.tables.preferences import Preferences
 from bot.tables.refusals import Refusal
-from bot.tables.table import TIMERS, BadOption, Options
 from bot.ui.handling.feature import Option, between
 from bot.ui.presenters.game_kind import GameKind
 from bot.words import Message

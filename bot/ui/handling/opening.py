@@ -9,11 +9,13 @@ from bot.games.dice import new_secret
 from bot.games.versions import for_rules
 from bot.storage.engines.database import Conflict
 from bot.tables.formats import format_of
+from bot.tables.options import Options
+from bot.tables.players import COMPUTER_NAMES, Level
 from bot.tables.preferences import Preferences
 from bot.tables.refusals import Refusal
 from bot.tables.requests import Request, TimeUp, clock_key
 from bot.tables.seating import Join, Leave, who_may_stop_a_direct_table
-from bot.tables.table import COMPUTER_NAMES, LOBBY_SECONDS, Invitation, Level, Options, Phase, Setup, Table
+from bot.tables.table import LOBBY_SECONDS, Invitation, Phase, Setup, Table
 from bot.ui.handling.services import Services, live_game
 from bot.ui.kit import discord_errors, permissions
 from bot.ui.kit.ids import Control

@@ -10,8 +10,9 @@ from typing import Self
 import discord
 
 from bot.storage.engines.database import StorageError
+from bot.tables.players import Person
 from bot.tables.refusals import Refusal
-from bot.tables.table import NO_SERVER, Person
+from bot.tables.table import NO_SERVER
 from bot.ui.kit import discord_errors
 from bot.ui.kit.mentions import edit_mentions, post_mentions
 from bot.ui.kit.screen import Screen

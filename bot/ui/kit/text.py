@@ -10,7 +10,7 @@ from itertools import accumulate, count, groupby, pairwise
 from os.path import commonprefix
 
 from bot import words
-from bot.tables.table import Player
+from bot.tables.players import Player
 from bot.words import Message, _
 
 NAME_WIDTH = 16  # in average letters; the most that keeps a score on one line of a phone

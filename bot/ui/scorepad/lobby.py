@@ -6,8 +6,9 @@ import discord
 
 from bot.games.rules import MAX_SEATS, MIN_SEATS
 from bot.strategy.game_length import seconds_to_play
+from bot.tables.players import COMPUTER_NAMES, Level, Player
 from bot.tables.results import Update
-from bot.tables.table import COMPUTER_NAMES, Invitation, Level, Player, StopReason, Table
+from bot.tables.table import Invitation, StopReason, Table
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GREY, Item, Screen, button, select

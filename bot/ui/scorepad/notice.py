@@ -1,6 +1,7 @@
 """Draws what a channel is told of a game that is played in one of its threads."""
 
-from bot.tables.table import Person, Phase, Table
+from bot.tables.players import Person
+from bot.tables.table import Phase, Table
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import bold_name, distinct_players, escape
 from bot.ui.presenters.game_kind import GameKind

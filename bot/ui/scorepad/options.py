@@ -4,7 +4,8 @@ from typing import Any
 
 from bot.games.dice import fingerprint
 from bot.games.rules import Rules
-from bot.tables.table import Options, Table
+from bot.tables.options import Options
+from bot.tables.table import Table
 from bot.ui.kit.text import fixed_time, side_by_side
 from bot.ui.presenters.game_kind import GameKind
 from bot.words import _

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import discord
 
-from bot.tables.table import DEFAULT_LEVEL
+from bot.tables.players import DEFAULT_LEVEL
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import PINK, Item, Screen, button
 from bot.ui.kit.text import stacked

@@ -4,7 +4,7 @@ import discord
 
 from bot.games.rules import MIN_SEATS, HouseRule
 from bot.tables.formats import format_of
-from bot.tables.table import Options
+from bot.tables.options import Options
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import duration, stacked

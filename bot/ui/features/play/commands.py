@@ -6,7 +6,7 @@ from functools import partial
 import discord
 
 from bot.games.rules import Verb
-from bot.tables.table import Level
+from bot.tables.players import Level
 from bot.ui.features.play import channel, moves, starting, threads
 from bot.ui.handling.feature import Command, Feature, Option, Route, UserMenu, game_command
 from bot.ui.handling.game_options import command_options

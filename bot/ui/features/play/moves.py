@@ -1,10 +1,10 @@
 """Handles clicks on a lobby or a running game."""
 
 from bot.games.rules import Verb
+from bot.tables.players import DEFAULT_LEVEL, Level
 from bot.tables.refusals import Unconfirmed
 from bot.tables.requests import Pick, Play, Request, Start
 from bot.tables.seating import AddComputer, AnswerChallenge, Join, Leave, RemoveComputer, RemovePerson, SetTarget
-from bot.tables.table import DEFAULT_LEVEL, Level
 from bot.ui.features.play import channel, latecomers
 from bot.ui.handling.services import Services
 from bot.ui.handling.submitting import submit_click

@@ -6,10 +6,11 @@ from typing import Any
 
 import discord
 
+from bot.tables.players import Level, Person
 from bot.tables.refusals import AlreadySeated, Refusal
 from bot.tables.requests import Request, Start
 from bot.tables.seating import AddComputer, Invite, Join
-from bot.tables.table import Invitation, Level, Person, Phase, Table
+from bot.tables.table import Invitation, Phase, Table
 from bot.ui.features.play import latecomers
 from bot.ui.handling.game_options import checked_options
 from bot.ui.handling.opening import open_table

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import discord
 
+from bot.tables.players import Person
 from bot.tables.refusals import Refusal
 from bot.tables.seating import Stop
-from bot.tables.table import Person
 from bot.ui.handling.services import Services
 from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import Reply

@@ -7,8 +7,9 @@ import discord
 
 from bot.storage.standings.ranking import SETTLED_CHOICES
 from bot.strategy.review import Mistake, PlayerReview, Review
+from bot.tables.players import Player
 from bot.tables.refusals import Refusal
-from bot.tables.table import Player, Table
+from bot.tables.table import Table
 from bot.ui.features.review.controls import PLAYER_MENU
 from bot.ui.features.review.verdict import verdict, versus
 from bot.ui.kit.ids import Control

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.storage.standings.boards import Board, Standing
 from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
-from bot.tables.table import Person
+from bot.tables.players import Person
 from bot.ui.kit.text import distinct_names, escape, medal, percent, rating, signed
 from bot.words import Message, number
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.storage.standings.boards import Career, Rivalry
-from bot.tables.table import COMPUTER_NAMES, Player
+from bot.tables.players import COMPUTER_NAMES, Player
 from bot.ui.features.standings.board_kind import BoardKind
 from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import distinct_names, escape, name_of, one_in, percent, rating, signed, stacked

@@ -7,8 +7,8 @@ import discord
 from bot.storage.standings.history import LATEST, Direction
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
+from bot.tables.players import Person
 from bot.tables.refusals import Refusal
-from bot.tables.table import Person
 from bot.ui.features.standings import handlers, organising
 from bot.ui.features.standings.board_kind import BoardKind
 from bot.ui.features.standings.controls import StandingsControl

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from bot.storage.standings.history import Bookmark, Direction
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
+from bot.tables.players import Person
 from bot.tables.refusals import Refusal
-from bot.tables.table import Person
 from bot.ui.features.standings import leaderboard as boards
 from bot.ui.features.standings import past_games, throws
 from bot.ui.features.standings.board_lines import people_on

@@ -9,7 +9,7 @@ from bot.storage.standings.boards import BOARD_PAGE, Board
 from bot.storage.standings.periods import Period, bounds
 from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
 from bot.storage.standings.seasons import Season
-from bot.tables.table import Person
+from bot.tables.players import Person
 from bot.ui.features.standings.board_kind import BoardKind
 from bot.ui.features.standings.board_lines import board_lines, board_names, people_on
 from bot.ui.features.standings.controls import StandingsControl
