@@ -2,4 +2,4 @@
 
 
 class Fatal(Exception):
-    """Ends a command with this message, which names the cause and the cure, and no traceback."""
+    """Ends a command without a traceback. Its message names the cause and the fix."""

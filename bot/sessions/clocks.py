@@ -131,7 +131,7 @@ class Clocks:
         )
 
     async def _alarm_rang(self, clock: _Clock, set_for: float) -> None:
-        """Nudge the player or call time, unless an outage or a late alarm has earned them more."""
+        """Remind the player or time them out, unless an outage or a late timer extends their deadline."""
         table, outages, now = clock.table, self._timing.outages, self._timing.now()
         late = now - max(set_for, clock.counted_until)
         if not clock.nudges and _next_due(clock) <= set_for and outages.since(table) is None:

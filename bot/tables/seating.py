@@ -264,6 +264,7 @@ def _require_room(table: Table) -> None:
 
 
 def _require_short_lobby(table: Table) -> None:
+    """Refuse a change once the lobby's log has `LONGEST_LOBBY` entries."""
     if table.length >= LONGEST_LOBBY and table.phase is Phase.LOBBY:
         raise Refusal(Message("This lobby has changed too often. Start the game, or close it and open another."))
 

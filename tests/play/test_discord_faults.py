@@ -12,7 +12,8 @@ from bot.tables.table import DOUBLE_TAP_SECONDS, StopReason
 from bot.ui.kit import permissions
 from bot.ui.kit.ids import Control
 from bot.ui.publishing.plan import BURIED, COMEBACKS
-from bot.ui.publishing.publisher import LONGEST_RETRY_SECONDS, RETRIES, SLOW_RETRY_SECONDS
+from bot.ui.publishing.scorepad_loop import SLOW_RETRY_SECONDS
+from bot.ui.publishing.server_writer import LONGEST_RETRY_SECONDS, RETRIES
 from tests.support.night import held, refusal_of
 from tests.support.simulator import at_once, deny_the_bot, send_click, slow_discord, sluggish_discord
 

@@ -4,6 +4,7 @@ from bot.services.retention import KEEP_DAYS
 from bot.storage.schema import games, metadata
 from bot.ui.kit.ids import Control
 from bot.ui.kit.text import FORMER_PLAYER
+from tests.support.simulator import gateway_event
 
 DAY = 86_400
 
@@ -83,3 +84,9 @@ async def test_a_stored_name_follows_a_command_or_a_click_and_a_stranger_is_not_
     assert (await night.command(night.bob, "leaderboard")).text.names(["Robert", "Annie"]) == ["Robert", "Annie"]
     await night.command(night.cleo, "help")
     assert "Cleo" not in await everything_stored(night)
+
+
+async def test_a_removal_that_is_stored_late_does_not_outlast_a_new_invitation(night):
+    await night.begin()
+    await gateway_event(night.env, "guild_remove", night.env.bot.get_guild(night.guild.id))  # it is back already
+    assert (await night.table()).live

@@ -47,7 +47,8 @@ async def test_other_peoples_results_stay_whole(store, scribe, database_url):
     async def careers():
         found = [await store.standings.career(GUILD, "pigs", person.user_id, BOB.user_id) for person in (ANN, BOB)]
         return [
-            career._replace(standing=career.standing._replace(place=None, rank=None), people=None) for career in found
+            career._replace(standing=career.standing._replace(position=None, rank=None), people=None)
+            for career in found
         ]
 
     await play_everywhere(store, scribe)

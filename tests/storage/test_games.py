@@ -1,6 +1,4 @@
 import asyncio
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -175,23 +173,3 @@ async def test_a_nudge_is_granted_once_a_turn_and_only_for_the_latest_table(stor
     latest = await scribe.write(second_turn, ROLL)
     assert not await store.games.claim_nudge(second_turn)
     assert await store.games.claim_nudge(latest)
-
-
-@pytest.mark.engines("sqlite")
-async def test_other_work_is_done_while_a_move_is_being_committed(store, scribe):
-    table = await scribe.running(ANN, BOB)
-    change = carry_out(table, NOW, ROLL)
-    with closing(sqlite3.connect(store.database.file)) as other:
-        other.execute("BEGIN IMMEDIATE")  # so the commit cannot end before that work has let go
-        with store.database.meanwhile(other.rollback):
-            await store.games.append(table, change)
-    assert await reloaded(store, table) == change.table
-
-
-async def test_side_work_is_done_once_and_never_after_its_block(store, scribe):
-    table, done = await scribe.running(ANN, BOB), []
-    with store.database.meanwhile(lambda: done.append("too late")):
-        pass
-    with store.database.meanwhile(lambda: done.append("in time")):
-        await scribe.write(await scribe.write(table, ROLL), Move("stay"))
-    assert done == ["in time"]

@@ -63,7 +63,10 @@ def solve(
 
 
 class _Layer:
-    """All turns that begin with one sum of needs. Arrays are indexed by [need left after banking, dice, turn]."""
+    """The turns in which the points that both players still need add up to the same sum.
+
+    Arrays are indexed by [points needed after banking, dice, turn].
+    """
 
     def __init__(self, throws: Throws, solution: Solution, needs: Solution, rival_needs: Solution) -> None:
         self._throws, self._needs, self._rival_needs = throws, needs, rival_needs

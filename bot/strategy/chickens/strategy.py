@@ -48,6 +48,7 @@ class ChickensStrategy(SolvedStrategy[ChickensState]):
         return all(steps_to(state.target, state.scores[seat]) <= solver.HORIZON for seat in playing)
 
     def check(self, position: Position) -> None:
+        """Raise ImpossiblePosition if no game can reach this position."""
         positions.check(position)
 
     def advise(self, position: Position) -> Advice | None:

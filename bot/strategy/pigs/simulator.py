@@ -128,7 +128,7 @@ class PigsSimulator:
 
 
 def _chances_in_one_turn(throw: Throw, target: int) -> Array:
-    """Return, for each need, the chance that a player who never stays scores it in one turn."""
+    """Return the chance of scoring at least n points in one turn without staying, for each n up to `target`."""
     chances = [1.0]
     for need in range(1, target + 1):
         chances.append(sum(odds * chances[max(need - points, 0)] for points, odds in throw.scoring))

@@ -34,6 +34,7 @@ class PigsStrategy(SolvedStrategy[State]):
         return len(state.playing) <= 2
 
     def check(self, position: Position) -> None:
+        """Raise ImpossiblePosition if no game can reach this position."""
         if position.dice is not None:
             raise ImpossiblePosition("this game has no dice to count, as every roll throws both pigs")
         if position.pot:

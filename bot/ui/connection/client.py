@@ -100,13 +100,11 @@ class Client(discord.AutoShardedClient):
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self._outages.forget(Part.SERVER, guild.id)
-        self._chore(
-            f"update server {guild.id}", partial(self.services.retention.removed, guild.id, self.services.now())
-        )
+        self._chore(f"update server {guild.id}", partial(self._note_membership, guild.id))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self._reach.server_changed(guild)
-        self._chore(f"update server {guild.id}", partial(self.services.store.servers.set_removed, [guild.id], None))
+        self._chore(f"update server {guild.id}", partial(self._note_membership, guild.id))
 
     async def on_shard_connect(self, shard_id: int) -> None:
         self._reach.session_began(shard_id)
@@ -137,11 +135,18 @@ class Client(discord.AutoShardedClient):
         game_ids = await services.store.directory.to_resume(shards)
         log.info("Resuming %d games", len(game_ids))
         for game_id in game_ids:
-            await services.publisher.spare_capacity()
+            await services.publisher.wait_for_backlog()
             if update := await services.sessions.wake(game_id):
                 self._reach.look_at(update.table)
         for game_id in await services.store.directory.to_review(shards):
             services.reviews.queue(game_id)
+
+    async def _note_membership(self, guild_id: int) -> None:
+        """Store whether the bot is in a server. It looks afresh each time, since a retry may come after a change."""
+        if self.get_guild(guild_id):
+            await self.services.store.servers.set_removed([guild_id], None)
+        else:
+            await self.services.retention.removed(guild_id, self.services.now())
 
     async def _sweep(self, shards: Shards) -> None:
         await self.services.retention.sweep(shards, {guild.id for guild in self.guilds}, self.services.now())

@@ -17,7 +17,7 @@ ANSWER_SECONDS, POLL_SECONDS = 5, 0.05  # to wait for the answer to a heartbeat,
 
 
 class Reach:
-    """Reports outages as the gateway tells of them, and looks for those that it cannot tell of."""
+    """Detects when players cannot reach a table, from gateway events and by probing, and reports an outage."""
 
     def __init__(self, client: discord.AutoShardedClient, outages: Outages, publisher: Publisher) -> None:
         self._client = client

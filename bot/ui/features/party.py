@@ -24,7 +24,7 @@ async def open_party(services: Services, reply: Reply, pigs: GameKind, chosen: M
     preferences, party = await services.store.servers.preferences(reply.guild_id), services.games[PARTY]
     target = chosen.get("target", preferences.options(pigs.rules).target)
     options = checked_options(preferences, party, {"target": target, "timer": chosen.get("pace", DEFAULT_PACE)})
-    await open_table(services, reply, party, options, preferences)
+    await open_table(services, reply, party, options, preferences, timer_chosen=True)
 
 
 async def stay(services: Services, reply: Reply, game_id: int, turn: int) -> None:

@@ -36,7 +36,7 @@ async def open_table(
     preferences: Preferences,
     requests: Sequence[Request] = (),
     *,
-    timer_chosen: bool = True,
+    timer_chosen: bool,
     pings: bool = True,
 ) -> None:
     """Open a table and answer with its scorepad.

@@ -77,7 +77,7 @@ class Presenter(Protocol[S_contra]):
         """Name an action in a hint or a review, as in "Rolling"."""
 
     def tell_played(self, state: S_contra, action: Action, scores: str) -> str:
-        """Describe a move that was made, as in "Stayed on 12 at 40–55"."""
+        """Describe a move for a review, as in "Stayed on 12 at 40–55". `scores` is that formatted "40–55"."""
 
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:
         """Return the sections of the rules screen, with scores and odds under these house rules."""

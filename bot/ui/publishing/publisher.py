@@ -42,7 +42,7 @@ class Publisher:
         self._loop_for(update).refresh()
 
     def nudge(self, update: Update, *, ping: bool) -> None:
-        """Bring the scorepad down for a slow player, with a ping if the server allows those."""
+        """Repost the scorepad at the bottom of the channel to remind a slow player, and ping them if `ping` is set."""
         loop, user_id = self._loop_for(update), update.table.in_turn.user_id
         loop.writer.plan = loop.writer.plan.nudged(update.table.version, (user_id,) if ping and user_id else ())
         loop.refresh()
@@ -133,7 +133,7 @@ class Publisher:
         return self.link(game_id)
 
     def saw_message(self, channel_id: int, message_id: int) -> None:
-        """Count a message towards burying the channel's scorepad."""
+        """Count a new message below the scorepad, which is reposted once enough have arrived."""
         if (loop := self._by_channel.get(channel_id)) and loop.writer.table.venue.bot_can_post:
             loop.writer.plan = loop.writer.plan.after_message(message_id)
 
@@ -144,8 +144,8 @@ class Publisher:
             loop.report()
             loop.refresh()
 
-    async def spare_capacity(self) -> None:
-        """Wait until nothing else is waiting for the bot token."""
+    async def wait_for_backlog(self) -> None:
+        """Sleep until the bot-token requests that are already reserved are due."""
         await asyncio.sleep(self._tools.pacer.backlog())
 
     async def close(self) -> None:

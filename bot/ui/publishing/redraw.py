@@ -20,6 +20,7 @@ class RedrawLoop(ABC):
         self.failures = 0  # in a row
         self._background = background
         self._due = False  # a redraw is scheduled, and has not begun
+        self._drawing = False
 
     @abstractmethod
     def is_behind(self) -> bool:
@@ -41,7 +42,8 @@ class RedrawLoop(ABC):
         """Schedule a redraw, unless one is due or none is needed."""
         if not self._due and self.is_behind():
             self._due = True
-            self._background.schedule(self, self.delay(), self._catch_up)  # outside the lock, so no click waits
+            if not self._drawing:
+                self._schedule()
 
     async def write(self, write: Callable[[], Awaitable[None]]) -> None:
         """Run one write under the lock, such as the answer to a click, then redraw whatever is still behind."""
@@ -58,10 +60,18 @@ class RedrawLoop(ABC):
             self.failures = 0
         self.refresh()
 
+    def _schedule(self) -> None:
+        self._background.schedule(self, self.delay(), self._catch_up)  # the wait is outside the lock, so no click waits
+
     async def _catch_up(self) -> None:
         async def draw() -> None:
-            self._due = False
-            await self.draw()
+            self._due, self._drawing = False, True
+            try:
+                await self.draw()
+            finally:
+                self._drawing = False
+                if self._due:  # something changed meanwhile
+                    self._schedule()
 
         await self.write(draw)
 

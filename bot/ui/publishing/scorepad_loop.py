@@ -28,7 +28,10 @@ class ScorepadLoop(RedrawLoop):
         answer_coming: Callable[[], bool],
         on_done: Callable[[], None],
     ) -> None:
-        """No redraw starts while `answer_coming` says that a click will draw. `on_done` follows the last scorepad."""
+        """Set up the loop.
+
+        It starts no redraw while `answer_coming()`, and calls `on_done` after the final scorepad.
+        """
         super().__init__(background)
         self.writer = writer
         self._outages = outages

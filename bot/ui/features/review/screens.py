@@ -82,6 +82,7 @@ def _accuracy(player: PlayerReview) -> str:
 
 
 def _change(chance: float) -> str:
+    """Format a change in win chance as a signed percentage."""
     sign = "" if round(100 * chance) == 0 else "+" if chance > 0 else "−"
     return sign + percentage(abs(chance))
 
