@@ -10,6 +10,7 @@ from bot import catalog
 from bot.games.versions import Versioned, for_rules
 from bot.runtime.background import Background
 from bot.runtime.config import Settings
+from bot.services.jobs import JobKind, JobRunner
 from bot.services.names import Names
 from bot.services.puzzles import Puzzles
 from bot.services.retention import Retention
@@ -19,16 +20,20 @@ from bot.sessions.manager import Sessions
 from bot.sessions.outages import Outages
 from bot.storage.engines.address import parse_address
 from bot.storage.engines.connections import open_database
+from bot.storage.engines.database import StorageError
 from bot.storage.store import Store
 from bot.strategy.cache import SolutionCache
-from bot.tables.table import Table
+from bot.tables.table import REVIEW_JOB, Table
 from bot.ui.connection.client import Client
+from bot.ui.features import all_features
 from bot.ui.handling.services import Services
+from bot.ui.kit import discord_errors
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.limits import Throttle
 from bot.ui.kit.screen import Screen
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.publishing.pacer import Pacer
+from bot.ui.publishing.posts import Poster
 from bot.ui.publishing.publisher import Publisher
 from bot.ui.publishing.writer import WritingTools
 from bot.ui.scorepad.drawing import draw_scorepad
@@ -63,15 +68,42 @@ def _wire(
     """Create the services that handlers use, and connect them to each other."""
     strategies, now = games.map(lambda game: game.strategy), timing.now
     share = len(settings.shard_ids) / settings.shard_count if settings.shard_ids and settings.shard_count else 1
-    gallery = Gallery()
+    gallery, pacer = Gallery(), Pacer(now, share)
     draw, notice = partial(draw_scorepad, games, gallery), partial(_notice, games)
-    tools = WritingTools(client, store.placements, draw, notice, now, Pacer(now, share), Background())
-    publisher = Publisher(tools, timing.outages)
-    reviews = Reviews(store, strategies)
-    sessions = Sessions(store, strategies, publisher, reviews, timing)
-    retention = Retention(store, sessions, publisher)
-    names, puzzles = Names(store.servers), Puzzles(store, strategies)
-    return Services(games, store, sessions, reviews, retention, publisher, gallery, Throttle(now), names, puzzles, now)
+    publisher = Publisher(
+        WritingTools(client, store.placements, draw, notice, now, pacer, Background()), timing.outages
+    )
+    sessions = Sessions(store, strategies, publisher, timing)
+    jobs = JobRunner(store.jobs, now, _describe_expected)
+    services = Services(
+        client=client,
+        games=games,
+        store=store,
+        sessions=sessions,
+        reviews=Reviews(store, strategies, now),
+        retention=Retention(store, sessions, publisher),
+        publisher=publisher,
+        gallery=gallery,
+        throttle=Throttle(now),
+        names=Names(store.servers),
+        puzzles=Puzzles(store, strategies),
+        jobs=jobs,
+        poster=Poster(client, store.posts, jobs, pacer, now),
+        pacer=pacer,
+        now=now,
+    )
+    jobs.register(REVIEW_JOB, JobKind(services.reviews.mark, at_once=1))
+    for feature in all_features():
+        for name, job in feature.jobs(services).items():
+            jobs.register(name, job)
+        for name, post in feature.posts(services).items():
+            services.poster.register(name, post)
+    return services
+
+
+def _describe_expected(error: Exception) -> str | None:
+    """Describe a failure of Discord or the database for the log. Return None for any other error."""
+    return discord_errors.describe(error) if isinstance(error, (*discord_errors.FAILURES, StorageError)) else None
 
 
 def _notice(games: Versioned[GameKind], table: Table) -> Screen | None:

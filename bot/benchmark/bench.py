@@ -46,6 +46,7 @@ class Bench:
         self.services = client.services
         self.strategies = {kind: game.strategy for kind, game in client.services.games.items()}
         self.discord = StandIn(client)
+        self.services.jobs.serve(0, 1)
         self._secrets = random.Random(0)
         for stem in pictures():
             self.services.gallery.emojis[stem] = f"<:{stem}:{self.discord.new_id()}>"

@@ -4,16 +4,14 @@ import asyncio
 import logging
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
-from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
 from bot.games.versions import for_rules
-from bot.runtime.background import Background, retry
 from bot.services.fair_queue import FairQueue
-from bot.storage.engines.database import StorageError
 from bot.storage.games import StoredGame, Unreadable
+from bot.storage.jobs import Job
 from bot.storage.listings import Listing, look_up
 from bot.storage.standings.rows import Marks
 from bot.storage.standings.totals import record_review
@@ -30,15 +28,12 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-LONGEST_RETRY_SECONDS = 30
+UNSOLVED_SECONDS = 15  # until a review is tried again, while its solution is being built
+UNREADABLE_SECONDS = 86_400  # likewise for a game that does not replay, which an upgrade may mend
 KEPT_REVIEWS, KEPT_STEPS = 100, 30_000  # the cache's limits: reviews, and the moves in all of them
 MARATHON = 1_500  # log entries; a longer game can take seconds to review, so such games have their own queue
 _STOPPED = Message("That game was stopped, so there is no result to review.")
 _NOT_HERE = Message("I have no record of that game here.")
-
-
-class _NotSolvedYet(Exception):
-    """The solution that a review needs is still being built."""
 
 
 class Studied(NamedTuple):
@@ -67,13 +62,12 @@ def _cache_size(studied: Studied) -> int:
 class Reviews:
     """Produces the reviews and records of ended games. The heavy work is queued, and reviews are cached."""
 
-    def __init__(self, store: Store, strategies: Mapping[str, Strategy[Any]]) -> None:
+    def __init__(self, store: Store, strategies: Mapping[str, Strategy[Any]], now: Callable[[], float]) -> None:
         self._store = store
         self._strategies = strategies
-        self._background = Background()
+        self._now = now
         self._ordinary, self._marathons = FairQueue(), FairQueue()
         self._cache: LRUCache[int, Studied] = LRUCache(KEPT_STEPS, getsizeof=_cache_size)
-        self._marking = asyncio.Lock()  # so that a backlog loads one game at a time
 
     async def find(self, game_id: int, guild_id: int, channel_id: int) -> Listing:
         """Return a game's listing. Raises Refusal unless it was played in the asker's server or channel."""
@@ -119,12 +113,22 @@ class Reviews:
         async with self._turn(listing.origin, listing.length):
             return await asyncio.to_thread(job)
 
-    def queue(self, game_id: int) -> None:
-        """Review a finished game in the background, and store the players' accuracy and luck."""
-        self._background.spawn(f"review of game {game_id}", partial(self._mark_until_done, game_id))
-
-    async def close(self) -> None:
-        await self._background.close()
+    async def mark(self, job: Job) -> float | None:
+        """Review the finished game that a job names, and store each player's accuracy and luck."""
+        try:
+            game = await self._store.games.load(int(job.subject))
+        except Unreadable as error:
+            log.error("Not reviewed: %s", error)
+            return self._now() + UNREADABLE_SECONDS
+        if game is None:
+            return None
+        async with self._turn(None, game.table.length):  # a queue of its own, which no server can fill
+            studied = self._cache.get(game.table.id) or await self._compute(game)
+        if studied is None:
+            return self._now() + UNSOLVED_SECONDS
+        marks = [Marks(player.accuracy, player.choices, player.luck) for player in studied.review.players]
+        await record_review(self._store.database, game.table, marks)
+        return None
 
     def _turn(self, origin: int | None, length: int) -> AbstractAsyncContextManager[None]:
         """Return the lock to hold during heavy work on a game from this server or channel, with a log this long."""
@@ -154,26 +158,3 @@ class Reviews:
         # Players are left out, so that the cache holds no name after /forget-me.
         studied = self._cache[game.table.id] = Studied(game.table._replace(players=()), reviewed)
         return studied
-
-    async def _mark_until_done(self, game_id: int) -> None:
-        """Run `_mark`, retrying while the database fails or the game's solution is being built."""
-        try:
-            await retry(
-                partial(self._mark, game_id),
-                should_retry=lambda error: isinstance(error, StorageError | _NotSolvedYet),
-                longest_wait=LONGEST_RETRY_SECONDS,
-            )
-        except Unreadable as error:
-            log.error("Not reviewed: %s", error)
-
-    async def _mark(self, game_id: int) -> None:
-        """Review a game, and store each player's accuracy and luck."""
-        async with self._marking:
-            if (game := await self._store.games.load(game_id)) is None:
-                return
-            async with self._turn(None, game.table.length):  # a queue of its own, which no server can fill
-                studied = self._cache.get(game_id) or await self._compute(game)
-            if studied is None:
-                raise _NotSolvedYet
-            marks = [Marks(player.accuracy, player.choices, player.luck) for player in studied.review.players]
-            await record_review(self._store.database, game.table, marks)

@@ -103,7 +103,7 @@ class Clocks:
         if not table.venue.has_clock:
             self._background.unschedule(name)
             return _Clock(table)
-        deadline = now + _allowance(table)
+        deadline = now + _allowance(table, now)
         announced = deadline if table.phase is Phase.LOBBY or table.timed else None
         clock = _Clock(table, deadline, announced, _nudges(table), counted_until=now)
         self._set_alarm(clock)
@@ -114,7 +114,7 @@ class Clocks:
         if clock.deadline is None:
             return
         now = clock.counted_until = self._timing.now()
-        allowance = _allowance(clock.table)
+        allowance = _allowance(clock.table, now)
         clock.deadline = min(clock.deadline + seconds, now + allowance)
         if seconds >= NOTICEABLE_SECONDS:  # enough to find the scorepad again
             clock.deadline = max(clock.deadline, now + min(TIMERS[0], allowance))
@@ -174,10 +174,10 @@ def _next_due(clock: _Clock) -> float:
     return (clock.deadline or 0) - (clock.nudges[0] if clock.nudges else 0)
 
 
-def _allowance(table: Table) -> int:
+def _allowance(table: Table, now: float) -> float:
     """Return the seconds that a table waits for its next decision."""
     if table.phase is Phase.LOBBY:
-        return max(LOBBY_SECONDS, table.options.timer)
+        return table.format.lobby_seconds(table, now)
     return table.options.timer if table.timed else LOBBY_SECONDS
 
 

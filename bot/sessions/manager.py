@@ -22,7 +22,7 @@ from bot.tables.refusals import Refusal
 from bot.tables.requests import Change, ComputerMove, Request, TimeUp, carry_out, clock_key
 from bot.tables.results import RatingChange, Update
 from bot.tables.seating import Abandon
-from bot.tables.table import Phase, Setup, StopReason, Table
+from bot.tables.table import Setup, StopReason, Table
 from bot.words import Message
 
 log = logging.getLogger(__name__)
@@ -48,10 +48,6 @@ class Display(Protocol):
     def drop(self, game_id: int) -> None: ...
 
 
-class Reviewer(Protocol):
-    def queue(self, game_id: int) -> None: ...
-
-
 @dataclass(slots=True)
 class _Session:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -69,13 +65,11 @@ class Sessions:
         store: Store,
         strategies: Mapping[str, Strategy[Any]],
         display: Display,
-        reviewer: Reviewer,
         timing: Timekeeping,
     ) -> None:
         self._store = store
         self._strategies = strategies
         self._display = display
-        self._reviewer = reviewer
         self._now = timing.now
         self._background = Background()
         self._clocks = Clocks(self, self._background, timing)
@@ -264,8 +258,6 @@ class Sessions:
         session.failures = 0
         if table.live and not change.table.live:
             log.info("Game %d in channel %d %s", table.id, table.setup.channel_id, change.table.phase)
-            if table.format.reviewed and change.table.phase is Phase.FINISHED:
-                self._reviewer.queue(table.id)
         assert session.update
         return self._publish(session, change.table, session.update.ratings if ratings is None else ratings)
 

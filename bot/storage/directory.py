@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.storage.engines.database import Database
-from bot.storage.schema import AWAITS_REVIEW, AWAITS_SCOREPAD, LIVE, games, moves, players
+from bot.storage.schema import AWAITS_REVIEW, AWAITS_SCOREPAD, LIVE, games, moves, players, reserved_channels
 from bot.storage.shards import Shards
 from bot.tables.players import Person
 from bot.tables.table import NO_SERVER, Phase
@@ -15,7 +15,10 @@ _WITH_OPENERS = games.join(players, (players.c.game_id == games.c.id) & (players
 _LAST_MOVE = sa.select(moves.c.at).where(moves.c.game_id == games.c.id).order_by(moves.c.sequence.desc()).limit(1)
 _IN_THE_SERVER = (games.c.guild_id == sa.bindparam("guild"), LIVE)
 _COUNT_LIVE = sa.select(sa.func.count()).where(*_IN_THE_SERVER)
-_COUNT_OPENED = _COUNT_LIVE.select_from(_WITH_OPENERS).where(players.c.user_id == sa.bindparam("user"))
+_COUNT_OPENED = _COUNT_LIVE.select_from(_WITH_OPENERS).where(
+    players.c.user_id == sa.bindparam("user"),
+    games.c.format.is_(None),  # the bot opens those in other formats
+)
 _COUNTS = sa.select(_COUNT_LIVE.scalar_subquery(), _COUNT_OPENED.scalar_subquery())
 
 
@@ -27,6 +30,11 @@ class Directory:
 
     async def live_in_channel(self, channel_id: int) -> int | None:
         return next(iter(await self._ids(games.c.channel_id == channel_id, LIVE)), None)
+
+    async def is_reserved(self, channel_id: int) -> bool:
+        """Return whether only the bot may open a table in this channel."""
+        async with self._database.read() as connection:
+            return bool(await connection.scalar(sa.select(reserved_channels).filter_by(channel_id=channel_id)))
 
     async def live_in_guild(self, guild_id: int) -> dict[int, int]:
         """Return the ids of a server's live games, keyed by channel id."""

@@ -14,19 +14,20 @@ from bot.games.party import PARTY
 from bot.games.rules import Rules
 from bot.games.versions import find_rules
 from bot.storage.engines.database import Conflict, Database
+from bot.storage.jobs import JobStore
 from bot.storage.move_log import MoveLog
 from bot.storage.schema import AWAITS_REVIEW, LIVE, games, members, moves, players, results, servers
 from bot.storage.shards import Shards
 from bot.storage.standings.totals import count_throws, record_result, stored_ratings
 from bot.tables.entries import Cause, Entry
-from bot.tables.formats import format_of
+from bot.tables.formats import format_of, read_format, write_format
 from bot.tables.log import replay
 from bot.tables.options import Options
 from bot.tables.players import FORGOTTEN, Level, Player
 from bot.tables.requests import Change, Request, carry_out
 from bot.tables.results import RatingChange, Summary, summarize, summarize_party
 from bot.tables.seating import Abandon, UnseatForgotten
-from bot.tables.table import Phase, Setup, Table
+from bot.tables.table import REVIEW_JOB, Phase, Setup, Table
 from bot.words import ENGLISH, languages
 
 T = TypeVar("T")
@@ -76,6 +77,7 @@ def new_game_row(setup: Setup) -> dict[str, Any]:
         "parent_id": setup.parent_id,
         "kind": setup.rules.key,
         "rules_version": setup.rules.version,
+        "format": write_format(setup.rules, setup.format),
         "options": json.dumps(setup.options.written_out(setup.rules)),
         "secret": setup.secret,
         "language": setup.language,
@@ -87,8 +89,9 @@ def new_game_row(setup: Setup) -> dict[str, Any]:
 
 
 class GameStore:
-    def __init__(self, database: Database, rules: Mapping[str, Rules[Any]]) -> None:
+    def __init__(self, database: Database, rules: Mapping[str, Rules[Any]], jobs: JobStore) -> None:
         self._database = database
+        self._jobs = jobs
         self._rules = rules
         self._move_log = MoveLog(database)
 
@@ -112,14 +115,16 @@ class GameStore:
             await self._move_log.append(table.id, change.entries[0])
             return None
         summary = await self._summary(before, change) if ends and table.state and table.venue.keeps_standings else None
-        async with self._database.write() as connection:
+        async with (self._jobs if ends else self._database).write() as connection:
             await self._add(connection, change)
             if not ends:
                 return None
             ended_at, finished = change.entries[-1].at, table.phase is Phase.FINISHED and summary is not None
             ending = {"ended_at": ended_at, "ending": table.phase.value, "awaits_pad": True}
-            ending["awaits_review"] = finished and table.format.reviewed
+            ending["awaits_review"] = REVIEW_JOB in table.format.jobs_at_end(table)
             await connection.execute(games.update().where(games.c.id == table.id), ending)
+            for kind in table.format.jobs_at_end(table):
+                await self._jobs.put(connection, kind, table.id, table.setup.guild_id)
             if summary is None:
                 return None
             ratings = await record_result(self._database, connection, table, summary, ended_at) if finished else None
@@ -165,11 +170,8 @@ class GameStore:
     async def restore_set_aside(self, shards: Shards) -> list[int]:
         """Restore the set-aside games that replay again, and return their ids. The newest gets its channel."""
         restored = [game_id for game_id in await self._ids(shards, _IS_SET_ASIDE) if await self._replays(game_id)]
-        for game_id in await self._ids(shards, _REVIEW_DROPPED):
-            awaited = {"awaits_pad": True, "awaits_review": True}
-            if await self._replays(game_id) and await self._update(game_id, _REVIEW_DROPPED, awaited):
-                restored.append(game_id)
-        return restored
+        dropped = [game_id for game_id in await self._ids(shards, _REVIEW_DROPPED) if await self._replays(game_id)]
+        return restored + [game_id for game_id in dropped if await self._await_review_again(game_id)]
 
     async def claim_nudge(self, table: Table) -> bool:
         """Claim this turn's one ping, across restarts and processes.
@@ -198,6 +200,15 @@ class GameStore:
             await self._update(table.id, _IS_SET_ASIDE, {"ended_at": None, "ending": None, "awaits_pad": True})
         except Conflict:
             await self._carry_out(table, Abandon(), set_aside_at)
+
+    async def _await_review_again(self, game_id: int) -> bool:
+        awaited = (
+            games.update().where(games.c.id == game_id, _REVIEW_DROPPED).values(awaits_pad=True, awaits_review=True)
+        )
+        async with self._jobs.write() as connection:
+            if (guild_id := await connection.scalar(awaited.returning(games.c.guild_id))) is not None:
+                await self._jobs.put(connection, REVIEW_JOB, game_id, guild_id)
+        return guild_id is not None
 
     async def _carry_out(self, table: Table, request: Request, at: float) -> Table:
         change = carry_out(table, at, request)
@@ -233,7 +244,7 @@ class GameStore:
             guild_id=row.guild_id,
             channel_id=row.channel_id,
             rules=rules,
-            format=format_of(rules),
+            format=read_format(rules, row.format),
             options=options,
             secret=bytes(row.secret),
             parent_id=row.parent_id,

@@ -9,7 +9,9 @@ from bot.storage.directory import Directory
 from bot.storage.engines.database import Database
 from bot.storage.erasure import Erasure
 from bot.storage.games import GameStore
+from bot.storage.jobs import JobStore
 from bot.storage.placements import Placements
+from bot.storage.posts import PostStore
 from bot.storage.servers import Servers
 from bot.storage.standings.boards import Standings
 
@@ -20,7 +22,9 @@ class Store:
     def __init__(self, database: Database, rules: Mapping[str, Rules[Any]]) -> None:
         self.database = database
         self.rules = rules
-        self.games = GameStore(database, rules)
+        self.jobs = JobStore(database)
+        self.posts = PostStore(database, self.jobs)
+        self.games = GameStore(database, rules, self.jobs)
         self.directory = Directory(database)
         self.placements = Placements(database)
         self.standings = Standings(database)

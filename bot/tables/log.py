@@ -76,7 +76,7 @@ def _in_lobby(table: Table, entry: Entry) -> Table:
         table = table._replace(version=table.length)
     if table.invitation is Invitation.CHALLENGE and not table.awaited and len(table.people) == 1:
         return table._replace(phase=Phase.CLOSED, stop=Stopped(entry.player, StopReason.DECLINED))
-    return table if table.people else table._replace(phase=Phase.CLOSED)
+    return table if table.people or not table.format.needs_host else table._replace(phase=Phase.CLOSED)
 
 
 def _change_seats(table: Table, player: int, entry: Entry) -> Table:

@@ -42,6 +42,7 @@ def carry_out(table: Table, now: float, *requests: Request) -> Change:
         before = change.table
         if not (before.live or isinstance(request, Forget)):
             raise Stale(Message("That game is over."))
+        before.format.permit(before, request)
         change = _with_entry(change, request.decide(before), now)
         if follow_up := _follow_up(before, change):
             change = _with_entry(change, follow_up, now)
@@ -138,14 +139,16 @@ class TimeUp:
     def decide(self, table: Table) -> DraftEntry:
         if self.clock_key != clock_key(table):
             raise Refusal(Message("Someone was in time."))
-        if table.phase is Phase.LOBBY or not table.timed:
+        if table.phase is Phase.LOBBY:
+            return table.format.lobby_time_up(table)
+        if not table.timed:
             return DraftEntry(None, Cause.TIMEOUT, Op.STOP)
         return table.format.time_up(table)
 
 
 def clock_key(table: Table) -> int:
     """Return a number that changes whenever the clock starts afresh: at each decision, and at any change of a lobby."""
-    return table.length if table.phase is Phase.LOBBY else table.version
+    return table.length if table.phase is Phase.LOBBY and not table.format.fixed_lobby_clock else table.version
 
 
 def require_turn(table: Table, user_id: int, version: int) -> None:

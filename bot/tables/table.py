@@ -3,17 +3,18 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from bot.games.party import PartyState
 from bot.games.rules import Action, Event, Rules, State
-from bot.tables.entries import Cause, DraftEntry, Entry
+from bot.tables.entries import Cause, DraftEntry, Entry, Op
 from bot.tables.options import Options
 from bot.tables.players import Player
 from bot.words import ENGLISH
 
 LOBBY_SECONDS = 600  # at least; also how long a game waits for a lone person who set no timer
 DOUBLE_TAP_SECONDS = 2
+REVIEW_JOB = "review"  # the kind of job that reviews a finished game
 NO_SERVER = 0  # the `guild_id` of a direct table
 
 
@@ -257,19 +258,37 @@ class Table(NamedTuple):
 class Format(ABC):
     """How a table is run around its rules: in turns, or as a party. Shared code asks it rather than testing for one.
 
-    `bot.tables.formats` has the formats.
+    `bot.tables.formats` has the formats. One with settings of its own is a frozen dataclass, whose fields are stored.
     """
 
-    key: str
-    most_seats: int
-    timers: range  # what the `timer` option may be
-    takes_turns: bool  # one player is in turn and is waited for; if not, the clock throws for everyone
-    draws_first_player: bool
-    admits_computers: bool
-    admits_latecomers: bool
-    invites_to_rematch: bool  # the same players; if not, a rematch is an open lobby
-    rated: bool
-    reviewed: bool  # it has win chances while it runs, and a review afterwards
+    key: ClassVar[str]
+    needs_host: ClassVar[bool] = True  # its lobby closes when no person has a seat
+    fixed_lobby_clock: ClassVar[bool] = False  # if not, each change of the lobby starts its clock afresh
+    most_seats: ClassVar[int]
+    timers: ClassVar[range]  # what the `timer` option may be
+    takes_turns: ClassVar[bool]  # one player is in turn and is waited for; if not, the clock throws for everyone
+    draws_first_player: ClassVar[bool]
+    admits_computers: ClassVar[bool]
+    admits_latecomers: ClassVar[bool]
+    invites_to_rematch: ClassVar[bool]  # the same players; if not, a rematch is an open lobby
+    rated: ClassVar[bool]
+    reviewed: ClassVar[bool]  # it has win chances while it runs, and a review afterwards
+
+    def permit(self, table: Table, request: object) -> None:  # noqa: B027 - most formats add no refusals
+        """Raise Refusal for a request that tables of this format do not take."""
+
+    def lobby_seconds(self, table: Table, now: float) -> float:
+        """Return how long from now the lobby may stay open."""
+        return max(LOBBY_SECONDS, table.options.timer)
+
+    def lobby_time_up(self, table: Table) -> DraftEntry:
+        """Return the entry that follows when the lobby's clock runs out."""
+        return DraftEntry(None, Cause.TIMEOUT, Op.STOP)
+
+    def jobs_at_end(self, table: Table) -> tuple[str, ...]:
+        """Return the kinds of job that are stored with a table's last move, each with the game's id as its subject."""
+        reviewed = self.reviewed and table.phase is Phase.FINISHED and table.venue.keeps_standings
+        return (REVIEW_JOB,) if reviewed else ()
 
     @abstractmethod
     def command(self, rules: Rules[Any]) -> str:

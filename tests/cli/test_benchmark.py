@@ -216,7 +216,6 @@ async def store_as_played(bench, fixture):
     await store.games.create(Change(before, tuple(earlier), tuple(range(len(players)))))
     await store.games.append(before, Change(replay(before, [last]), (last,), ()))
     await store.placements.save_scorepad(fixture.id, fixture.channel_id, final=True)
-    bench.services.reviews.queue(fixture.id)
     await bench.reviews_done()
 
 

@@ -2,20 +2,22 @@
 
 import asyncio
 import threading
+import time
 from dataclasses import replace
 from functools import cache
 
 import pytest
 
 from bot import catalog
-from bot.services import fair_queue, reviews
+from bot.services import fair_queue, jobs, reviews
 from bot.services.fair_queue import FairQueue
 from bot.services.reviews import Reviews
 from bot.storage import games
 from bot.storage.engines.database import StorageError
+from bot.storage.jobs import Job
 from bot.storage.shards import Shards
 from bot.tables.requests import Change
-from bot.tables.table import NO_SERVER, Table
+from bot.tables.table import NO_SERVER, REVIEW_JOB, Table
 from tests.support.program import PATIENCE
 from tests.support.sitting import NAMES, PEOPLE, Sitting, refused
 from tests.support.stored_games import GUILD, OTHER_GUILD
@@ -25,9 +27,7 @@ pytestmark = pytest.mark.engines("sqlite")
 
 @pytest.fixture
 async def service(store, tables):
-    service = Reviews(store, catalog.strategies(tables))
-    yield service
-    await service.close()
+    return Reviews(store, catalog.strategies(tables), time.time)
 
 
 @pytest.fixture
@@ -83,11 +83,9 @@ async def test_a_long_record_is_written_off_the_loop(store, service, work):
 
 async def test_the_review_that_marks_a_result_is_the_one_that_players_get(store, service, work):
     listing = await listed(store, service, short_game(), 1)
-    service.queue(listing.id)
-    await asyncio.gather(service.study(listing), service.study(listing))
-    async with asyncio.timeout(PATIENCE):
-        while await store.directory.to_review(Shards([0], 1)):  # noqa: ASYNC110 - a table has no event
-            await asyncio.sleep(0.01)
+    job = Job(REVIEW_JOB, str(listing.id), GUILD, 0, 1, 0)
+    await asyncio.gather(service.mark(job), service.study(listing), service.study(listing))
+    assert await store.directory.to_review(Shards([0], 1)) == []
     assert work.count(("review", False)) == 1
 
 
@@ -134,7 +132,7 @@ async def test_a_full_queue_refuses_at_once_and_only_for_its_own_key():
 @pytest.mark.parametrize(("limit", "room"), [("KEPT_REVIEWS", 2), ("KEPT_STEPS", 4)])
 async def test_the_review_longest_unread_makes_room(store, tables, work, monkeypatch, limit, room):
     monkeypatch.setattr(reviews, limit, room)
-    service = Reviews(store, catalog.strategies(tables))
+    service = Reviews(store, catalog.strategies(tables), time.time)
     first, second, third = [await listed(store, service, short_game(), game_id) for game_id in (1, 2, 3)]
     counts = []
     for listing in (first, second, first, third, first, second):
@@ -166,7 +164,7 @@ async def test_a_conversation_finds_only_its_own_games_and_a_server_all_of_its_o
 
 
 async def test_a_review_that_cannot_be_stored_is_retried_and_holds_up_no_other(store, service, monkeypatch):
-    monkeypatch.setattr(reviews, "LONGEST_RETRY_SECONDS", 0)
+    monkeypatch.setattr(jobs, "LONGEST_RETRY_SECONDS", 0.2)
     record_review, attempts, done = reviews.record_review, [], asyncio.Event()
 
     async def fail_once(database, table, marks):
@@ -178,8 +176,12 @@ async def test_a_review_that_cannot_be_stored_is_retried_and_holds_up_no_other(s
             done.set()
 
     monkeypatch.setattr(reviews, "record_review", fail_once)
-    for listing in [await listed(store, service, short_game(), game_id) for game_id in (1, 2)]:
-        service.queue(listing.id)
+    for game_id in (1, 2):
+        await listed(store, service, short_game(), game_id)
+    runner = jobs.JobRunner(store.jobs, time.time, str)
+    runner.register(REVIEW_JOB, jobs.JobKind(service.mark, at_once=1))
+    runner.serve(0, 1)
     await asyncio.wait_for(done.wait(), PATIENCE)
+    await runner.close()
     assert attempts == [1, 2, 1]
     assert await store.directory.to_review(Shards([0], 1)) == []

@@ -48,7 +48,7 @@ def frozen(postgres, monkeypatch):
 async def sessions(store, tmp_path):
     with closing(SolutionCache(tmp_path, build=False)) as cache:
         timing = Timekeeping(time.time, computer_delay=60, outages=Outages(time.time))
-        sessions = Sessions(store, catalog.strategies(cache), Mock(), Mock(), timing)
+        sessions = Sessions(store, catalog.strategies(cache), Mock(), timing)
         yield sessions
         await sessions.close()
 

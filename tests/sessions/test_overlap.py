@@ -50,7 +50,7 @@ async def both(store, audience, tmp_path):
         second = await open_database(store.database.address)
         stack.push_async_callback(second.close)
         timing = Timekeeping(time.time, computer_delay=60, outages=Outages(time.time))
-        pair = [Sessions(own, strategies, audience, Mock(), timing) for own in (store, Store(second, catalog.RULES))]
+        pair = [Sessions(own, strategies, audience, timing) for own in (store, Store(second, catalog.RULES))]
         for sessions in pair:
             stack.push_async_callback(sessions.close)
         yield pair

@@ -18,17 +18,17 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from bot import catalog
+from bot.services.jobs import JobKind, JobRunner
 from bot.services.reviews import Reviews
 from bot.sessions.clocks import Timekeeping
 from bot.sessions.manager import Sessions
 from bot.sessions.outages import Outages
 from bot.storage.engines.database import Conflict, StorageError
-from bot.storage.shards import Shards
 from bot.strategy.cache import SolutionCache
 from bot.tables.refusals import Refusal
 from bot.tables.requests import Play, Start
 from bot.tables.seating import AddComputer, Join
-from bot.tables.table import Phase
+from bot.tables.table import REVIEW_JOB, Phase
 from tests.support.database_contents import opened
 from tests.support.forked import fork
 from tests.support.program import PATIENCE
@@ -111,14 +111,14 @@ async def _play(url, games, seed, together):
     async with opened(url) as store:
         together.wait(PATIENCE)
         strategies = catalog.strategies(SolutionCache(Path("cache"), build=False))
-        reviews = Reviews(store, strategies)
-        sessions = Sessions(store, strategies, _Reporter(), reviews, Timekeeping(time.time, 0, Outages(time.time)))
-        for game_id in await store.directory.to_review(Shards([0], 1)):
-            reviews.queue(game_id)
+        jobs = JobRunner(store.jobs, time.time, str)
+        jobs.register(REVIEW_JOB, JobKind(Reviews(store, strategies, time.time).mark, at_once=1))
+        jobs.serve(0, 1)
+        sessions = Sessions(store, strategies, _Reporter(), Timekeeping(time.time, 0, Outages(time.time)))
         await asyncio.gather(
             *(_play_channel(store, sessions, c, games, random.Random(seed + c), together.parties > 1) for c in CHANNELS)
         )
-        await asyncio.gather(sessions.close(), reviews.close())
+        await asyncio.gather(sessions.close(), jobs.close())
 
 
 def _take_orders():

@@ -230,3 +230,11 @@ async def new_thread(env, parent, owner, name="thread", **details):
     thread = env.backend.create_thread(parent.id, name, owner.id, **details)
     await env.settle()
     return next(handle for handle in parent.threads if handle.id == thread.id)
+
+
+async def as_the_bot(env, work):
+    """Await a coroutine as if the bot had begun it, so that the simulator follows its tasks and timers."""
+    with env._bot_scope():
+        task = asyncio.ensure_future(work)
+    await env.settle()
+    return await task

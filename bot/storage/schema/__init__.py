@@ -5,6 +5,7 @@ from bot.storage.schema.community import members, servers, settings
 from bot.storage.schema.daily import daily_entrants, daily_puzzles, daily_tries
 from bot.storage.schema.play import AWAITS_REVIEW, AWAITS_SCOREPAD, LIVE, games, moves, players
 from bot.storage.schema.totals import careers, results, rivalries, tallies, throws
+from bot.storage.schema.work import jobs, posts, reserved_channels
 
 __all__ = [
     "AWAITS_REVIEW",
@@ -15,14 +16,17 @@ __all__ = [
     "daily_puzzles",
     "daily_tries",
     "games",
+    "jobs",
     "members",
     "metadata",
     "moves",
     "players",
+    "posts",
+    "reserved_channels",
     "results",
     "rivalries",
     "servers",
     "settings",
     "tallies",
     "throws",
-]  # fmt: skip
+]

@@ -19,13 +19,14 @@ games = sa.Table(
     sa.Column("message_id", sa.BigInteger),  # the scorepad
     sa.Column("nudged_turn", sa.Integer, nullable=False),  # the last turn that got a reminder
     sa.Column("awaits_pad", sa.Boolean, nullable=False),  # the final scorepad has yet to be drawn
-    sa.Column("awaits_review", sa.Boolean, nullable=False),
+    sa.Column("awaits_review", sa.Boolean, nullable=False),  # keeps a repeated review job from counting twice
     sa.Column("pad_moving", sa.Boolean, nullable=False, server_default=sa.false()),  # the scorepad is being reposted
     sa.Column("parent_id", sa.BigInteger),  # the channel of a thread that was opened for games
     sa.Column("language", sa.Text, nullable=False, server_default="en"),  # of its shared messages
     sa.Column("timer_chosen", sa.Boolean, nullable=False, server_default=sa.true()),
     # The first release put the opener's name in a thread's title, and /forget-me has to take it out.
     sa.Column("thread_may_have_name", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("format", sa.Text),  # JSON, for a table that is not in the usual format of its kind
     sa.Index("games_by_guild", "guild_id", "ended_at", "id", "ending", "kind"),  # covers the query of /history
     sa.Index("games_by_channel", "channel_id", "ended_at"),
     sa.Index("games_by_parent", "parent_id", "ended_at"),

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 import discord
@@ -54,7 +54,7 @@ class Client(discord.AutoShardedClient):
         """Stop making moves, then finish showing those that were made."""
         services = self.services
         await asyncio.gather(
-            self.stop_chores(), services.names.close(), services.reviews.close(), services.sessions.close()
+            self.stop_chores(), services.names.close(), services.jobs.close(), services.sessions.close()
         )
         await services.publisher.close()
 
@@ -76,10 +76,10 @@ class Client(discord.AutoShardedClient):
             self.services.publisher.saw_message(message.channel.id, message.id)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        self.services.publisher.saw_deletion(event.channel_id, (event.message_id,))
+        self._saw_deletion(event.channel_id, (event.message_id,))
 
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        self.services.publisher.saw_deletion(event.channel_id, event.message_ids)
+        self._saw_deletion(event.channel_id, event.message_ids)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         self._chore(f"clear channel {channel.id}", partial(self.services.retention.channel_deleted, channel.id))
@@ -118,6 +118,7 @@ class Client(discord.AutoShardedClient):
 
     async def on_shard_ready(self, shard_id: int) -> None:
         self._reach.servers_arrived(shard_id)
+        self.services.jobs.serve(shard_id, self.shard_count or 1)  # only now, since jobs look up servers and channels
 
     async def on_shard_resumed(self, shard_id: int) -> None:
         self._reach.resumed(shard_id)
@@ -125,12 +126,20 @@ class Client(discord.AutoShardedClient):
     async def on_shard_disconnect(self, shard_id: int) -> None:
         self._reach.disconnected(shard_id)
 
+    def _saw_deletion(self, channel_id: int, message_ids: Collection[int]) -> None:
+        """Bring back any scorepad or post that is among these deleted messages."""
+        self.services.publisher.saw_deletion(channel_id, message_ids)
+        for post in self.services.poster.among(message_ids):
+            redraw = partial(self.services.store.posts.refresh, post.kind, post.subject)
+            self._chore(f"bring back message {post.message_id}", redraw)
+
     async def _resume(self, shards: Shards) -> None:
         """Load and redraw a shard's games after a start, using only spare requests.
 
         A click loads its own game at once.
         """
         services = self.services
+        await services.poster.watch(shards)
         await services.store.games.restore_set_aside(shards)
         game_ids = await services.store.directory.to_resume(shards)
         log.info("Resuming %d games", len(game_ids))
@@ -138,8 +147,6 @@ class Client(discord.AutoShardedClient):
             await services.publisher.wait_for_backlog()
             if update := await services.sessions.wake(game_id):
                 self._reach.look_at(update.table)
-        for game_id in await services.store.directory.to_review(shards):
-            services.reviews.queue(game_id)
 
     async def _note_membership(self, guild_id: int) -> None:
         """Store whether the bot is in a server. It looks afresh each time, since a retry may come after a change."""

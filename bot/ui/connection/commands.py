@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import discord
@@ -10,12 +11,14 @@ from discord import Interaction, app_commands
 from bot.tables.refusals import Refusal
 from bot.ui.connection.translator import Translator, translatable
 from bot.ui.features import all_features
-from bot.ui.handling.feature import Command, Group, UserMenu
+from bot.ui.handling.feature import Command, Group, Option, UserMenu
 from bot.ui.handling.services import Services
 from bot.ui.kit.reply import Reply
 from bot.words import _
 
 log = logging.getLogger(__name__)
+
+MOST_CHOICES = 25  # Discord's limit
 
 AnyCommand = app_commands.Command[Any, ..., None]
 
@@ -101,7 +104,7 @@ def _slash_command(services: Services, command: Command) -> AnyCommand:
 
     options = command.options
     parameters = [
-        inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option.kind)
+        inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=_default(option), annotation=option.kind)
         for key, option in options.items()
     ]
     first = inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD)
@@ -111,10 +114,23 @@ def _slash_command(services: Services, command: Command) -> AnyCommand:
         if option.choices:
             choices = [app_commands.Choice(name=translatable(name), value=v) for v, name in option.choices.items()]
             app_commands.choices(**{key: choices})(callback)
+        if option.suggest:
+            app_commands.autocomplete(**{key: _autocomplete(option.suggest)})(callback)
     description = translatable(command.description)
     return app_commands.Command(
         name=command.name, description=description, callback=callback, auto_locale_strings=False
     )
+
+
+def _default(option: Option) -> object:
+    return inspect.Parameter.empty if option.required else None
+
+
+def _autocomplete(suggest: Callable[[str], Mapping[str, str]]) -> Any:
+    async def autocomplete(_interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return [app_commands.Choice(name=name, value=value) for value, name in suggest(typed).items()][:MOST_CHOICES]
+
+    return autocomplete
 
 
 def _user_menu(services: Services, menu: UserMenu) -> app_commands.ContextMenu:

@@ -7,18 +7,23 @@ from typing import Any, NamedTuple
 import discord
 from discord import app_commands
 
+from bot.services.jobs import JobKind
+from bot.ui.handling.services import Services
 from bot.ui.presenters.game_kind import GameKind, GameKinds
+from bot.ui.publishing.posts import PostKind
 from bot.words import Message
 
 Handler = Callable[..., Awaitable[None]]  # takes the Services and the Reply first
 
 
 class Option(NamedTuple):
-    """An option of a slash command. None is required."""
+    """An option of a slash command."""
 
     kind: Any
     description: str
     choices: Mapping[Any, str] | None = None  # names by value
+    required: bool = False  # such options come first
+    suggest: Callable[[str], Mapping[str, str]] | None = None  # takes what is typed so far, and returns names by value
 
 
 class Group(NamedTuple):
@@ -55,9 +60,13 @@ class Route(NamedTuple):
 
 
 class Feature(NamedTuple):
+    """Everything that one feature adds to the bot."""
+
     commands: Callable[[GameKinds], Iterable[Command]] = lambda _games: ()
     routes: Mapping[str, Route] = MappingProxyType({})  # by control
     user_menus: Callable[[GameKinds], Iterable[UserMenu]] = lambda _games: ()
+    jobs: Callable[[Services], Mapping[str, JobKind]] = lambda _services: {}  # by name
+    posts: Callable[[Services], Mapping[str, PostKind]] = lambda _services: {}  # by name, which no job may share
 
 
 def game_command(

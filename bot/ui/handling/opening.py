@@ -1,7 +1,9 @@
 """Opens a table where an interaction came from, or in a new thread there."""
 
+import secrets
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import discord
 
@@ -27,6 +29,8 @@ from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.notice import opening_notice
 from bot.words import _, speaking
 
+_BITS_BELOW_TIME = 22  # in one of Discord's ids
+
 
 async def open_table(
     services: Services,
@@ -47,6 +51,8 @@ async def open_table(
     parent = channel if preferences.threads and isinstance(channel, discord.TextChannel) else None
     if reply.guild_id:
         permissions.require_reach(reply.interaction, opening_a_thread=parent is not None)
+        if await services.store.directory.is_reserved(reply.channel_id):
+            raise Refusal(_("This thread is kept for a match until that is decided. Play in another channel."))
     if not parent and await _show_or_refuse_the_game_here(services, reply, game, plain=not requests):
         return
     parent_id = parent.id if parent else None
@@ -81,6 +87,27 @@ async def open_table(
             await services.publisher.answer_command(update, reply, new=True)
     if reply.forced_private and update.table.phase is Phase.LOBBY:
         await _offer_a_computer(services, reply, game_id)
+
+
+def new_game_id(now: float) -> int:
+    """Return an id for a table that no interaction opens. Like Discord's own ids, these grow with time."""
+    return discord.utils.time_snowflake(datetime.fromtimestamp(now, UTC)) + secrets.randbits(_BITS_BELOW_TIME)
+
+
+async def open_by_itself(services: Services, setup: Setup, *requests: Request, pings: bool) -> bool:
+    """Open a table with no interaction, and post its scorepad. Return False if another game has the channel.
+
+    Store `setup.id` before calling this, and a repeat after a crash opens no second table. `requests` must not be
+    empty. With `pings`, those whom they invite are notified.
+    """
+    with services.publisher.answer_coming(setup.id):  # so that the first post waits for its pings
+        try:
+            update = await services.sessions.open(setup, *requests)
+        except Conflict:
+            return await services.sessions.wake(setup.id) is not None
+        if pings:
+            services.publisher.call_the_invited(update)
+    return True
 
 
 async def _show_or_refuse_the_game_here(services: Services, reply: Reply, game: GameKind, *, plain: bool) -> bool:

@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec
 import discord
 
 from bot.games.versions import Versioned
+from bot.services.jobs import JobRunner
 from bot.services.names import Names
 from bot.services.puzzles import Puzzles
 from bot.services.retention import Retention
@@ -20,6 +21,8 @@ from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.limits import Throttle
 from bot.ui.kit.reply import Reply
 from bot.ui.presenters.game_kind import GameKind
+from bot.ui.publishing.pacer import Pacer
+from bot.ui.publishing.posts import Poster
 from bot.ui.publishing.publisher import Publisher
 
 P = ParamSpec("P")
@@ -29,6 +32,7 @@ NAME_SECONDS = 0.25  # that a command waits for the asker's new name to be store
 
 @dataclass(frozen=True)
 class Services:
+    client: discord.Client
     games: Versioned[GameKind]
     store: Store
     sessions: Sessions
@@ -39,6 +43,9 @@ class Services:
     throttle: Throttle
     names: Names
     puzzles: Puzzles
+    jobs: JobRunner
+    poster: Poster
+    pacer: Pacer
     now: Callable[[], float]
 
     async def serve(

@@ -25,8 +25,11 @@ def edit_mentions(screen: Screen) -> dict[str, Any]:
     return _allowing(mentioned(screen))
 
 
-def post_mentions(screen: Screen, pings: Collection[int]) -> dict[str, Any]:
-    """Return the keyword arguments for a new message that notifies `pings` and nobody else."""
+def post_mentions(screen: Screen, pings: Collection[int], role_id: int | None = None) -> dict[str, Any]:
+    """Return the keyword arguments for a new message that notifies `pings`, the role if any, and nobody else."""
+    if role_id:
+        users, roles = [discord.Object(user_id) for user_id in pings], [discord.Object(role_id)]
+        return {"allowed_mentions": discord.AllowedMentions(everyone=False, users=users, roles=roles)}
     if pings:
         return _allowing(pings)
     allowed = edit_mentions(screen)

@@ -30,13 +30,18 @@ class Screen(NamedTuple):
     uploads: Sequence[Upload] = ()
 
     def as_edit(self) -> dict[str, Any]:
-        """Return the keyword arguments that edit a message into this screen."""
-        return {"content": str(self.content), "embeds": list(self.embeds), "view": self._view()}
+        """Return the keyword arguments that edit a message into this screen. With no uploads, its files stay."""
+        return self._parts() | ({"attachments": self._files()} if self.uploads else {})
 
     def as_message(self) -> dict[str, Any]:
-        """Return the keyword arguments that send this screen, with its files."""
-        files = [discord.File(BytesIO(u.data), u.name, description=str(u.description)) for u in self.uploads]
-        return self.as_edit() | ({"files": files} if files else {})
+        """Return the keyword arguments that send this screen."""
+        return self._parts() | ({"files": self._files()} if self.uploads else {})
+
+    def _parts(self) -> dict[str, Any]:
+        return {"content": str(self.content), "embeds": list(self.embeds), "view": self._view()}
+
+    def _files(self) -> list[discord.File]:
+        return [discord.File(BytesIO(u.data), u.name, description=str(u.description)) for u in self.uploads]
 
     def _view(self) -> discord.ui.View:
         view = discord.ui.View(timeout=None)
@@ -57,6 +62,15 @@ def button(
     """Make a button whose id holds `control` and `arguments`, by which its clicks are routed."""
     item_id = custom_id(control, *arguments)
     return discord.ui.Button(label=str(label), custom_id=item_id, style=style, disabled=not enabled, row=row)
+
+
+def link_button(label: str, url: str, *, row: int = 0) -> Item:
+    return discord.ui.Button(label=str(label), url=url, row=row)
+
+
+def message_link(guild_id: int, channel_id: int, message_id: int | None = None) -> str:
+    """Return the URL of a message, or of a channel or thread."""
+    return f"https://discord.com/channels/{guild_id or '@me'}/{channel_id}" + (f"/{message_id}" if message_id else "")
 
 
 def select(

@@ -1,8 +1,10 @@
 """Spaces out requests made with the bot token, of which Discord allows 50 a second."""
 
+import asyncio
 from collections.abc import Callable
 
 PER_SECOND, BURST = 30, 10  # at most 40 in any second, which leaves room for emojis and threads
+_ROUNDING = 0.001  # seconds by which a timer may ring early
 
 
 class Pacer:
@@ -13,12 +15,20 @@ class Pacer:
         self._spacing = 1 / (PER_SECOND * share)
         self._allowance = BURST / PER_SECOND
         self._booked_until = 0.0
+        self._idle_queue = asyncio.Lock()
 
     def book(self, requests: int) -> float:
         """Reserve so many requests, and return the seconds to wait before making them."""
         now = self._now()
         self._booked_until = max(self._booked_until, now) + requests * self._spacing
         return max(0.0, self._booked_until - now - self._allowance)
+
+    async def book_when_idle(self) -> None:
+        """Wait until nothing else wants the bot token, then reserve one request. Urgent ones go ahead meanwhile."""
+        async with self._idle_queue:
+            while wait := self.backlog():  # noqa: ASYNC110 - more may be booked during the wait
+                await asyncio.sleep(wait + _ROUNDING)
+            self.book(1)
 
     def backlog(self) -> float:
         """Return the seconds until every request that has been reserved is due."""

@@ -10,6 +10,7 @@ from bot.sessions.outages import Outages, Part
 from bot.tables.results import Update
 from bot.tables.table import Table
 from bot.ui.kit.reply import Reply
+from bot.ui.kit.screen import message_link
 from bot.ui.publishing.cards import Cards
 from bot.ui.publishing.direct_writer import DirectWriter
 from bot.ui.publishing.scorepad_loop import ScorepadLoop
@@ -123,7 +124,7 @@ class Publisher:
         if loop is None or (message_id := loop.writer.plan.message_id) is None:
             return None
         setup = loop.writer.table.setup
-        return f"https://discord.com/channels/{setup.guild_id or '@me'}/{setup.channel_id}/{message_id}"
+        return message_link(setup.guild_id, setup.channel_id, message_id)
 
     async def settled_link(self, game_id: int) -> str | None:
         """Wait for any post that is under way, then return the scorepad's URL, or None if the game has none."""

@@ -1,7 +1,6 @@
 """Writes the scorepad of a table in a server, where the bot can post, edit and delete by itself."""
 
 import asyncio
-import hashlib
 from contextlib import suppress
 from functools import partial
 
@@ -12,12 +11,11 @@ from bot.tables.results import Update
 from bot.ui.kit import discord_errors
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
-from bot.ui.publishing.messengers import ByBotToken, Messenger
+from bot.ui.publishing.messengers import ByBotToken, Messenger, with_nonce
 from bot.ui.publishing.plan import Plan, Step
 from bot.ui.publishing.writer import Stored, Writer, WritingTools
 from bot.words import speaking
 
-NONCES = 5  # for one post, since that of a message that was deleted is refused
 RETRIES, LONGEST_RETRY_SECONDS = 60, 20
 REFUSED_DELETIONS = 4  # further tries
 
@@ -127,25 +125,22 @@ class ServerWriter(Writer):
             self._stored = Stored(stored, final=False)
             return
         in_doubt, self._post_in_doubt = self._post_in_doubt, True
-        for attempt in range(NONCES):
+        try:
             # Build the nonce without game state, so that Discord drops a retry after a crash.
-            nonce = hashlib.sha256(f"{self.table.id}:{stored}:{attempt}".encode()).hexdigest()[:24]
-            try:
-                await self._post(self._bot_token(), nonce)
-                break
-            except discord.HTTPException as error:
-                if not discord_errors.message_is_gone(error) or attempt == NONCES - 1:
-                    self._post_in_doubt = in_doubt or error.status >= 500
-                    raise
+            await with_nonce(f"{self.table.id}:{stored}", partial(self._post, self._bot_token()))
+        except discord.HTTPException as error:
+            self._post_in_doubt = in_doubt or error.status >= 500
+            raise
         self._post_in_doubt = False
         if in_doubt:
             self.doubt_what_is_shown()
 
-    async def _post(self, messenger: Messenger, nonce: str = "") -> None:
+    async def _post(self, messenger: Messenger, nonce: str = "") -> int:
         update = self.plan.wanted
         message_id = await messenger.post(self._render(update), self.plan.pings, nonce)
         self._adopt(self.plan.posted(message_id, update))
         self.drawn_at = self._tools.now()
+        return message_id
 
     async def _tell_parent_channel(self) -> None:
         """Put the result in the message that the game's thread hangs from."""

@@ -28,9 +28,9 @@ _PARTY = {
     Phase.STOPPED: podium.stopped,
     Phase.CLOSED: party_lobby.closed_lobby,
 }
-_SCREENS = {TURNS: _TURNS, PARTY_FORMAT: _PARTY}  # by format, then by phase
+_SCREENS = {TURNS.key: _TURNS, PARTY_FORMAT.key: _PARTY}  # by format, then by phase
 
 
 def draw_scorepad(games: GameKinds, gallery: Gallery, update: Update) -> Screen:
-    draw = _SCREENS[update.table.format][update.table.phase]
+    draw = _SCREENS[update.table.format.key][update.table.phase]
     return draw(update, for_rules(games, update.table.rules), gallery)
