@@ -91,6 +91,7 @@ def _wire(
         poster=Poster(client, store.posts, jobs, pacer, now),
         pacer=pacer,
         now=now,
+        monotonic=now,
     )
     jobs.register(REVIEW_JOB, JobKind(services.reviews.mark, at_once=1))
     for feature in all_features():

@@ -46,7 +46,8 @@ class Services:
     jobs: JobRunner
     poster: Poster
     pacer: Pacer
-    now: Callable[[], float]
+    now: Callable[[], float]  # the wall clock, for times that are stored or shown
+    monotonic: Callable[[], float]  # for durations, since the wall clock can be set
 
     async def serve(
         self,

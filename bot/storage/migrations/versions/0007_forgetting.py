@@ -1,0 +1,8 @@
+"""What outlasts /forget-me, and daily streaks."""
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    pass

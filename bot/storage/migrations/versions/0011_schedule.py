@@ -1,0 +1,8 @@
+"""A server's home channel and scheduled events."""
+
+revision = "0011"
+down_revision = "0010"
+
+
+def upgrade() -> None:
+    pass
