@@ -4,16 +4,17 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, count, groupby, pairwise
 from os.path import commonprefix
 
 from bot import words
 from bot.tables.players import Player
-from bot.words import Message, _
+from bot.words import Message, _, ngettext
 
 NAME_WIDTH = 16  # in average letters; the most that keeps a score on one line of a phone
+CONTENT_LIMIT, FIELD_LIMIT = 2000, 1024  # Discord's, in characters, for a message's text and for an embed's field
 COMPUTER_MARK = "🤖"
 # Translators: stands for the name of someone who asked to be forgotten.
 FORMER_PLAYER = Message("A former player")
@@ -194,6 +195,28 @@ def side_by_side(*texts: str) -> str:
 def stacked(*texts: str) -> str:
     """Join texts as lines, leaving out empty ones."""
     return "\n".join(map(str, filter(None, texts)))
+
+
+def fitted(
+    people: Iterable[str],
+    limit: int = FIELD_LIMIT,
+    *,
+    most: int | None = None,
+    join: Callable[[list[str]], str] = words.listed,
+) -> str:
+    """Join names, mentions or lines in at most `limit` characters, counting the rest: "Ann, Bob and 9 more".
+
+    `most` also limits how many are shown, to keep a screen short.
+    """
+    every = list(people)
+    fitting = sum(end <= limit for end in accumulate(map(len, every[:most])))
+    for shown in range(fitting, -1, -1):
+        rest = len(every) - shown
+        # Translators: ends a list of people, as in "Ann, Bob and 9 more".
+        counted = [ngettext("{count} more", "{count} more", rest)] if rest else []
+        if len(text := join(every[:shown] + counted)) <= limit:
+            break
+    return text
 
 
 def percent(chance: float) -> str:
