@@ -10,14 +10,14 @@ from bot import catalog
 from bot.games.versions import Versioned, for_rules
 from bot.runtime.background import Background
 from bot.runtime.config import Settings
-from bot.services.jobs import JobKind, JobRunner
+from bot.services.jobs import LONGEST_SLEEP, JobKind, JobRunner
 from bot.services.names import Names
 from bot.services.puzzles import Puzzles
 from bot.services.retention import Retention
 from bot.services.reviews import Reviews
 from bot.sessions.clocks import Timekeeping
-from bot.sessions.manager import Sessions
-from bot.sessions.outages import Outages
+from bot.sessions.manager import RELOAD_JOB, Sessions
+from bot.sessions.outages import Outages, shard_of
 from bot.storage.engines.address import parse_address
 from bot.storage.engines.connections import open_database
 from bot.storage.engines.database import StorageError
@@ -39,6 +39,9 @@ from bot.ui.publishing.writer import WritingTools
 from bot.ui.scorepad.drawing import draw_scorepad
 from bot.ui.scorepad.notice import closing_notice, has_news
 
+Clock = Callable[[], float]
+SHARED_POLL_SECONDS = 2  # between looks for jobs, where processes with other shards store some
+
 
 def now() -> float:
     """Return the time by discord.py's clock, which the demo and the tests move."""
@@ -46,12 +49,17 @@ def now() -> float:
 
 
 @asynccontextmanager
-async def open_bot(settings: Settings, cache: SolutionCache, now: Callable[[], float] = now) -> AsyncIterator[Client]:
-    """Open the database and yield the whole bot, not yet connected to Discord. Raises Fatal."""
+async def open_bot(
+    settings: Settings, cache: SolutionCache, now: Clock = now, monotonic: Clock = now
+) -> AsyncIterator[Client]:
+    """Open the database and yield the whole bot, not yet connected to Discord. Raises Fatal.
+
+    The default clocks are for a simulated Discord. For the real one, pass `time.time` and `time.monotonic`.
+    """
     cache.fetch_stored(catalog.LARGE_SOLUTIONS)
     database = await open_database(parse_address(settings.database_url))
     try:
-        timing = Timekeeping(now, settings.computer_delay, Outages(now))
+        timing = Timekeeping(now, monotonic, settings.computer_delay, Outages(monotonic))
         wire = partial(_wire, settings, Store(database, catalog.RULES), catalog.games(cache), timing)
         client = Client(settings, timing.outages, wire)
         try:
@@ -66,17 +74,18 @@ def _wire(
     settings: Settings, store: Store, games: Versioned[GameKind], timing: Timekeeping, client: Client
 ) -> Services:
     """Create the services that handlers use, and connect them to each other."""
-    strategies, now = games.map(lambda game: game.strategy), timing.now
+    strategies, now, monotonic = games.map(lambda game: game.strategy), timing.now, timing.monotonic
     share = len(settings.shard_ids) / settings.shard_count if settings.shard_ids and settings.shard_count else 1
-    gallery, pacer = Gallery(), Pacer(now, share)
+    gallery, pacer = Gallery(), Pacer(monotonic, share)
     draw, notice = partial(draw_scorepad, games, gallery), partial(_notice, games)
     publisher = Publisher(
-        WritingTools(client, store.placements, draw, notice, now, pacer, Background()), timing.outages
+        WritingTools(client, store.placements, draw, notice, monotonic, pacer, Background()), timing.outages
     )
-    sessions = Sessions(store, strategies, publisher, timing)
-    jobs = JobRunner(store.jobs, now, _describe_expected)
+    sessions = Sessions(store, strategies, publisher, timing, partial(_is_own, settings))
+    jobs = JobRunner(store.jobs, now, _describe_expected, SHARED_POLL_SECONDS if share < 1 else LONGEST_SLEEP)
     services = Services(
         client=client,
+        settings=settings,
         games=games,
         store=store,
         sessions=sessions,
@@ -84,22 +93,30 @@ def _wire(
         retention=Retention(store, sessions, publisher),
         publisher=publisher,
         gallery=gallery,
-        throttle=Throttle(now),
+        throttle=Throttle(monotonic),
         names=Names(store.servers),
         puzzles=Puzzles(store, strategies),
         jobs=jobs,
         poster=Poster(client, store.posts, jobs, pacer, now),
         pacer=pacer,
         now=now,
-        monotonic=now,
+        monotonic=monotonic,
     )
     jobs.register(REVIEW_JOB, JobKind(services.reviews.mark, at_once=1))
+    jobs.register(RELOAD_JOB, JobKind(sessions.reload))
     for feature in all_features():
         for name, job in feature.jobs(services).items():
             jobs.register(name, job)
         for name, post in feature.posts(services).items():
             services.poster.register(name, post)
     return services
+
+
+def _is_own(settings: Settings, table: Table) -> bool:
+    """Return whether this process has the shard of a table's server. A direct table is any process's."""
+    if not (settings.shard_ids and settings.shard_count and table.venue.bot_can_post):
+        return True
+    return shard_of(table.setup.guild_id, settings.shard_count) in settings.shard_ids
 
 
 def _describe_expected(error: Exception) -> str | None:

@@ -19,6 +19,7 @@ from bot.storage.engines.address import disk_warning, parse_address
 from bot.strategy.cache import SolutionCache
 from bot.ui.connection import workarounds
 from bot.ui.connection.client import Client
+from bot.ui.connection.sign_ins import wait_for_sign_ins
 from bot.ui.connection.token_check import MISSING_CERTIFICATES
 from bot.ui.kit import discord_errors
 
@@ -36,7 +37,7 @@ async def serve(settings: Settings) -> None:
     with closing(SolutionCache(settings.cache_folder)) as cache:
         connection = client = None
         try:
-            async with open_bot(settings, cache, time.time) as client:
+            async with open_bot(settings, cache, time.time, time.monotonic) as client:
                 calm_the_collector()
                 connection = asyncio.create_task(_stay_connected(client, settings.token))
                 await asyncio.shield(connection)  # it outlives the wind-down, which still has scorepads to draw
@@ -67,6 +68,7 @@ async def _connect(client: Client, token: str) -> None:
         except _UNREACHABLE:
             await workarounds.discard_failed_login(client)
             raise
+    await wait_for_sign_ins(client, len(client.shard_ids or range(client.shard_count or 1)), ration=True)
     await client.connect()
 
 

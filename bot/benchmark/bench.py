@@ -142,7 +142,9 @@ class Bench:
 @asynccontextmanager
 async def open_bench(database_url: str, cache_folder: Path) -> AsyncIterator[Bench]:
     with closing(SolutionCache(cache_folder)) as cache:
-        async with open_bot(Settings(database_url=database_url, computer_delay=0), cache, time.time) as client:
+        async with open_bot(
+            Settings(database_url=database_url, computer_delay=0), cache, time.time, time.monotonic
+        ) as client:
             bench = Bench(client)
             calm_the_collector()
             try:

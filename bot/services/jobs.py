@@ -34,11 +34,18 @@ class JobKind(NamedTuple):
 class JobRunner:
     """Sleeps until the next job is due, and runs each in a task of its own. One that raises is retried with backoff."""
 
-    def __init__(self, store: JobStore, now: Callable[[], float], expected: Callable[[Exception], str | None]) -> None:
+    def __init__(
+        self,
+        store: JobStore,
+        now: Callable[[], float],
+        expected: Callable[[Exception], str | None],
+        longest_sleep: float = LONGEST_SLEEP,
+    ) -> None:
         """`expected` describes an error that is no bug, such as a failed request, and returns None for any other."""
         self._store = store
         self._now = now
         self._expected = expected
+        self._longest_sleep = longest_sleep
         self._kinds: dict[str, JobKind] = {}
         self._shards = Shards((), 1)
         self._running: set[Job] = set()
@@ -84,7 +91,7 @@ class JobRunner:
             if due_at <= (now := self._now()):
                 for job in await self._store.claim(self._shards, name, now, now + CLAIM_SECONDS, room[name]):
                     self._start(job)
-        return min([LONGEST_SLEEP, *(due_at - self._now() for due_at in due.values())])
+        return min([self._longest_sleep, *(due_at - self._now() for due_at in due.values())])
 
     def _start(self, job: Job) -> None:
         if any(job[:2] == other[:2] for other in self._running):  # its claim lapsed while it was held up

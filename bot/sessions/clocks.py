@@ -1,4 +1,4 @@
-"""When a computer moves, a slow player is nudged, time runs out, and a party throws. Each live table has one alarm.
+"""Decides when a computer moves, a slow player is nudged, time runs out and a party throws.
 
 A clock runs only while its table can be reached: the time of each outage is added to it when the outage ends.
 A table that stays out of reach ends with no result.
@@ -25,7 +25,8 @@ NOTICEABLE_SECONDS = 2  # a deadline that moves by less is not worth a redraw
 class Timekeeping(NamedTuple):
     """What the clocks need from outside."""
 
-    now: Callable[[], float]
+    now: Callable[[], float]  # the wall clock, for the deadlines that players see
+    monotonic: Callable[[], float]  # for everything else, since the wall clock can be set
     computer_delay: float
     outages: Outages
 
@@ -46,9 +47,12 @@ class Alarms(Protocol):
 
 @dataclass(slots=True)
 class _Clock:
+    """One table's clock. Its times are monotonic, but for `shown`."""
+
     table: Table  # as the decision began
     deadline: float | None = None  # None while a computer is in turn, and at a direct table
     announced: float | None = None  # the deadline that players were given, if any
+    shown: float | None = None  # that deadline, by the wall clock
     nudges: tuple[float, ...] = ()  # seconds before the deadline, the earliest first
     counted_until: float = 0  # outages before this moment are none of this clock's business, or were given back
     out_since: float | None = None  # of outages that have ended while another goes on
@@ -65,12 +69,12 @@ class Clocks:
         self._clocks: dict[int, _Clock] = {}
 
     def deadline(self, table: Table) -> float | None:
-        """Return the deadline to show. This starts the clock for a new decision, and stops it at the game's end.."""
+        """Return the deadline to show. This starts the clock for a new decision, and stops it at the game's end."""
         if not table.live:
             self.stop(table.id)
             return None
         clock = self._clocks[table.id] = self._running(table) or self._started(table)
-        return clock.announced
+        return clock.shown
 
     def stop(self, game_id: int) -> None:
         self._clocks.pop(game_id, None)
@@ -86,7 +90,7 @@ class Clocks:
         for clock in affected:
             clock.out_since = min(began, clock.out_since or began)
             if outages.since(clock.table) is None:
-                lost, clock.out_since = self._timing.now() - max(clock.out_since, clock.counted_until), None
+                lost, clock.out_since = self._timing.monotonic() - max(clock.out_since, clock.counted_until), None
                 self._extend(clock, lost)
 
     def _running(self, table: Table) -> _Clock | None:
@@ -96,16 +100,17 @@ class Clocks:
 
     def _started(self, table: Table) -> _Clock:
         """Start a clock for a new decision."""
-        now, name = self._timing.now(), ("clock", table.id)
+        now, name = self._timing.monotonic(), ("clock", table.id)
         if _computers_turn(table):
             self._background.schedule(name, self._timing.computer_delay, partial(self._alarms.move_computer, table))
             return _Clock(table)
         if not table.venue.has_clock:
             self._background.unschedule(name)
             return _Clock(table)
-        deadline = now + _allowance(table, now)
-        announced = deadline if table.phase is Phase.LOBBY or table.timed else None
-        clock = _Clock(table, deadline, announced, _nudges(table), counted_until=now)
+        deadline = now + _allowance(table, self._timing.now())
+        clock = _Clock(table, deadline, nudges=_nudges(table), counted_until=now)
+        if table.phase is Phase.LOBBY or table.timed:
+            self._announce(clock, deadline)
         self._set_alarm(clock)
         return clock
 
@@ -113,26 +118,29 @@ class Clocks:
         """Move a deadline later, but never beyond a full allowance from now."""
         if clock.deadline is None:
             return
-        now = clock.counted_until = self._timing.now()
-        allowance = _allowance(clock.table, now)
+        now = clock.counted_until = self._timing.monotonic()
+        allowance = _allowance(clock.table, self._timing.now())
         clock.deadline = min(clock.deadline + seconds, now + allowance)
         if seconds >= NOTICEABLE_SECONDS:  # enough to find the scorepad again
             clock.deadline = max(clock.deadline, now + min(TIMERS[0], allowance))
         if clock.waiting:  # otherwise its alarm rings early, and is set again then
             self._set_alarm(clock)
         if clock.announced is not None and clock.deadline - clock.announced >= NOTICEABLE_SECONDS:
-            clock.announced = clock.deadline
+            self._announce(clock, clock.deadline)
             self._background.spawn("deadline", partial(self._alarms.deadline_moved, clock.table))
+
+    def _announce(self, clock: _Clock, deadline: float) -> None:
+        clock.announced, clock.shown = deadline, self._timing.now() + (deadline - self._timing.monotonic())
 
     def _set_alarm(self, clock: _Clock) -> None:
         clock.waiting, due = False, _next_due(clock)
         self._background.schedule(
-            ("clock", clock.table.id), due - self._timing.now(), partial(self._alarm_rang, clock, due)
+            ("clock", clock.table.id), due - self._timing.monotonic(), partial(self._alarm_rang, clock, due)
         )
 
     async def _alarm_rang(self, clock: _Clock, set_for: float) -> None:
         """Remind the player or time them out, unless an outage or a late timer extends their deadline."""
-        table, outages, now = clock.table, self._timing.outages, self._timing.now()
+        table, outages, now = clock.table, self._timing.outages, self._timing.monotonic()
         late = now - max(set_for, clock.counted_until)
         if not clock.nudges and _next_due(clock) <= set_for and outages.since(table) is None:
             await outages.probe(table, now - clock.counted_until)  # silence looks just like a player who is away
@@ -161,7 +169,7 @@ class Clocks:
         outages = self._timing.outages
         if self._clocks.get(clock.table.id) is clock and clock.waiting:
             self._wait(clock)
-            # With its own line down the bot is as good as off, and games outlast that.
+            # With its own connection down the bot is as good as off, and games outlast that.
             if outages.began(Part.SHARD, outages.shard_of(clock.table)) is None:
                 outages.lose_for_good(clock.table.id)
 

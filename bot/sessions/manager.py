@@ -16,6 +16,7 @@ from bot.sessions.clocks import Clocks, Timekeeping
 from bot.sessions.outages import Part
 from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.games import Unreadable
+from bot.storage.jobs import Job
 from bot.storage.store import Store
 from bot.strategy.protocol import Strategy
 from bot.tables.refusals import Refusal
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 ATTEMPTS = 5  # at a change, while another process keeps getting there first
 LONGEST_RETRY_SECONDS = 15
 CLOSING_SECONDS = 3
+RELOAD_JOB = "reload"  # tells a table's own process that another has changed it
 OTHER_CHANNEL = Message("That button belongs to a game in another channel.")
 SET_ASIDE = Message("That game's record is damaged, so it was set aside. The channel is free for a new one.")
 
@@ -66,7 +68,10 @@ class Sessions:
         strategies: Mapping[str, Strategy[Any]],
         display: Display,
         timing: Timekeeping,
+        is_own: Callable[[Table], bool] = lambda _table: True,
     ) -> None:
+        """A table that fails `is_own` is another process's. It can be changed here, but is not timed, drawn or kept."""
+        self._is_own = is_own
         self._store = store
         self._strategies = strategies
         self._display = display
@@ -132,6 +137,12 @@ class Sessions:
             except StorageError as error:
                 log.warning("Game %d cannot be loaded yet: %s", game_id, error)
             return session.update
+
+    async def reload(self, job: Job) -> None:
+        """Read again the game that a job names, and show it."""
+        with suppress(Gone):
+            async with self._hold(game_id := int(job.subject)) as session:
+                await self._load(game_id, session, show=True)
 
     async def close(self) -> None:
         await self._background.close(CLOSING_SECONDS)
@@ -214,7 +225,8 @@ class Sessions:
             session.holders -= 1
             for done in pending:
                 session.waiting.remove(done)
-            if not (session.holders or (session.update.table.live if session.update else session.failures)):
+            table = session.update and session.update.table
+            if not (session.holders or (table.live and self._is_own(table) if table else session.failures)):
                 del self._sessions[game_id]
 
     async def _current(self, game_id: int, session: _Session, channel_id: int | None) -> Update:
@@ -258,6 +270,9 @@ class Sessions:
         session.failures = 0
         if table.live and not change.table.live:
             log.info("Game %d in channel %d %s", table.id, table.setup.channel_id, change.table.phase)
+        if not self._is_own(table):
+            with suppress(StorageError):  # its process would still find out, at the next click or alarm
+                await self._store.jobs.schedule(RELOAD_JOB, table.id, table.setup.guild_id)
         assert session.update
         return self._publish(session, change.table, session.update.ratings if ratings is None else ratings)
 
@@ -298,11 +313,15 @@ class Sessions:
 
     def _publish(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange]) -> Update:
         update = self._keep(session, table, ratings)
-        self._display.show(update)
+        if self._is_own(table):
+            self._display.show(update)
         return update
 
     def _keep(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange]) -> Update:
         """Make this the table's latest update, with its deadline and win chances."""
+        if not self._is_own(table):
+            session.update = Update(table, None, None, False, ratings)
+            return session.update
         chances, exact = self._chances.at(table, session.update)
         session.update = Update(table, self._clocks.deadline(table), chances, exact, ratings)
         return session.update

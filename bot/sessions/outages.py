@@ -38,8 +38,8 @@ def shard_of(guild_id: int, shard_count: int) -> int:
 class Outages:
     """Holds when each current outage began, and tells its listeners when one ends."""
 
-    def __init__(self, now: Callable[[], float]) -> None:
-        self._now = now
+    def __init__(self, monotonic: Callable[[], float]) -> None:
+        self._monotonic = monotonic
         self._began: dict[tuple[Part, int], float] = {}
         self._listeners: list[Listener] = []
         self.shard_count = 1
@@ -51,7 +51,7 @@ class Outages:
     def cut_off(self, part: Part, part_id: int, seconds_ago: float = 0) -> None:
         """Note that an outage has begun, unless it is known."""
         if (part, part_id) not in self._began:
-            self._began[part, part_id] = self._now() - seconds_ago
+            self._began[part, part_id] = self._monotonic() - seconds_ago
 
     def restore(self, part: Part, part_id: int) -> None:
         """End an outage, if there is one."""

@@ -120,6 +120,7 @@ def line(night, monkeypatch):
     socket = Mock(DiscordWebSocket, thread_id=0, _max_heartbeat_timeout=60, sequence=1)
     socket._keep_alive = KeepAliveHandler(ws=socket, interval=41)
     socket._keep_alive._last_recv = time.perf_counter() - 20
+    socket._keep_alive.ack()
     socket.close, socket.send_heartbeat = AsyncMock(), AsyncMock()
     monkeypatch.setattr(night.env.bot, "get_shard", lambda _id: Mock(_parent=Mock(ws=socket)))
     return socket
@@ -144,11 +145,33 @@ async def test_the_silence_before_a_line_closes_is_given_back(night, line):
 
 
 async def test_on_a_quiet_gateway_a_player_who_is_away_times_out_on_time(night, line):
-    line.send_heartbeat.side_effect = lambda _beat: asyncio.get_running_loop().call_later(0.1, line._keep_alive.tick)
+    line.send_heartbeat.side_effect = lambda _beat: asyncio.get_running_loop().call_later(0.1, line._keep_alive.ack)
     await night.begin(timer=15)
     await night.wait(15.5)
     assert (await night.table()).warned == {0}
     line.close.assert_not_awaited()
+
+
+async def test_a_gateway_that_talks_but_answers_no_heartbeat_times_nobody_out(night, line):
+    line.send_heartbeat.side_effect = lambda _beat: asyncio.get_running_loop().call_later(0.1, line._keep_alive.tick)
+    await night.begin(timer=15)
+    line._keep_alive.tick()
+    await night.wait(18)
+    assert (await night.press(night.ann, Control.ROLL)).live
+    assert not (await night.table()).warned
+
+
+async def test_the_answer_to_an_earlier_heartbeat_proves_nothing(night, line):
+    await night.begin(timer=15)
+    await night.wait(14)
+    line._keep_alive.beat()
+    await night.wait(2)
+    line._keep_alive.ack()
+    await night.wait(2)
+    assert not (await night.table()).warned
+    line._keep_alive.ack()
+    await night.wait(1)
+    assert (await night.table()).warned == {0}
 
 
 async def test_start_refuses_a_locked_thread(night):

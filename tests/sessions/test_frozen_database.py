@@ -47,7 +47,7 @@ def frozen(postgres, monkeypatch):
 @pytest.fixture
 async def sessions(store, tmp_path):
     with closing(SolutionCache(tmp_path, build=False)) as cache:
-        timing = Timekeeping(time.time, computer_delay=60, outages=Outages(time.time))
+        timing = Timekeeping(time.time, time.monotonic, computer_delay=60, outages=Outages(time.monotonic))
         sessions = Sessions(store, catalog.strategies(cache), Mock(), timing)
         yield sessions
         await sessions.close()

@@ -49,7 +49,7 @@ async def both(store, audience, tmp_path):
         strategies = catalog.strategies(stack.enter_context(closing(SolutionCache(tmp_path, build=False))))
         second = await open_database(store.database.address)
         stack.push_async_callback(second.close)
-        timing = Timekeeping(time.time, computer_delay=60, outages=Outages(time.time))
+        timing = Timekeeping(time.time, time.monotonic, computer_delay=60, outages=Outages(time.monotonic))
         pair = [Sessions(own, strategies, audience, timing) for own in (store, Store(second, catalog.RULES))]
         for sessions in pair:
             stack.push_async_callback(sessions.close)

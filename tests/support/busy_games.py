@@ -114,7 +114,9 @@ async def _play(url, games, seed, together):
         jobs = JobRunner(store.jobs, time.time, str)
         jobs.register(REVIEW_JOB, JobKind(Reviews(store, strategies, time.time).mark, at_once=1))
         jobs.serve(0, 1)
-        sessions = Sessions(store, strategies, _Reporter(), Timekeeping(time.time, 0, Outages(time.time)))
+        sessions = Sessions(
+            store, strategies, _Reporter(), Timekeeping(time.time, time.monotonic, 0, Outages(time.monotonic))
+        )
         await asyncio.gather(
             *(_play_channel(store, sessions, c, games, random.Random(seed + c), together.parties > 1) for c in CHANNELS)
         )

@@ -27,6 +27,8 @@ def _json(body, status=200):
 class StandInDiscord:
     """Its port refuses connections until `listen`."""
 
+    sign_ins_left = 1000
+
     def __init__(self):
         self.port = free_port()
         self.interactions_endpoint = None
@@ -85,7 +87,8 @@ class StandInDiscord:
         return _json(unused | known | {"interactions_endpoint_url": self.interactions_endpoint} | self.application)
 
     async def _directions(self, request):
-        return _json({"url": self._gateway_url, "shards": 1, "session_start_limit": {}})
+        limit = {"total": 1000, "remaining": self.sign_ins_left, "reset_after": 3_600_000, "max_concurrency": 1}
+        return _json({"url": self._gateway_url, "shards": 1, "session_start_limit": limit})
 
     async def _commands(self, request):
         self.registered.put_nowait({command["name"] for command in await request.json()})

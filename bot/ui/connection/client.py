@@ -17,6 +17,7 @@ from bot.ui.connection import workarounds
 from bot.ui.connection.clicks import route_click
 from bot.ui.connection.commands import Tree
 from bot.ui.connection.reach import Reach
+from bot.ui.connection.sign_ins import wait_for_sign_ins
 from bot.ui.handling.services import Services
 from bot.ui.kit import discord_errors
 from bot.ui.kit.permissions import invite_link
@@ -43,9 +44,10 @@ class Client(discord.AutoShardedClient):
         self._resumed: set[int] = set()
         self.services = wire(self)
         self.tree = Tree(self, self.services)
-        self._reach = Reach(self, outages, self.services.publisher)
+        self._reach = Reach(self, outages, self.services.publisher, self.services.monotonic)
         outages.probe = self._reach.probe
         workarounds.notice_lost_servers(self)
+        workarounds.survive_unparsable_events(self)
 
     async def stop_chores(self) -> None:
         await self._chores.close()
@@ -66,6 +68,11 @@ class Client(discord.AutoShardedClient):
         log.info("Signed in as %s. Invite link: %s", self.user, invite_link(self.application_id or 0))
         self._chore("register the commands", self.tree.register)
         self._chore("upload the pictures", partial(self.services.gallery.upload, self), every=ROUTINE_SECONDS)
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        if not initial:  # `serving` has asked before the first
+            await wait_for_sign_ins(self, 1, ration=False)
+        await super().before_identify_hook(shard_id, initial=initial)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:

@@ -57,8 +57,8 @@ class Tree(app_commands.CommandTree[discord.Client]):
             await self.sync()
             log.info("People cannot install this app for their DMs yet. `doctor` says how to switch that on.")
 
-    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
-        """Answer a command or an option that the bot does not have. Handlers answer their own errors."""
+    async def interaction_check(self, interaction: Interaction, /) -> bool:
+        """Log a command that another program left in a server. If it has the name of one of ours, ours is run."""
         data: Any = interaction.data
         if server := data.get("guild_id"):  # given only for a server's own commands, and ours are global
             log.warning(
@@ -66,7 +66,11 @@ class Tree(app_commands.CommandTree[discord.Client]):
                 "To clear such commands, run: python -m bot doctor --clear-commands %s",
                 *(data["name"], server, server),
             )
-        else:
+        return True
+
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
+        """Answer a command or an option that the bot does not have. Handlers answer their own errors."""
+        if "guild_id" not in (interaction.data or {}):
             log.warning("An unknown command or option came from channel %s: %s", interaction.channel_id, error)
         async with Reply(interaction):
             raise Refusal(
@@ -74,7 +78,7 @@ class Tree(app_commands.CommandTree[discord.Client]):
             )
 
     def _offer(self, *, to_people: bool) -> None:
-        """Offer in DMs the commands that work there. With `to_people`, also offer them as a user install.."""
+        """Offer in DMs the commands that work there. With `to_people`, also offer them as a user install."""
         for command in self._offered_anywhere:
             command.allowed_installs = app_commands.AppInstallationType(guild=True, user=to_people)
             command.allowed_contexts = app_commands.AppCommandContext(

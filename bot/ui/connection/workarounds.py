@@ -1,14 +1,20 @@
 """Workarounds for faults of discord.py. Only this module touches its internals, for which its version is pinned."""
 
+import asyncio
+import logging
 import sys
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 import discord
 from discord.gateway import DiscordWebSocket, KeepAliveHandler
 
+log = logging.getLogger(__name__)
+
+GOODBYE_SECONDS = 1
 RESUMABLE = 4000  # the close code after which discord.py resumes the session
 
 KeepTrying = Callable[[Callable[[], Awaitable[None]]], Awaitable[None]]
@@ -27,6 +33,20 @@ def notice_lost_servers(client: discord.AutoShardedClient) -> None:
         parse_ready(data)
 
     parsers["READY"] = ready
+
+
+def survive_unparsable_events(client: discord.Client) -> None:
+    """Log an event that discord.py cannot parse, and go on. It would end the process."""
+    parsers = client._connection.parsers
+
+    def parse_or_log(event: str, parse: Callable[[Any], None], data: Any) -> None:
+        try:
+            parse(data)
+        except Exception:
+            log.exception("Discord sent a %s event that discord.py cannot read, so it was skipped", event)
+
+    # Without READY there is no session, so that one has to fail.
+    parsers.update({event: partial(parse_or_log, event, parse) for event, parse in parsers.items() if event != "READY"})
 
 
 def retry_shard_launches(client: discord.AutoShardedClient, keep_trying: KeepTrying) -> None:
@@ -55,19 +75,29 @@ class Connection(NamedTuple):
     keep_alive: KeepAliveHandler
 
     @property
-    def last_heard(self) -> float:
-        """When Discord last sent anything, by `time.perf_counter`."""
-        return self.keep_alive._last_recv
+    def silent_for(self) -> float:
+        """The seconds since Discord last sent anything."""
+        return time.perf_counter() - self.keep_alive._last_recv
 
     @property
-    def silent_for(self) -> float:
-        return time.perf_counter() - self.last_heard
+    def last_answer(self) -> float:
+        """When Discord last answered a heartbeat. It serves only to see that another answer has come."""
+        return self.keep_alive._last_ack
+
+    @property
+    def unanswered_for(self) -> float | None:
+        """The seconds since the latest heartbeat was sent, or None if it has been answered."""
+        sent = self.keep_alive._last_send
+        return time.perf_counter() - sent if sent > self.last_answer else None
 
     async def send_heartbeat(self) -> None:
         await self.keep_alive.ws.send_heartbeat(self.keep_alive.beat())
 
     async def reconnect(self) -> None:
-        await self.keep_alive.ws.close(RESUMABLE)
+        """Drop the connection, so that discord.py resumes. It would wait 30 s for a dead one to say goodbye."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(GOODBYE_SECONDS):
+                await self.keep_alive.ws.close(RESUMABLE)
 
 
 def connection_of(client: discord.AutoShardedClient, shard_id: int) -> Connection | None:

@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec
 import discord
 
 from bot.games.versions import Versioned
+from bot.runtime.config import Settings
 from bot.services.jobs import JobRunner
 from bot.services.names import Names
 from bot.services.puzzles import Puzzles
@@ -33,6 +34,7 @@ NAME_SECONDS = 0.25  # that a command waits for the asker's new name to be store
 @dataclass(frozen=True)
 class Services:
     client: discord.Client
+    settings: Settings
     games: Versioned[GameKind]
     store: Store
     sessions: Sessions

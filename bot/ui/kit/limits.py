@@ -27,8 +27,8 @@ def require_room_for_a_table(in_server: int | None, opened: int) -> None:
 class Throttle:
     """Limits how fast each person can send commands."""
 
-    def __init__(self, now: Callable[[], float]) -> None:
-        self._now = now
+    def __init__(self, monotonic: Callable[[], float]) -> None:
+        self._monotonic = monotonic
         self._window_ends = 0.0
         self._counts: Counter[int] = Counter()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -39,7 +39,7 @@ class Throttle:
 
     def admit(self, user_id: int) -> None:
         """Count a command. Raises Refusal if the person has sent too many."""
-        if (now := self._now()) >= self._window_ends:
+        if (now := self._monotonic()) >= self._window_ends:
             self._window_ends, self._counts = now + WINDOW_SECONDS, Counter()
         self._counts[user_id] += 1
         if self._counts[user_id] > COMMANDS:

@@ -32,9 +32,9 @@ class _Copy(RedrawLoop):
 class Copies:
     """Holds a few earlier scorepads, and redraws each in the background for as long as its token lasts."""
 
-    def __init__(self, background: Background, now: Callable[[], float]) -> None:
+    def __init__(self, background: Background, monotonic: Callable[[], float]) -> None:
         self._background = background
-        self._now = now
+        self._monotonic = monotonic
         self._copies: list[_Copy] = []
 
     def __len__(self) -> int:
@@ -52,7 +52,7 @@ class Copies:
         self._copies = [copy for copy in self._copies if copy.message_id != message_id]
 
     def show(self, screen: Screen) -> None:
-        self._copies = [copy for copy in self._copies if self._now() < copy.interaction.expires_at]
+        self._copies = [copy for copy in self._copies if self._monotonic() < copy.interaction.expires_at]
         for copy in self._copies:
             copy.wanted = screen
             copy.refresh()

@@ -16,7 +16,7 @@ class DirectWriter(Writer):
 
     def __init__(self, tools: WritingTools, update: Update) -> None:
         super().__init__(tools, update)
-        self._copies = Copies(tools.background, tools.now)
+        self._copies = Copies(tools.background, tools.monotonic)
 
     @property
     def can_draw(self) -> bool:
@@ -58,7 +58,7 @@ class DirectWriter(Writer):
             with suppress(*discord_errors.FAILURES):
                 await self._take_buttons_off()
         self._adopt(self.plan.posted(message_id, update))
-        self.drawn_at = self._tools.now()
+        self.drawn_at = self._tools.monotonic()
 
     async def _send_edit(self, message_id: int, screen: Screen) -> None:
         if interaction := self._live_interaction():

@@ -10,8 +10,8 @@ _ROUNDING = 0.001  # seconds by which a timer may ring early
 class Pacer:
     """Hands out times for requests. `share` is this process's part of the bot's shards, and so of its allowance."""
 
-    def __init__(self, now: Callable[[], float], share: float = 1) -> None:
-        self._now = now
+    def __init__(self, monotonic: Callable[[], float], share: float = 1) -> None:
+        self._monotonic = monotonic
         self._spacing = 1 / (PER_SECOND * share)
         self._allowance = BURST / PER_SECOND
         self._booked_until = 0.0
@@ -19,7 +19,7 @@ class Pacer:
 
     def book(self, requests: int) -> float:
         """Reserve so many requests, and return the seconds to wait before making them."""
-        now = self._now()
+        now = self._monotonic()
         self._booked_until = max(self._booked_until, now) + requests * self._spacing
         return max(0.0, self._booked_until - now - self._allowance)
 
@@ -32,4 +32,4 @@ class Pacer:
 
     def backlog(self) -> float:
         """Return the seconds until every request that has been reserved is due."""
-        return max(0.0, self._booked_until - self._now())
+        return max(0.0, self._booked_until - self._monotonic())

@@ -31,7 +31,7 @@ class Publisher:
         self._loops: dict[int, ScorepadLoop] = {}  # by game
         self._by_channel: dict[int, ScorepadLoop] = {}
         self._answers_coming: Counter[int] = Counter()  # by game
-        self.cards = Cards(tools.background, tools.now)
+        self.cards = Cards(tools.background, tools.monotonic)
         outages.listen(self)
 
     def __len__(self) -> int:
@@ -114,7 +114,7 @@ class Publisher:
             return True
         if loop.lock.locked():
             return False
-        if stale_click and self._tools.now() - loop.writer.drawn_at > LAG_SECONDS:
+        if stale_click and self._tools.monotonic() - loop.writer.drawn_at > LAG_SECONDS:
             loop.writer.doubt_what_is_shown()
         return loop.writer.plan.behind
 

@@ -139,7 +139,7 @@ class ServerWriter(Writer):
         update = self.plan.wanted
         message_id = await messenger.post(self._render(update), self.plan.pings, nonce)
         self._adopt(self.plan.posted(message_id, update))
-        self.drawn_at = self._tools.now()
+        self.drawn_at = self._tools.monotonic()
         return message_id
 
     async def _tell_parent_channel(self) -> None:

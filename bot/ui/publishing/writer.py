@@ -26,7 +26,7 @@ class WritingTools(NamedTuple):
     placements: Placements
     render: Callable[[Update], Screen]
     notice: Callable[[Table], Screen | None]  # for a thread's parent channel, once the game has ended
-    now: Callable[[], float]
+    monotonic: Callable[[], float]
     pacer: Pacer
     background: Background
 
@@ -51,7 +51,7 @@ class Writer(ABC):
         self._stored: Stored | None = None  # None until it has been read
         self._interaction: ByInteraction | None = None  # the latest that can edit the message
         self._post_in_doubt = False  # one may have landed unheard, and repeating it brings that one back
-        self._deadline_set_at = tools.now()
+        self._deadline_set_at = tools.monotonic()
 
     @property
     def table(self) -> Table:
@@ -92,11 +92,11 @@ class Writer(ABC):
         """Make this the update to show, unless a later one is known."""
         earlier, self.plan = self.plan.wanted, self.plan.wanting(update)
         if self.plan.wanted.deadline != earlier.deadline:
-            self._deadline_set_at = self._tools.now()
+            self._deadline_set_at = self._tools.monotonic()
 
     def allow_for_outage(self, began: float) -> None:
         """Show the deadline that the clock will give when this outage ends, which saves a second edit."""
-        now = self._tools.now()
+        now = self._tools.monotonic()
         if (plan := self.plan.delayed(now - max(began, self._deadline_set_at))) is not self.plan:
             self.plan, self._deadline_set_at = plan, now
 
@@ -144,7 +144,7 @@ class Writer(ABC):
             else:
                 raise
         else:
-            self.plan, self.drawn_at = self.plan.edited(message_id, update), self._tools.now()
+            self.plan, self.drawn_at = self.plan.edited(message_id, update), self._tools.monotonic()
 
     async def _take_buttons_off(self) -> None:
         """Replace the scorepad with a notice, so that two are never live at once."""
@@ -167,10 +167,12 @@ class Writer(ABC):
             return self._tools.render(update)
 
     def _through(self, reply: Reply) -> ByInteraction:
-        return ByInteraction(reply, self._tools.now() + TOKEN_SECONDS)
+        return ByInteraction(reply, self._tools.monotonic() + TOKEN_SECONDS)
 
     def _live_interaction(self) -> ByInteraction | None:
-        return self._interaction if self._interaction and self._tools.now() < self._interaction.expires_at else None
+        return (
+            self._interaction if self._interaction and self._tools.monotonic() < self._interaction.expires_at else None
+        )
 
     @property
     def _to_store(self) -> Stored:
