@@ -6,6 +6,7 @@ services:
     environment: # from the .env beside this file, if there is one
       DISCORD_TOKEN: ${DISCORD_TOKEN:-}
       DATABASE_URL: ${DATABASE_URL:-}
+      BACKUP_DAYS: ${BACKUP_DAYS:-}
       LOG_LEVEL: ${LOG_LEVEL:-}
       COMPUTER_DELAY: ${COMPUTER_DELAY:-}
     volumes:

@@ -9,6 +9,7 @@ import sys
 import textwrap
 from collections.abc import Mapping, Sequence
 
+from bot import __version__
 from bot.errors import Fatal
 
 GROUPS = {
@@ -26,6 +27,7 @@ def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
         description="Pass the Pigs and Pigs and Chickens for Discord.\nWith no command, runs the bot.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    parser.add_argument("--version", action="version", version=f"Trotter {__version__}")
     subparsers = parser.add_subparsers(
         metavar="COMMAND", required=True, help="one of those below; each has its own --help"
     )

@@ -1,15 +1,19 @@
 """Run the bot on Discord. This is the default."""
 
 import argparse
+import logging
 import os
 import signal
 from dataclasses import replace
 
+from bot import __version__
 from bot.cli.ask_token import ask_for_token, is_interactive
 from bot.runtime.config import load_settings
 from bot.runtime.lifetime import SIGNALS, run_until_signalled
 from bot.runtime.logs import start_logging
 from bot.runtime.tuning import new_event_loop
+
+log = logging.getLogger(__name__)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +28,7 @@ def run(args: argparse.Namespace) -> int:
         # The imports take a moment and can swallow a SystemExit. Nothing is open yet.
         signal.signal(number, lambda *_: os._exit(0))
     start_logging(settings.log_level, settings.require_token())
+    log.info("Starting Trotter %s", __version__)
     from bot.serving import serve
 
     run_until_signalled(serve(settings), new_event_loop)

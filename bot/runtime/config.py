@@ -13,7 +13,10 @@ from dotenv import dotenv_values
 
 from bot.errors import Fatal
 
-NAMES = ("DISCORD_TOKEN", "DATABASE_URL", "LOG_LEVEL", "COMPUTER_DELAY", "SHARD_COUNT", "SHARD_IDS", "CACHE_DIR")
+NAMES = (
+    "DISCORD_TOKEN", "DATABASE_URL", "BACKUP_DAYS", "LOG_LEVEL", "COMPUTER_DELAY", "SHARD_COUNT", "SHARD_IDS",
+    "CACHE_DIR",
+)  # fmt: skip
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 LONGEST_COMPUTER_DELAY = 60
 TOKEN_REMEDY = (
@@ -34,6 +37,8 @@ class Settings:
     shard_count: int | None = None
     shard_ids: tuple[int, ...] | None = None
     cache_folder: Path | None = None
+    backup_days: int = 7  # how long the copies of a SQLite file are kept; 0 if none are made
+    database_chosen: bool = field(default=False, compare=False)  # DATABASE_URL was set, if only to its default
 
     def require_token(self) -> str:
         """Return the token, or raise Fatal if it is missing or malformed."""
@@ -91,6 +96,8 @@ def parse_settings(values: Mapping[str, str]) -> Settings:
         shard_count=shard_count,
         shard_ids=_shard_ids(values["SHARD_IDS"], shard_count) if "SHARD_IDS" in values else None,
         cache_folder=_folder(values.get("CACHE_DIR")),
+        backup_days=_backup_days(values["BACKUP_DAYS"]) if "BACKUP_DAYS" in values else defaults.backup_days,
+        database_chosen="DATABASE_URL" in values,
     )
 
 
@@ -150,6 +157,12 @@ def _delay(value: str) -> float:
             "COMPUTER_DELAY", value, f"a number of seconds from 0 to {LONGEST_COMPUTER_DELAY}, such as 1.5"
         )
     return float(value)
+
+
+def _backup_days(value: str) -> int:
+    if not re.fullmatch(r"\d{1,4}", value, re.ASCII):
+        raise _bad_value("BACKUP_DAYS", value, "a whole number of days from 1 to 9999, or to 0 for no backups")
+    return int(value)
 
 
 def _shard_count(value: str) -> int:

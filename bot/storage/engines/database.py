@@ -37,6 +37,10 @@ class Unanswered(StorageError):
     """The database did not answer in time, so a write may or may not have been committed."""
 
 
+class Damaged(StorageError):
+    """The stored data is corrupt. Trying again does not help: the host has to restore a backup."""
+
+
 _CONFLICTS = (IntegrityError, sqlite3.IntegrityError, asyncpg.IntegrityConstraintViolationError)
 _FAILURES = (
     SQLAlchemyError, sqlite3.Error, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError,
