@@ -22,13 +22,18 @@ class _Turn(NamedTuple):
     taps: float
 
 
-def seconds_to_play(strategy: Strategy[Any], target: int, seats: int) -> float:
-    """Estimate a game's length in seconds."""
+def turns_to_play(strategy: Strategy[Any], target: int, seats: int) -> float:
+    """Estimate how many turns each player takes in a game."""
     turn, seats = _typical_turn(strategy), max(seats, MIN_SEATS)
     # After n rounds the luckiest player has about n × gain + √n × lead, so solve that for the target.
     lead = turn.spread * NormalDist().inv_cdf((seats - 0.375) / (seats + 0.25))
-    rounds = ((sqrt(lead**2 + 4 * turn.gain * target) - lead) / (2 * turn.gain)) ** 2
-    return rounds * seats * turn.taps * SECONDS_A_TAP
+    return ((sqrt(lead**2 + 4 * turn.gain * target) - lead) / (2 * turn.gain)) ** 2
+
+
+def seconds_to_play(strategy: Strategy[Any], target: int, seats: int) -> float:
+    """Estimate a game's length in seconds."""
+    turns = turns_to_play(strategy, target, seats) * max(seats, MIN_SEATS)
+    return turns * _typical_turn(strategy).taps * SECONDS_A_TAP
 
 
 @cached({}, key=lambda strategy: strategy.rules)  # the rules outlive any one strategy

@@ -89,6 +89,7 @@ async def test_games_outlast_the_bots_own_lost_connection(night):
     await gateway_event(night.env, "shard_disconnect", 0)
     await night.wait(3 * LONGEST_OUTAGE)
     await gateway_event(night.env, "shard_resumed", 0)
+    assert line.socket._timeout.ws_close == workarounds.GOODBYE_SECONDS
     assert not (await night.press(night.ann, Control.ROLL)).private
 
 
@@ -117,7 +118,7 @@ async def test_a_turn_that_discord_refused_to_draw_waits_and_is_then_drawn_once_
 @pytest.fixture
 def line(night, monkeypatch):
     """A real connection, which last heard from Discord 20 seconds ago."""
-    socket = Mock(DiscordWebSocket, thread_id=0, _max_heartbeat_timeout=60, sequence=1)
+    socket = Mock(DiscordWebSocket, thread_id=0, _max_heartbeat_timeout=60, sequence=1, socket=Mock())
     socket._keep_alive = KeepAliveHandler(ws=socket, interval=41)
     socket._keep_alive._last_recv = time.perf_counter() - 20
     socket._keep_alive.ack()

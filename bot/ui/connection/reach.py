@@ -44,6 +44,8 @@ class Reach:
                 self.look_at(table, seconds)
 
     def resumed(self, shard_id: int) -> None:
+        if connection := connection_of(self._client, shard_id):
+            connection.close_quickly()
         self._outages.restore(Part.SHARD, shard_id)
 
     def disconnected(self, shard_id: int) -> None:

@@ -1,14 +1,13 @@
 """Workarounds for faults of discord.py. Only this module touches its internals, for which its version is pinned."""
 
-import asyncio
 import logging
 import sys
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
+import aiohttp
 import discord
 from discord.gateway import DiscordWebSocket, KeepAliveHandler
 
@@ -93,11 +92,12 @@ class Connection(NamedTuple):
     async def send_heartbeat(self) -> None:
         await self.keep_alive.ws.send_heartbeat(self.keep_alive.beat())
 
+    def close_quickly(self) -> None:
+        """Shorten the 30 s for which closing this connection waits for an answer, which a dead one never gives."""
+        self.keep_alive.ws.socket._timeout = aiohttp.ClientWSTimeout(ws_close=GOODBYE_SECONDS)
+
     async def reconnect(self) -> None:
-        """Drop the connection, so that discord.py resumes. It would wait 30 s for a dead one to say goodbye."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(GOODBYE_SECONDS):
-                await self.keep_alive.ws.close(RESUMABLE)
+        await self.keep_alive.ws.close(RESUMABLE)
 
 
 def connection_of(client: discord.AutoShardedClient, shard_id: int) -> Connection | None:
