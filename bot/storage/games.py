@@ -27,7 +27,7 @@ from bot.tables.players import FORGOTTEN, Level, Player
 from bot.tables.requests import Change, Request, carry_out
 from bot.tables.results import RatingChange, Summary, summarize, summarize_party
 from bot.tables.seating import Abandon, UnseatForgotten
-from bot.tables.table import REVIEW_JOB, Phase, Setup, Table
+from bot.tables.table import REVIEW_JOB, Phase, Series, Setup, Table
 from bot.words import ENGLISH, languages
 
 T = TypeVar("T")
@@ -82,6 +82,8 @@ def new_game_row(setup: Setup) -> dict[str, Any]:
         "secret": setup.secret,
         "language": setup.language,
         "timer_chosen": setup.timer_chosen,
+        "series_id": setup.series.id if setup.series else None,
+        "series_wins": json.dumps(setup.series.wins) if setup.series else None,
         "nudged_turn": -1,
         "awaits_pad": True,
         "awaits_review": False,
@@ -156,6 +158,18 @@ class GameStore:
                 await self._restore(table, row.ended_at)
             return await self.load(game_id)
         return StoredGame(table, entries, ratings)
+
+    async def finished_in(self, channel_id: int, most: int) -> tuple[list[Table], int]:
+        """Return the last few games that were played to a result in a channel, oldest first, and the count of all."""
+        finished = (games.c.channel_id == channel_id, games.c.ending == Phase.FINISHED.value)
+        async with self._database.read() as connection:
+            ids = list(await connection.scalars(sa.select(games.c.id).where(*finished).order_by(games.c.id)))
+        tables = []
+        for game_id in ids[-most:]:
+            with suppress(Unreadable):
+                if stored := await self.load(game_id):
+                    tables.append(stored.table)
+        return tables, len(ids)
 
     async def has_moved_on(self, table: Table) -> bool:
         """Return whether another process has added to the table's log."""
@@ -250,6 +264,8 @@ class GameStore:
             parent_id=row.parent_id,
             language=language,
             timer_chosen=row.timer_chosen,
+            restored=row.restored,
+            series=Series(row.series_id, tuple(map(int, json.loads(row.series_wins)))) if row.series_id else None,
         )
         seated = tuple(map(as_player, player_rows))
         entries = _as_entries(log_rows)

@@ -22,6 +22,7 @@ class Op(StrEnum):
     LEAVE = "leave"
     INVITE = "invite"  # outcome: the kind of invitation
     REMOVE = "remove"  # by the host, who is not named
+    ORGANISE = "organise"  # the host gives up their seat, and stays the host
     TARGET = "target"  # outcome: the new one
     START = "start"  # outcome: the first seat
     PICK = "pick"  # outcome: the keep

@@ -33,7 +33,9 @@ def apply(table: Table, entry: Entry) -> Table:
         reason = StopReason(entry.outcome or _USUAL_REASONS.get(entry.cause, StopReason.ASKED))
         phase = Phase.STOPPED if table.state else Phase.CLOSED
         return table._replace(phase=phase, version=table.length, stop=Stopped(entry.player, reason))
-    return table.format.apply(table, entry) if table.state else _in_lobby(table, entry)
+    if table.state:
+        return table.format.apply(table, entry)
+    return _noting_the_host(table, _in_lobby(table, entry), entry)
 
 
 def replay(table: Table, entries: Iterable[Entry]) -> Table:
@@ -76,7 +78,13 @@ def _in_lobby(table: Table, entry: Entry) -> Table:
         table = table._replace(version=table.length)
     if table.invitation is Invitation.CHALLENGE and not table.awaited and len(table.people) == 1:
         return table._replace(phase=Phase.CLOSED, stop=Stopped(entry.player, StopReason.DECLINED))
-    return table if table.people or not table.format.needs_host else table._replace(phase=Phase.CLOSED)
+    return table if table.host or not table.format.needs_host else table._replace(phase=Phase.CLOSED)
+
+
+def _noting_the_host(before: Table, after: Table, entry: Entry) -> Table:
+    """Record the time of a lobby's entry if the host made it, or if it changed who the host is."""
+    by_host = entry.player is not None and after.players[entry.player] == after.host
+    return after._replace(host_seen_at=entry.at) if by_host or after.host != before.host else after
 
 
 def _change_seats(table: Table, player: int, entry: Entry) -> Table:
@@ -88,9 +96,11 @@ def _change_seats(table: Table, player: int, entry: Entry) -> Table:
     if entry.action == Op.INVITE and not (seated or awaited):
         return table._replace(awaited=(*table.awaited, player), invitation=Invitation(entry.outcome))
     if entry.action in (Op.LEAVE, Op.REMOVE) and (seated or awaited):
-        barred = table.barred | {player} if entry.action == Op.REMOVE and seated else table.barred
+        barred = table.barred | {player} if entry.action == Op.REMOVE else table.barred
         seats = tuple(number for number in table.seats if number != player)
         return table._replace(seats=seats, awaited=still_awaited, barred=barred)
+    if entry.action == Op.ORGANISE and seated:
+        return table._replace(seats=tuple(number for number in table.seats if number != player), organiser=player)
     raise IllegalMove(f"{entry.action} is not allowed in this lobby")
 
 

@@ -74,6 +74,7 @@ class Start:
 
     user_id: int
     moderator: bool = False
+    now: float = 0  # the wall clock, for a format that lets others start once the host is idle
 
     def decide(self, table: Table) -> DraftEntry:
         require_lobby(table)

@@ -68,9 +68,12 @@ def places(state: State) -> tuple[int, ...]:
 
 
 def contestants(table: Table) -> frozenset[int]:
-    """Return the seats whose results count. None do if only one is left to count, since it has beaten nobody."""
+    """Return the seats whose results count.
+
+    None do in a restored game, or if only one is left to count, since it has beaten nobody.
+    """
     counted = frozenset(table.counted_seats)
-    return counted if len(counted) > 1 else frozenset()
+    return counted if len(counted) > 1 and not table.setup.restored else frozenset()
 
 
 def rate(ratings: Mapping[int, float], place_of: Sequence[int]) -> dict[int, RatingChange]:

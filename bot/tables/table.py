@@ -55,6 +55,10 @@ class Tap(NamedTuple):
     version: int | None  # of the decision that it was made on; None in the lobby
     at: float
 
+    def is_recent(self, now: float) -> bool:
+        """Return whether a click now could be the second of a double tap. The clock may have been set back."""
+        return abs(now - self.at) < DOUBLE_TAP_SECONDS
+
 
 class Venue(NamedTuple):
     """What the place of a table allows: a server that has added the bot, or anywhere else."""
@@ -68,6 +72,13 @@ class Venue(NamedTuple):
 SERVER = Venue(bot_can_post=True, has_clock=True, keeps_standings=True, moderated=True)
 # A DM, a group DM, or a server that has not added the bot.
 DIRECT = Venue(bot_can_post=False, has_clock=False, keeps_standings=False, moderated=False)
+
+
+class Series(NamedTuple):
+    """A game and its rematches."""
+
+    id: int  # of its first game
+    wins: tuple[int, ...] = ()  # in earlier games, by player number; empty where no score is kept
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +95,8 @@ class Setup:
     timer_chosen: bool  # by whoever opened it, rather than being the default
     parent_id: int | None = None  # the channel of a thread that was opened for games
     language: str = ENGLISH  # of its shared messages
+    restored: bool = False  # it was live in a backup that has been restored, so its secret may have been shown
+    series: Series | None = None  # of a rematch
 
 
 class Table(NamedTuple):
@@ -109,9 +122,13 @@ class Table(NamedTuple):
     barred: frozenset[int] = frozenset()  # players whom the host removed
     picks: int = 0  # during this decision
     threw: frozenset[int] = frozenset()  # seats
+    conceded: frozenset[int] = frozenset()  # seats that went out after someone had banked the target
+    smaller_keep: str = ""  # what the last move kept, if it could have kept more
     taps: tuple[Tap, ...] = ()  # the last few
     last_ratings: tuple[tuple[int, float], ...] = ()  # by player, of those who asked to be forgotten
     stop: Stopped | None = None
+    organiser: int | None = None  # the player who hosts the lobby, with or without a seat
+    host_seen_at: float = 0  # when the lobby's host last changed it, or became its host
 
     @property
     def id(self) -> int:
@@ -134,9 +151,14 @@ class Table(NamedTuple):
         return DIRECT if self.setup.guild_id == NO_SERVER else SERVER
 
     @property
+    def counts(self) -> bool:
+        """Whether its result can give anyone a win, a rating, a feat or a title."""
+        return self.venue.keeps_standings and not self.setup.restored
+
+    @property
     def rated(self) -> bool:
         """Whether it counts towards ratings and accuracy."""
-        return self.format.rated and self.venue.keeps_standings and not self.options.coach
+        return self.format.rated and self.counts and not self.options.coach
 
     @property
     def party_state(self) -> PartyState:
@@ -173,7 +195,9 @@ class Table(NamedTuple):
 
     @property
     def host(self) -> Player | None:
-        """The person who has sat longest, of those who are still in."""
+        """The lobby's organiser, or else the person who has sat longest, of those who are still in."""
+        if self.organiser is not None and self.players[self.organiser].user_id:
+            return self.players[self.organiser]
         return next(iter(self.people), None)
 
     @property
@@ -251,8 +275,12 @@ class Table(NamedTuple):
         number = self.number_of(user_id)
         own = (tap for tap in self.taps if number is not None and tap.player == number)
         if version is None:
-            return any(now - tap.at < DOUBLE_TAP_SECONDS for tap in own)
-        return any(tap.version == version or now - tap.at < DOUBLE_TAP_SECONDS for tap in own if tap.version)
+            return any(tap.is_recent(now) for tap in own)
+        return any(tap.version == version or tap.is_recent(now) for tap in own if tap.version)
+
+    def just_changed_by(self, user_id: int, now: float) -> bool:
+        """Return whether this person's tap was the last, and so recent that a second may land on what it drew."""
+        return any(tap.is_recent(now) and tap.player == self.number_of(user_id) for tap in self.taps[-1:])
 
 
 class Format(ABC):

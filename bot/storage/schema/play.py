@@ -27,6 +27,9 @@ games = sa.Table(
     # The first release put the opener's name in a thread's title, and /forget-me has to take it out.
     sa.Column("thread_may_have_name", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("format", sa.Text),  # JSON, for a table that is not in the usual format of its kind
+    sa.Column("restored", sa.Boolean, nullable=False, server_default=sa.false()),  # it was live in a restored backup
+    sa.Column("series_id", sa.BigInteger),  # of a rematch: the game that its series began with
+    sa.Column("series_wins", sa.Text),  # JSON: the wins before this game, by player number
     sa.Index("games_by_guild", "guild_id", "ended_at", "id", "ending", "kind"),  # covers the query of /history
     sa.Index("games_by_channel", "channel_id", "ended_at"),
     sa.Index("games_by_parent", "parent_id", "ended_at"),

@@ -66,6 +66,8 @@ class TurnsFormat(Format):
         if entry.action == Op.LEAVE and entry.player in [table.seats[seat] for seat in state.playing]:
             seat = table.seats.index(entry.player)
             event = Event(Happened.REMOVED if timed_out else Happened.LEFT, seat)
+            if max(state.scores) >= state.target:
+                table = table._replace(conceded=table.conceded | {seat})
             return _with_state(table, table.rules.remove(state, seat), (event,), same_decision=seat != state.seat)
         if entry.player != table.seats[state.seat]:
             raise IllegalMove("it is not that player's turn")
@@ -84,14 +86,14 @@ class TurnsFormat(Format):
         if timed_out:
             events = tuple(e._replace(kind=Happened.TIMED_OUT) if e.kind is Happened.BANKED else e for e in events)
         threw = table.threw | {state.seat} if action.throws else table.threw
-        return _with_state(
-            table._replace(warned=warned, threw=threw, throws=table.throws + action.throws), after, events
-        )
+        smaller_keep = action.keep if action.keep and action.keep != table.actions[0].keep else ""
+        table = table._replace(warned=warned, threw=threw, throws=table.throws + action.throws)
+        return _with_state(table, after, events, smaller_keep=smaller_keep)
 
     def counted_seats(self, table: Table) -> tuple[int, ...]:
-        """Leave out whoever went out before their own first throw."""
-        out = table.state.out if table.state else ()
-        return tuple(seat for seat in range(len(table.seats)) if seat in table.threw or seat not in out)
+        """Leave out whoever went out before their own first throw, unless a rival had already banked the target."""
+        excused = set(table.state.out if table.state else ()) - table.threw - table.conceded
+        return tuple(seat for seat in range(len(table.seats)) if seat not in excused)
 
     def is_break(self, before: Table, after: Table) -> bool:
         return before.phase is not after.phase or before.turn != after.turn
@@ -119,7 +121,9 @@ def _timeout_action(table: Table, keep: str) -> str:
     return stay.token if stay in table.actions else Op.PASS
 
 
-def _with_state(table: Table, state: State, events: Events, *, same_decision: bool = False) -> Table:
+def _with_state(
+    table: Table, state: State, events: Events, *, same_decision: bool = False, smaller_keep: str = ""
+) -> Table:
     """Return the table with a new state of play, and with the events that led to it.
 
     With `same_decision` the player in turn still has the same choice to make, so their buttons stay valid.
@@ -136,6 +140,7 @@ def _with_state(table: Table, state: State, events: Events, *, same_decision: bo
         state=state,
         picked="",
         picks=0,
+        smaller_keep=smaller_keep,
         headline=events,
         recent=recent,
     )

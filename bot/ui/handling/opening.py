@@ -1,7 +1,7 @@
 """Opens a table where an interaction came from, or in a new thread there."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -41,6 +41,7 @@ async def open_table(
     requests: Sequence[Request] = (),
     *,
     timer_chosen: bool,
+    asked: Collection[str] | None = None,
     pings: bool = True,
 ) -> None:
     """Open a table and answer with its scorepad.

@@ -1,12 +1,12 @@
 """Submits a click to its table, and answers with the scorepad."""
 
 from bot.sessions.manager import Gone
-from bot.storage.engines.database import StorageError, Unanswered
+from bot.storage.engines.database import Damaged, StorageError, Unanswered
 from bot.tables.refusals import AlreadySeated, NotSeated, OutOfTurn, Refusal, Stale
 from bot.tables.requests import Request
 from bot.tables.results import Update
 from bot.tables.seating import AddComputer
-from bot.tables.table import DOUBLE_TAP_SECONDS, Table
+from bot.tables.table import Table
 from bot.ui.handling.services import Services
 from bot.ui.kit.reply import Reply
 from bot.words import Message
@@ -28,6 +28,8 @@ async def submit_click(
             update = await services.sessions.submit(game_id, request, channel_id=reply.channel_id)
         except Unanswered:
             raise Refusal(IN_DOUBT) from None
+        except Damaged:
+            raise
         except StorageError:
             raise Refusal(NOT_SAVED) from None
         except Gone:
@@ -47,6 +49,6 @@ def _is_double_tap(
     table: Table, request: Request, refusal: Refusal, user_id: int, version: int | None, now: float
 ) -> bool:
     if isinstance(request, AddComputer):  # the log names the computer, and not who asked for it
-        return isinstance(refusal, Stale) and now - table.taps[-1].at < DOUBLE_TAP_SECONDS
+        return isinstance(refusal, Stale) and table.taps[-1].is_recent(now)
     too_late = isinstance(refusal, Stale | OutOfTurn | AlreadySeated | NotSeated)
     return too_late and table.tapped_twice(user_id, version, now)

@@ -40,7 +40,8 @@ def terms(table: Table) -> str:
         *(switch(rule.title, on=rule.key in house) for rule in unusual),
         # Translators: this and the next are in a game's footer. This one says that it has a Hint button.
         _("Hints") if table.options.coach else "",
-        "" if table.rated else _("Unrated"),
+        # Translators: the game was brought back from a backup, so it gives no rating or win.
+        _("Restored: does not count") if table.setup.restored else "" if table.rated else _("Unrated"),
     )
 
 

@@ -62,7 +62,8 @@ async def change_table(
 
 
 async def start(services: Services, reply: Reply, game_id: int) -> None:
-    await submit_click(services, reply, game_id, Start(reply.user_id, moderator=reply.may("manage_messages")))
+    request = Start(reply.user_id, moderator=reply.may("manage_messages"), now=services.now())
+    await submit_click(services, reply, game_id, request)
 
 
 async def play(verb: Verb, services: Services, reply: Reply, game_id: int, version: int, dice: str = "") -> None:
