@@ -1,20 +1,40 @@
 """Ends games and erases data after /forget-me, a deleted channel, removal from a server, or a direct game's expiry."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
+from typing import NamedTuple
 
 from bot.sessions.manager import Display, Sessions
+from bot.storage.jobs import AT_ONCE, Job
 from bot.storage.shards import Shards
 from bot.storage.standings.periods import DAY_SECONDS
 from bot.storage.store import Store
-from bot.tables.refusals import Refusal
+from bot.tables.refusals import NotPermitted, Refusal
 from bot.tables.seating import Forget, Leave
-from bot.tables.table import StopReason
+from bot.tables.table import StopReason, Table
+from bot.words import Message
 
 log = logging.getLogger(__name__)
 
 KEEP_DAYS = 30  # after the bot is removed from a server, and after a direct game's last move or its end
+SCRUB_MINUTES = 10  # all the erasures of such a period share one rewrite of the database's file
+
+
+async def _nothing(_id: int) -> None:
+    pass
+
+
+class Cleanup(NamedTuple):
+    """What a feature does when something that it depends on goes.
+
+    Each step runs before the live games are left or stopped, and before any row is erased. It can run in any process,
+    and more than once.
+    """
+
+    person_forgotten: Callable[[int], Awaitable[None]] = _nothing  # takes the user's id
+    channel_deleted: Callable[[int], Awaitable[None]] = _nothing  # takes the id of the channel or thread
+    bot_removed: Callable[[int], Awaitable[None]] = _nothing  # takes the server's id
 
 
 class Retention:
@@ -24,26 +44,53 @@ class Retention:
         self._store = store
         self._sessions = sessions
         self._display = display
+        self._cleanups: list[Cleanup] = []
+
+    def register(self, cleanup: Cleanup) -> None:
+        self._cleanups.append(cleanup)
 
     async def forget(self, user_id: int) -> None:
         """Take a person out of their live games, then erase their data."""
+        for cleanup in self._cleanups:
+            await cleanup.person_forgotten(user_id)
         # Leaving first gives the others the result that they would have had anyway.
         for game_id in await self._store.directory.live_with_player(user_id):
             with suppress(Refusal):
                 await self._sessions.submit(game_id, Leave(user_id, confirmed=True))
             with suppress(Refusal):
-                setup = (await self._sessions.look(game_id)).table.setup
-                rating = await self._store.standings.rating(setup.guild_id, setup.rules.key, user_id)
+                table = (await self._sessions.look(game_id)).table
+                if _is_shut_out(table, user_id):
+                    await self._store.erasure.forgotten.keep_seat(game_id, user_id)
+                rating = await self._store.standings.rating(table.setup.guild_id, table.rules.key, user_id)
                 await self._sessions.submit(game_id, Forget(user_id, rating))
         await self._store.erasure.erase_person(user_id)
 
+    async def require_may_join(self, game_id: int, user_id: int) -> None:
+        """Raise Refusal if the person could not join this game but for having been forgotten."""
+        players = (await self._sessions.look(game_id)).table.players
+        anyone_forgotten = any(player.user_id is None and not player.level for player in players)
+        if anyone_forgotten and await self._store.erasure.forgotten.had_seat(game_id, user_id):
+            raise NotPermitted(Message("You are out of this game."))
+
+    async def scrub(self, job: Job, now: float) -> float | None:
+        """Run the job that an erasure leaves: put it off to the end of the period, and then clear the disk."""
+        if job.due_at == AT_ONCE:
+            period = SCRUB_MINUTES * 60
+            return (now // period + 1) * period
+        await self._store.database.scrub()
+        return None
+
     async def channel_deleted(self, channel_id: int) -> None:
         """End the live game of a channel that was deleted."""
+        for cleanup in self._cleanups:
+            await cleanup.channel_deleted(channel_id)
         if game_id := await self._store.directory.live_in_channel(channel_id):
             await self.abandon(game_id)
 
     async def removed(self, guild_id: int, now: float) -> None:
         """End the games of a server that removed the bot, and record when it did."""
+        for cleanup in self._cleanups:
+            await cleanup.bot_removed(guild_id)
         for game_id in (await self._store.directory.live_in_guild(guild_id)).values():
             await self.abandon(game_id)
         await self._store.servers.set_removed([guild_id], now)  # last, so that a sweep finishes what a crash cut short
@@ -57,9 +104,10 @@ class Retention:
     async def sweep(self, shards: Shards, present: Collection[int], now: float) -> None:
         """Note which servers have removed the bot or invited it back, and erase those that are long gone.
 
-        `present` holds the servers that the bot is in now. Expired daily puzzles are deleted too.
+        `present` holds the servers that the bot is in now. Expired daily puzzles and hashes are deleted too.
         """
         await self._store.daily.expire(now)
+        await self._store.erasure.forgotten.expire()
         removals = await self._store.servers.removals(shards)
         absent = {guild_id: since for guild_id, since in removals.items() if guild_id not in present}
         await self._store.servers.set_removed([g for g, since in removals.items() if since and g in present], None)
@@ -76,3 +124,10 @@ class Retention:
         for game_id in await self._store.directory.direct_and_idle(since=long_ago):
             await self._sessions.abandon(game_id, StopReason.IDLE)
         await self._store.erasure.erase_direct_games(ended_before=long_ago)
+
+
+def _is_shut_out(table: Table, user_id: int) -> bool:
+    """Return whether others can still join this table, while this person was removed from it or has used their seat."""
+    number = table.number_of(user_id)
+    has_left_play = table.state is not None and table.format.admits_latecomers and number in table.seats
+    return table.live and (has_left_play or number in table.barred)

@@ -3,15 +3,20 @@
 from typing import NamedTuple
 
 import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.storage.downtime import Downtime
 from bot.storage.engines.database import Database
-from bot.storage.schema import daily_entrants, daily_puzzles, daily_tries
+from bot.storage.forgotten import restore_removals
+from bot.storage.schema import daily_entrants, daily_puzzles, daily_tries, servers
+from bot.storage.schema.daily import daily_server_days
 from bot.storage.schema.totals import unlisted
 from bot.storage.standings.periods import DAY_SECONDS
 from bot.tables.players import Person
 
 BOARD_ROWS = 10
 SHARE_AGAIN_SECONDS = 10  # so that a double tap posts once
+STREAK_SECONDS = 48 * 3600  # so that playing on each local day keeps a streak, in any time zone
 
 _FINISHED = daily_tries.c.streak > 0
 _RIGHT = sa.func.length(sa.func.replace(daily_tries.c.marks, "0", ""))
@@ -34,7 +39,7 @@ class Try(NamedTuple):
     answers: tuple[int, ...] = ()
     marks: tuple[bool, ...] = ()  # whether each answer was right
     cost: float = 0  # the win chance that the answers gave away
-    streak: int = 0  # days in a row up to this one; 0 until the try is finished
+    streak: int = 0  # days in the streak up to this one; 0 until the try is finished
 
     @property
     def finished(self) -> bool:
@@ -74,6 +79,7 @@ class Dailies:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.downtime = Downtime(database)
 
     async def puzzles(self, day: int) -> str | None:
         """Return a day's puzzles as JSON, or None if none are stored."""
@@ -94,13 +100,19 @@ class Dailies:
         """Return a person's try on a day, which is empty if they have not begun."""
         return await self._latest(_of(user_id, day)) or Try(day)
 
-    async def save_answer(self, user_id: int, after: Try, *, last: bool) -> None:
-        """Store the newest answer of `after`, unless that puzzle has one already. `last` finishes the try."""
+    async def save_answer(self, user_id: int, after: Try, *, last: bool, now: float | None = None) -> None:
+        """Store the newest answer of `after`, unless that puzzle has one already.
+
+        `last` finishes the try, at `now` or else as its day ends.
+        """
         answers = "".join(map(str, after.answers))
-        row = {"answers": answers, "marks": "".join(str(int(mark)) for mark in after.marks), "cost": after.cost}
+        marks = "".join(str(int(mark)) for mark in after.marks)
+        row = {"answers": answers, "marks": marks, "cost": after.cost, "streak": 0}
         async with self._database.write() as connection:
-            before = sa.select(daily_tries.c.streak).where(_of(user_id, after.day - 1))
-            row["streak"] = (await connection.scalar(before) or 0) + 1 if last else 0
+            if last:
+                row["finished_at"] = finished_at = now or _end_of(after.day)
+                row["streak"] = await self._streak_before(connection, user_id, after.day, finished_at) + 1
+                await self.downtime.start_heartbeat(connection, finished_at)
             if len(answers) == 1:
                 insert = self._database.upsert(daily_tries).on_conflict_do_nothing()
                 await connection.execute(insert, {"user_id": user_id, "day": after.day, **row})
@@ -130,8 +142,14 @@ class Dailies:
         rename = insert.on_conflict_do_update(index_elements=daily_entrants.primary_key, set_={"name": person.name})
         async with self._database.write() as connection:
             await connection.execute(rename)
+            if await connection.scalar(sa.select(theirs.exists())):
+                await restore_removals(self._database, connection, guild_id, [person.user_id])
+                # Retention erases only the servers that have a row in `servers`.
+                for table, row in ((servers, {}), (daily_server_days, {"day": day})):
+                    new = self._database.upsert(table).values(guild_id=guild_id, **row)
+                    await connection.execute(new.on_conflict_do_nothing())
 
-    async def board(self, guild_id: int, day: int, asker: int) -> Board:
+    async def board(self, guild_id: int, day: int, asker: int | None = None) -> Board:
         """Return a server's leaderboard for a day.
 
         It is sorted by most right answers, then by least win chance given away. Equal tries share a place.
@@ -159,17 +177,41 @@ class Dailies:
         own = next((entrant for entrant in entrants if entrant.person.user_id == asker), None)
         return Board(entrants, own, rows[0]["people"] if rows else 0)
 
+    async def server_streak(self, guild_id: int, day: int) -> int:
+        """Count the days in a row, up to and including this one, on which someone was on a server's board."""
+        days = daily_server_days.c
+        nth = sa.func.row_number().over(order_by=days.day.desc()).label("nth")
+        latest = sa.select(days.day, nth).where(days.guild_id == guild_id, days.day <= day).subquery()
+        unbroken = sa.select(sa.func.count()).select_from(latest).where(latest.c.day + latest.c.nth == day + 1)
+        async with self._database.read() as connection:
+            return await connection.scalar(unbroken) or 0
+
     async def expire(self, now: float) -> None:
-        """Delete the puzzles and leaderboards of days that are closed. Tries stay, for streaks."""
+        """Delete the puzzles of days that are closed, and their boards a day later. Tries stay, for streaks."""
+        oldest = oldest_open_day(now)
         async with self._database.write() as connection:
-            for table in (daily_puzzles, daily_entrants):
-                await connection.execute(table.delete().where(table.c.day < oldest_open_day(now)))
+            await connection.execute(daily_puzzles.delete().where(daily_puzzles.c.day < oldest))
+            # West of UTC, a morning post that is a few hours late asks for a day that has just closed.
+            await connection.execute(daily_entrants.delete().where(daily_entrants.c.day < oldest - 1))
+
+    async def _streak_before(self, connection: AsyncConnection, user_id: int, day: int, now: float) -> int:
+        """Return the streak that a person carries on by finishing a day's puzzles now, or 0 if it has lapsed."""
+        earlier = sa.select(daily_tries).where(daily_tries.c.user_id == user_id, daily_tries.c.day < day, _FINISHED)
+        last = (await connection.execute(earlier.order_by(daily_tries.c.day.desc()).limit(1))).first()
+        if last is None:
+            return 0
+        waited = await self.downtime.seconds_up(connection, last.finished_at or _end_of(last.day), now)
+        return int(last.streak) if last.day == day - 1 or waited <= STREAK_SECONDS else 0
 
     async def _latest(self, condition: sa.ColumnElement[bool]) -> Try | None:
         query = sa.select(daily_tries).where(condition).order_by(daily_tries.c.day.desc()).limit(1)
         async with self._database.read() as connection:
             row = (await connection.execute(query)).mappings().first()
         return _try(row) if row else None
+
+
+def _end_of(day: int) -> float:
+    return (day + 1) * DAY_SECONDS
 
 
 def _of(user_id: int, day: int) -> sa.ColumnElement[bool]:

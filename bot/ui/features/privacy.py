@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import discord
 
+from bot.services.jobs import JobKind
+from bot.storage.erasure import SCRUB_JOB
 from bot.tables.refusals import Refusal
 from bot.ui.handling.feature import Command, Feature, Route
 from bot.ui.handling.services import Services
@@ -63,4 +65,8 @@ def commands(games: GameKinds) -> Iterator[Command]:
     yield Command("forget-me", Message("Erase your name and id everywhere"), forget_me, anywhere=True)
 
 
-FEATURE = Feature(commands, {Control.CONFIRM_FORGET: Route(confirm_forget, (number,), anywhere=True)})
+def jobs(services: Services) -> Mapping[str, JobKind]:
+    return {SCRUB_JOB: JobKind(lambda job: services.retention.scrub(job, services.now()))}
+
+
+FEATURE = Feature(commands, {Control.CONFIRM_FORGET: Route(confirm_forget, (number,), anywhere=True)}, jobs=jobs)

@@ -1,10 +1,16 @@
 """Declares `/daily` and `/puzzle`, and routes the buttons of puzzles and of Retry my mistakes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
+import discord
+
+from bot.services.jobs import JobKind
+from bot.storage.downtime import HEARTBEAT_JOB
+from bot.storage.jobs import Job
 from bot.ui.features.daily import practice, retry, today
 from bot.ui.features.daily.controls import PuzzleControl
 from bot.ui.handling.feature import Command, Feature, Handler, Route
+from bot.ui.handling.services import Services
 from bot.ui.kit.ids import Control, number
 from bot.ui.kit.ids import page_number as small_number
 from bot.ui.presenters.game_kind import GameKinds
@@ -14,6 +20,16 @@ from bot.words import Message
 def commands(games: GameKinds) -> Iterator[Command]:
     yield Command("daily", Message("Today's five puzzles: find the best move"), today.begin, anywhere=True)
     yield Command("puzzle", Message("Practise on as many puzzles as you like"), practice.begin, anywhere=True)
+
+
+def jobs(services: Services) -> Mapping[str, JobKind]:
+    async def heartbeat(job: Job) -> float:
+        client = services.client
+        shards = client.shards.values() if isinstance(client, discord.AutoShardedClient) else ()
+        connected = not any(shard.is_closed() for shard in shards)
+        return await services.store.daily.downtime.beat(job.due_at, services.now(), connected=connected)
+
+    return {HEARTBEAT_JOB: JobKind(heartbeat)}
 
 
 def _route(handler: Handler, *parsers: Callable[[str], object]) -> Route:
@@ -33,4 +49,4 @@ ROUTES: dict[str, Route] = {
     PuzzleControl.RETRY_ANSWER: _route(retry.answer, number, number, number, number),
     PuzzleControl.RETRY_NEXT: _route(retry.go_on, number, number),
 }
-FEATURE = Feature(commands, ROUTES)
+FEATURE = Feature(commands, ROUTES, jobs=jobs)

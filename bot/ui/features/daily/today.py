@@ -44,7 +44,7 @@ async def answer(services: Services, reply: Reply, day: int, number: int, option
         puzzle = puzzles[number]
         chosen = option_at(puzzle, option)
         answered = attempt.answered(option, puzzle.cost(chosen), right=puzzle.is_right(chosen))
-        await daily.save_answer(reply.user_id, answered, last=number + 1 == len(puzzles))
+        await daily.save_answer(reply.user_id, answered, last=number + 1 == len(puzzles), now=services.now())
         attempt = await daily.try_on(reply.user_id, day)
     if number >= len(attempt.answers):  # the button is older than a `/forget-me` that erased the answers
         await reply.edit(await _next_screen(services, reply, attempt))

@@ -1,8 +1,0 @@
-"""What outlasts /forget-me, and daily streaks."""
-
-revision = "0007"
-down_revision = "0006"
-
-
-def upgrade() -> None:
-    pass
