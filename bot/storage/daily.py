@@ -129,7 +129,8 @@ class Dailies:
 
     async def claim_share(self, user_id: int, day: int, now: float) -> bool:
         """Record that a person is sharing their result. Return False if they shared it moments ago."""
-        due = sa.func.coalesce(daily_tries.c.shared_at, 0) <= now - SHARE_AGAIN_SECONDS
+        since = now - sa.func.coalesce(daily_tries.c.shared_at, 0)
+        due = sa.func.abs(since) >= SHARE_AGAIN_SECONDS  # the clock may have been set back
         claim = daily_tries.update().where(_of(user_id, day), due).values(shared_at=now)
         async with self._database.write() as connection:
             return bool((await connection.execute(claim)).rowcount)
