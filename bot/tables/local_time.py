@@ -59,7 +59,7 @@ def latest_day(until: float, at: time, zone: ZoneInfo) -> date:
 
 
 def _days(moment: float, zone: ZoneInfo, step: int) -> Iterator[date]:
-    """Count days forwards or backwards from just short of a moment's, since a change of the clocks can span midnight."""
+    """Count days up or down from just short of a moment's, since a change of the clocks can span midnight."""
     today = local_date(moment, zone)
     return (today + timedelta(days) for days in count(-step, step))
 

@@ -1,11 +1,11 @@
 """A server's home channel, its scheduled events, and the times at which things happen there."""
 
-from datetime import date, time, timedelta
+from datetime import date, time
 from enum import StrEnum
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from bot.tables.local_time import latest_day, local_date, moment_of, next_time
+from bot.tables.local_time import latest_day, moment_of, next_time
 
 MORNING = time(9)
 MOST_EVENTS = 10  # in a server
@@ -24,6 +24,7 @@ class Home(NamedTuple):
     channel_id: int
     zone: ZoneInfo
     language: str  # of whoever set it, for a server that has chosen none
+    last_morning: date  # the latest that has been dealt with
     role_id: int | None = None
     morning: bool = True
     monthly_seasons: bool = False
@@ -37,15 +38,6 @@ class Home(NamedTuple):
 
     def next_morning(self, now: float) -> float:
         return next_time(now, MORNING, self.zone)
-
-    def midnight_before(self, day: date) -> float:
-        return moment_of(day, time(0), self.zone)
-
-    def first_of_month(self, now: float) -> date:
-        return local_date(now, self.zone).replace(day=1)
-
-    def end_of_month(self, now: float) -> float:
-        return self.midnight_before((self.first_of_month(now) + timedelta(31)).replace(day=1))
 
 
 class Event(NamedTuple):

@@ -11,13 +11,11 @@ homes = sa.Table(
     sa.Column("channel_id", sa.BigInteger, nullable=False),
     sa.Column("zone", sa.Text, nullable=False),  # an IANA name
     sa.Column("language", sa.Text, nullable=False),
+    sa.Column("last_morning", sa.Text, nullable=False),  # a local date, such as "2027-01-31"
     sa.Column("role_id", sa.BigInteger),
     sa.Column("morning", sa.Boolean, nullable=False),
     sa.Column("monthly_seasons", sa.Boolean, nullable=False),
     sa.Column("refused", sa.Boolean, nullable=False),
-    # The latest morning and the latest first of a month that are dealt with, as ordinals of local dates.
-    sa.Column("morning_done", sa.Integer, nullable=False),
-    sa.Column("month_done", sa.Integer, nullable=False),
 )
 
 events = sa.Table(

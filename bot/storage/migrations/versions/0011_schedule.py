@@ -14,12 +14,11 @@ def upgrade() -> None:
         sa.Column("channel_id", sa.BigInteger(), nullable=False),
         sa.Column("zone", sa.Text(), nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("last_morning", sa.Text(), nullable=False),
         sa.Column("role_id", sa.BigInteger()),
         sa.Column("morning", sa.Boolean(), nullable=False),
         sa.Column("monthly_seasons", sa.Boolean(), nullable=False),
         sa.Column("refused", sa.Boolean(), nullable=False),
-        sa.Column("morning_done", sa.Integer(), nullable=False),
-        sa.Column("month_done", sa.Integer(), nullable=False),
     )
     op.create_table(
         "events",
