@@ -21,6 +21,7 @@ from bot.sessions.outages import Outages, shard_of
 from bot.storage.engines.address import parse_address
 from bot.storage.engines.connections import open_database
 from bot.storage.engines.database import StorageError
+from bot.storage.jobs import Job
 from bot.storage.store import Store
 from bot.strategy.cache import SolutionCache
 from bot.tables.table import REVIEW_JOB, Table
@@ -76,10 +77,10 @@ def _wire(
     """Create the services that handlers use, and connect them to each other."""
     strategies, now, monotonic = games.map(lambda game: game.strategy), timing.now, timing.monotonic
     share = len(settings.shard_ids) / settings.shard_count if settings.shard_ids and settings.shard_count else 1
-    gallery, pacer = Gallery(), Pacer(monotonic, share)
+    gallery, pacer, drawing = Gallery(), Pacer(monotonic, share), Background()
     draw, notice = partial(draw_scorepad, games, gallery), partial(_notice, games)
     publisher = Publisher(
-        WritingTools(client, store.placements, draw, notice, monotonic, pacer, Background()), timing.outages
+        WritingTools(client, store.placements, draw, notice, monotonic, pacer, drawing), timing.outages
     )
     sessions = Sessions(store, strategies, publisher, timing, partial(_is_own, settings))
     jobs = JobRunner(store.jobs, now, _describe_expected, SHARED_POLL_SECONDS if share < 1 else LONGEST_SLEEP)
@@ -97,19 +98,26 @@ def _wire(
         names=Names(store.servers),
         puzzles=Puzzles(store, strategies),
         jobs=jobs,
-        poster=Poster(client, store.posts, jobs, pacer, now),
+        poster=Poster(client, store.posts, jobs, pacer, drawing, now),
         pacer=pacer,
         now=now,
         monotonic=monotonic,
     )
     jobs.register(REVIEW_JOB, JobKind(services.reviews.mark, at_once=1))
-    jobs.register(RELOAD_JOB, JobKind(sessions.reload))
+    jobs.register(RELOAD_JOB, JobKind(partial(_reload, services)))
     for feature in all_features():
+        services.retention.register(feature.cleanup(services))
         for name, job in feature.jobs(services).items():
             jobs.register(name, job)
         for name, post in feature.posts(services).items():
             services.poster.register(name, post)
     return services
+
+
+async def _reload(services: Services, job: Job) -> None:
+    """Take in another process's change of a table. The job lasts until no earlier drawing can still land."""
+    await services.sessions.reload(job)
+    await services.publisher.finish_writes()
 
 
 def _is_own(settings: Settings, table: Table) -> bool:

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine, Hashable
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 log = logging.getLogger(__name__)
@@ -20,6 +21,7 @@ class Background:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[object]] = set()
         self._timers: dict[Hashable, asyncio.TimerHandle] = {}
+        self._under_way: set[asyncio.Event] = set()
         self._closed = False
 
     def spawn(self, name: Hashable, job: Job) -> None:
@@ -44,6 +46,21 @@ class Background:
 
     def is_scheduled(self, name: Hashable) -> bool:
         return name in self._timers
+
+    @contextmanager
+    def under_way(self) -> Iterator[None]:
+        """Mark the block as work that `wait_for_under_way` waits for."""
+        self._under_way.add(done := asyncio.Event())
+        try:
+            yield
+        finally:
+            self._under_way.remove(done)
+            done.set()
+
+    async def wait_for_under_way(self) -> None:
+        """Wait for the marked blocks that have begun, and for no later one."""
+        for done in list(self._under_way):
+            await done.wait()
 
     async def close(self, grace: float = 0) -> None:
         """Drop the waiting jobs, give the running ones `grace` seconds, and cancel the rest."""

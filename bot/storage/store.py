@@ -30,4 +30,4 @@ class Store:
         self.standings = Standings(database)
         self.daily = Dailies(database)
         self.servers = Servers(database)
-        self.erasure = Erasure(database)
+        self.erasure = Erasure(database, self.jobs)

@@ -3,6 +3,7 @@
 from bot.storage.schema.base import metadata
 from bot.storage.schema.community import members, servers, settings
 from bot.storage.schema.daily import daily_entrants, daily_puzzles, daily_tries
+from bot.storage.schema.forgotten import forgotten_removals, forgotten_seats, forgotten_tries
 from bot.storage.schema.play import AWAITS_REVIEW, AWAITS_SCOREPAD, LIVE, games, moves, players
 from bot.storage.schema.totals import careers, results, rivalries, tallies, throws
 from bot.storage.schema.work import jobs, posts, reserved_channels
@@ -15,6 +16,9 @@ __all__ = [
     "daily_entrants",
     "daily_puzzles",
     "daily_tries",
+    "forgotten_removals",
+    "forgotten_seats",
+    "forgotten_tries",
     "games",
     "jobs",
     "members",

@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.services.jobs import JobKind
+from bot.services.retention import Cleanup
 from bot.ui.handling.services import Services
 from bot.ui.presenters.game_kind import GameKind, GameKinds
 from bot.ui.publishing.posts import PostKind
@@ -67,6 +68,7 @@ class Feature(NamedTuple):
     user_menus: Callable[[GameKinds], Iterable[UserMenu]] = lambda _games: ()
     jobs: Callable[[Services], Mapping[str, JobKind]] = lambda _services: {}  # by name
     posts: Callable[[Services], Mapping[str, PostKind]] = lambda _services: {}  # by name, which no job may share
+    cleanup: Callable[[Services], Cleanup] = lambda _services: Cleanup()  # after /forget-me, a deletion or a removal
 
 
 def game_command(

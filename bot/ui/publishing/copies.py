@@ -21,8 +21,8 @@ class _Copy(RedrawLoop):
         return self.wanted is not None
 
     async def draw(self) -> None:
-        screen, self.wanted = self.wanted, None
-        if screen:
+        while screen := self.wanted:
+            self.wanted = None
             await self.interaction.edit(self.message_id, screen)
 
     async def failed(self, error: Exception) -> None:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import discord
 
+from bot.runtime.background import Background
 from bot.services.jobs import JobKind, JobRunner
 from bot.storage.jobs import AT_ONCE, Job
 from bot.storage.posts import Post, PostStore
@@ -49,12 +50,19 @@ class Poster:
     """Posts, edits and moves stored posts, and brings back those that are deleted."""
 
     def __init__(
-        self, client: discord.Client, store: PostStore, jobs: JobRunner, pacer: Pacer, now: Callable[[], float]
+        self,
+        client: discord.Client,
+        store: PostStore,
+        jobs: JobRunner,
+        pacer: Pacer,
+        drawing: Background,
+        now: Callable[[], float],
     ) -> None:
         self._client = client
         self._store = store
         self._jobs = jobs
         self._pacer = pacer
+        self._drawing = drawing
         self._now = now
         self._watched: dict[int, Post] = {}  # by message, so that other deletions cost no query
 
@@ -70,8 +78,12 @@ class Poster:
         return [self._watched[message_id] for message_id in message_ids if message_id in self._watched]
 
     async def _run(self, kind: PostKind, job: Job) -> float | None:
-        if (post := await self._store.find(job.kind, job.subject)) is None:
-            return None
+        await self._wait_for_turn(kind)  # before drawing, since the wait can be long
+        with self._drawing.under_way():
+            post = await self._store.find(job.kind, job.subject)
+            return await self._draw_and_show(post, kind, job) if post else None
+
+    async def _draw_and_show(self, post: Post, kind: PostKind, job: Job) -> float | None:
         if (drawn := await kind.draw(post)) is None:
             await self._forget(post)
             return None
@@ -89,7 +101,6 @@ class Poster:
     async def _show(self, post: Post, drawn: Drawn, kind: PostKind) -> Post:
         """Edit the post's message, or send a new one, and return where it now is."""
         channel = ByBotToken(self._client.get_partial_messageable(post.channel_id, guild_id=post.guild_id))
-        await self._wait_for_turn(kind)
         if post.moving or not await _edited(channel, post.message_id, drawn.screen):
             pings, role_id = ((), None) if post.message_id else (drawn.pings, drawn.role_id)
             send = partial(channel.post, drawn.screen, pings, role_id=role_id)

@@ -13,6 +13,7 @@ from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import message_link
 from bot.ui.publishing.cards import Cards
 from bot.ui.publishing.direct_writer import DirectWriter
+from bot.ui.publishing.hints import Hints
 from bot.ui.publishing.scorepad_loop import ScorepadLoop
 from bot.ui.publishing.server_writer import ServerWriter
 from bot.ui.publishing.writer import WritingTools
@@ -32,6 +33,7 @@ class Publisher:
         self._by_channel: dict[int, ScorepadLoop] = {}
         self._answers_coming: Counter[int] = Counter()  # by game
         self.cards = Cards(tools.background, tools.monotonic)
+        self.hints = Hints(tools.background)
         outages.listen(self)
 
     def __len__(self) -> int:
@@ -40,6 +42,7 @@ class Publisher:
     def show(self, update: Update) -> None:
         """Draw an update in the background."""
         self.cards.follow(update.table)
+        self.hints.follow(update.table)
         self._loop_for(update).refresh()
 
     def nudge(self, update: Update, *, ping: bool) -> None:
@@ -59,6 +62,14 @@ class Publisher:
     def live_tables(self) -> list[Table]:
         return [loop.writer.table for loop in self._loops.values() if loop.writer.table.live]
 
+    def games_with(self, user_id: int) -> list[int]:
+        """Return the ids of the games, live or ended, that are still being drawn and that name this person."""
+        return [game_id for game_id, loop in self._loops.items() if loop.writer.table.number_of(user_id) is not None]
+
+    async def finish_writes(self) -> None:
+        """Wait for the requests that are under way, which may show an older state."""
+        await self._tools.background.wait_for_under_way()
+
     def can_draw(self, game_id: int) -> bool:
         """Return whether the scorepad can be changed without a click. A direct table's cannot once its token dies."""
         return game_id in self._loops and self._loops[game_id].writer.can_draw
@@ -76,6 +87,7 @@ class Publisher:
     def drop(self, game_id: int) -> None:
         """Stop drawing a game, and forget it."""
         self.cards.drop(game_id)
+        self.hints.drop(game_id)
         if loop := self._loops.pop(game_id, None):
             loop.stop()
             if self._by_channel.get(channel_id := loop.writer.table.setup.channel_id) is loop:

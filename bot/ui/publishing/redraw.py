@@ -49,7 +49,8 @@ class RedrawLoop(ABC):
         """Run one write under the lock, such as the answer to a click, then redraw whatever is still behind."""
         async with self.lock:
             try:
-                await write()
+                with self._background.under_way():
+                    await write()
             except (*discord_errors.FAILURES, StorageError) as error:
                 self.failures += 1
                 if (wait := await self.failed(error)) is not None and not self._due:
