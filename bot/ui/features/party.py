@@ -29,6 +29,7 @@ async def open_party(services: Services, reply: Reply, pigs: GameKind, chosen: M
 
 async def stay(services: Services, reply: Reply, game_id: int, turn: int) -> None:
     """Bank the round's total for the presser, and show them their own score."""
+    reply.will_tell()
     news = ""
     try:
         await submit_click(services, reply, game_id, Stay(reply.user_id, turn))
@@ -41,8 +42,9 @@ async def stay(services: Services, reply: Reply, game_id: int, turn: int) -> Non
 
 
 async def my_score(services: Services, reply: Reply, game_id: int) -> None:
+    reply.will_tell()
     await _attend(services, reply, game_id)
-    await _show_own_score(services, reply, game_id, afresh=True)
+    await _show_own_score(services, reply, game_id)
 
 
 async def _attend(services: Services, reply: Reply, game_id: int) -> None:
@@ -51,12 +53,9 @@ async def _attend(services: Services, reply: Reply, game_id: int) -> None:
         await submit_click(services, reply, game_id, Attend(reply.user_id))
 
 
-async def _show_own_score(
-    services: Services, reply: Reply, game_id: int, news: str = "", *, afresh: bool = False
-) -> None:
-    table = (await services.sessions.look(game_id)).table  # it may have moved on while the scorepad was drawn
-    if table.live or news:
-        await services.publisher.cards.show(table, reply, partial(own_score, reply.user_id), news=news, afresh=afresh)
+async def _show_own_score(services: Services, reply: Reply, game_id: int, news: str = "") -> None:
+    table = (await services.sessions.look(game_id)).table  # it may have moved on since the press was stored
+    await services.publisher.cards.show(table, reply, partial(own_score, reply.user_id), news=news)
 
 
 def commands(games: GameKinds) -> Iterator[Command]:
