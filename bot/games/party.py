@@ -51,6 +51,7 @@ class PartyState(State):
     idle_rounds: int = 0
     tied: tuple[int, ...] = ()  # seats that are to throw for the win
     tie_break: tuple[tuple[int, str], ...] = ()  # the latest tie-break's (seat, throw) pairs
+    left_in: tuple[int, ...] = ()  # the round in which each seat of `out` left
 
     @property
     def deserted(self) -> bool:
@@ -144,7 +145,7 @@ class Party:
         return _next_round(state)
 
     def remove(self, state: PartyState, seat: int) -> PartyState:
-        state = replace(self.attend(state), out=(*state.out, seat))
+        state = replace(self.attend(state), out=(*state.out, seat), left_in=(*state.left_in, state.turn))
         if len(state.playing) == 1:
             return replace(state, winner=state.playing[0], total=0, tied=())
         return _decide(state, _without(state.tied, seat)) if state.tied else _sit_out(state, seat)

@@ -1,5 +1,6 @@
 """The party format: a crowd plays at once and the clock throws. Also the requests that only a party takes."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +10,12 @@ from bot.tables import chance
 from bot.tables.entries import Cause, DraftEntry, Entry, Op
 from bot.tables.options import PACES
 from bot.tables.refusals import NotPermitted, NotSeated, Refusal, Stale
-from bot.tables.seating import is_host
+from bot.tables.requests import Start
+from bot.tables.seating import is_host, require_lobby, require_seat
 from bot.tables.table import Format, Phase, Stopped, StopReason, Table
 from bot.words import Message, _
 
+HOST_IDLE_SECONDS = 120  # after which any guest may start the party
 TOO_LATE = Message("⌛ Too late: the pigs had been thrown.")
 
 
@@ -43,9 +46,19 @@ class PartyFormat(Format):
         if table.state and table.party_state.tied:
             raise Stale(Message("Only the tie-break is left. Join the next party!"))
 
+    def permit(self, table: Table, request: object) -> None:
+        """Leave Start to the host and moderators, until the host has been idle for a while."""
+        if not (isinstance(request, Start) and table.phase is Phase.LOBBY) or request.moderator:
+            return
+        if not self.needs_host:
+            raise NotPermitted(Message("This party starts by itself."))
+        if is_host(table, request.user_id):
+            return
+        require_seat(table, request.user_id)
+        if (wait := math.ceil(guests_may_start_at(table) - request.now)) > 0:
+            raise NotPermitted(Message("The host starts the party. If they don't, you can in {wait} s.", wait=wait))
+
     def start(self, table: Table, user_id: int, *, moderator: bool) -> DraftEntry:
-        if not (moderator or is_host(table, user_id)):
-            raise NotPermitted(Message("Only the host, or someone with Manage Messages, can start the party."))
         if len(table.seats) < MIN_SEATS:
             raise Refusal(Message("It takes two. Wait for a friend."))
         return DraftEntry(table.number_of(user_id), Cause.PLAYER, Op.START, "0")
@@ -110,6 +123,17 @@ class NothingToDo(Refusal):
 
 
 @dataclass(frozen=True, slots=True)
+class Organise:
+    """The person who opens a party gives up their seat, and stays its host."""
+
+    user_id: int
+
+    def decide(self, table: Table) -> DraftEntry:
+        require_lobby(table)
+        return DraftEntry(table.seats[require_seat(table, self.user_id)], Cause.PLAYER, Op.ORGANISE)
+
+
+@dataclass(frozen=True, slots=True)
 class Stay:
     """A guest banks the round's total.
 
@@ -140,6 +164,11 @@ class Attend:
         if table.party_state.pressed:
             raise NothingToDo(Message("I know that you're there."))
         return DraftEntry(table.seats[seat], Cause.PLAYER, Op.ATTEND)
+
+
+def guests_may_start_at(table: Table) -> float:
+    """Return the time from which any guest may start a party, unless its host does something first."""
+    return table.host_seen_at + HOST_IDLE_SECONDS
 
 
 def guest_seat(table: Table, user_id: int) -> int:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from bot.games.party import MAX_GUESTS, PARTY, Party
-from bot.tables.formats.party import Attend, NothingToDo, Stay, TooLate
+from bot.tables.formats.party import Attend, NothingToDo, Organise, Stay, TooLate
 from bot.tables.options import DEFAULT_PACE, PACES
 from bot.ui.handling.feature import Command, Feature, Option, Route, between, game_command
 from bot.ui.handling.game_options import checked_options, command_options
@@ -24,7 +24,9 @@ async def open_party(services: Services, reply: Reply, pigs: GameKind, chosen: M
     preferences, party = await services.store.servers.preferences(reply.guild_id), services.games[PARTY]
     target = chosen.get("target", preferences.options(pigs.rules).target)
     options = checked_options(preferences, party, {"target": target, "timer": chosen.get("pace", DEFAULT_PACE)})
-    await open_table(services, reply, party, options, preferences, timer_chosen=True)
+    requests = [] if chosen.get("play", True) else [Organise(reply.user_id)]
+    asked = [option for name, option in (("target", "target"), ("pace", "timer")) if name in chosen]
+    await open_table(services, reply, party, options, preferences, requests, timer_chosen=True, asked=asked)
 
 
 async def stay(services: Services, reply: Reply, game_id: int, turn: int) -> None:
@@ -62,7 +64,11 @@ def commands(games: GameKinds) -> Iterator[Command]:
     pace = Message(
         "Seconds between throws, {low} to {high} (usually {usual})", low=PACES[0], high=PACES[-1], usual=DEFAULT_PACE
     )
-    options = {"target": command_options(games[PARTY])["target"], "pace": Option(between(PACES), pace)}
+    options = {
+        "target": command_options(games[PARTY])["target"],
+        "pace": Option(between(PACES), pace),
+        "play": Option(bool, Message("Choose False to host the party without playing")),
+    }
     description = Message("Throw a party: up to {seats} people play at once, and one wins", seats=MAX_GUESTS)
     yield game_command(games[Party.variant_of], PARTY, description, open_party, options)
 

@@ -3,11 +3,13 @@
 import discord
 
 from bot.games.rules import MIN_SEATS
+from bot.tables.formats.party import guests_may_start_at
 from bot.tables.results import Update
+from bot.tables.table import Table
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GREY, Screen, button
-from bot.ui.kit.text import duration, fixed_time, side_by_side, small, stacked
+from bot.ui.kit.text import duration, fixed_time, name_of, side_by_side, small, stacked
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.party.parts import frame, some_of
 from bot.ui.scorepad.story import seat_names
@@ -23,11 +25,11 @@ def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     terms = side_by_side(
         _("A throw every {time}", time=duration(table.options.timer)),
         # Translators: {time} is such as "20:41:30".
-        _("Open until {time}", time=fixed_time(update.deadline or 0)),
+        _("Open until {time}", time=fixed_time(update.deadline or 0)) if table.format.needs_host else "",
     )
     embed.add_field(
         name=_("Players · {seated} of {seats}", seated=len(names), seats=table.format.most_seats),
-        value=some_of(names[::-1], _NAMES_SHOWN),  # the latest first, so each sees their own Join
+        value=some_of(names[::-1], _NAMES_SHOWN) or _("Nobody yet"),  # the latest first, so each sees their own Join
     )
     room, ready = len(names) < table.format.most_seats, len(names) >= MIN_SEATS
     controls = [
@@ -36,10 +38,20 @@ def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
         button(_("Start"), Control.START, table.id, style=discord.ButtonStyle.success, enabled=ready),
         button(_("Rules"), Control.RULES, table.id),
     ]
-    return Screen(stacked(_("Join in! **{host}** starts the party.", host=names[0]), small(terms)), [embed], controls)
+    return Screen(stacked(_who_starts(table, update.deadline or 0), small(terms)), [embed], controls)
 
 
 def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     command = f"`/{update.table.command} {game.key}`"
     text = _("This lobby has closed. {command} opens a new one.", command=command)
     return Screen(embeds=[frame(update.table, game, text, GREY)])
+
+
+def _who_starts(table: Table, deadline: float) -> str:
+    if not (table.format.needs_host and table.host):
+        return _("Join in! The party starts at {time}.", time=fixed_time(deadline))
+    seat = table.seat_of(table.host.user_id or 0)
+    host = name_of(table.host) if seat is None else seat_names(table)[seat]
+    # Translators: follows "Ann starts the party". {time} is such as "20:41:30".
+    later = _("From {time}, any player can.", time=fixed_time(guests_may_start_at(table)))
+    return stacked(_("Join in! **{host}** starts the party.", host=host), small(later))

@@ -1,8 +1,8 @@
-"""Writes a guest's private score, which is redrawn when they press something and when a round ends."""
+"""Writes a guest's private score, with which their presses are answered."""
 
 from bot.games.party import PartyState, wipes_out
 from bot.tables.table import Table
-from bot.ui.kit.text import small, stacked
+from bot.ui.kit.text import stacked
 from bot.words import _
 
 
@@ -10,15 +10,21 @@ def own_score(user_id: int, table: Table) -> str:
     seat, state = table.seat_of(user_id), table.party_state
     if seat is None:
         return _("You are out of this game.")
-    score = state.scores[seat]
-    ahead = sum(state.scores[other] > score or other == state.winner for other in state.playing if other != seat)
-    # Translators: such as "You have 34 · place 3 of 30".
-    standing = _(
-        "You have **{score}** · place **{place}** of {all}", score=score, place=ahead + 1, all=len(state.playing)
-    )
+    standing = _standing(table, seat)
     if not table.live:
         return stacked(_("🏆 You won the party!") if seat == state.winner else _("The party is over."), standing)
-    return stacked(_latest(state, seat), standing, small(_("This message updates itself.")))
+    return stacked(_latest(state, seat), standing)
+
+
+def _standing(table: Table, seat: int) -> str:
+    """Give a guest's score and place. Whoever has not been in for a throw has no place yet."""
+    state = table.party_state
+    score, placed = state.scores[seat], set(state.playing).intersection(table.counted_seats)
+    if seat not in placed:
+        return ""
+    ahead = sum(state.scores[other] > score or other == state.winner for other in placed - {seat})
+    # Translators: such as "You have 34 · place 3 of 30".
+    return _("You have **{score}** · place **{place}** of {all}", score=score, place=ahead + 1, all=len(placed))
 
 
 def _latest(state: PartyState, seat: int) -> str:

@@ -28,10 +28,9 @@ def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     embed = frame(table, game, f"### {news.heading}\n{news.line}", news.colour)
     embed.set_thumbnail(url=gallery.urls.get(news.picture or game.presenter.mascot))
     embed.add_field(name=news.crowd_title, value=news.crowd, inline=False)
-    leaders = _leaders(state, names)
-    if latecomers := _latecomers(state, names):  # in the last leader's place, so that the buttons stay put
-        leaders[LEADERS - 1 :] = [latecomers]
-    embed.add_field(name=_("Leaders"), value=stacked(*leaders), inline=False)
+    notes = [note for note in (_leavers(state, names), _latecomers(state, names)) if note]
+    leaders = _leaders(state, names)[: LEADERS - len(notes)]  # the notes take their lines, so that the buttons stay put
+    embed.add_field(name=_("Leaders"), value=stacked(*leaders, *notes), inline=False)
     when, time = relative_time(update.deadline or 0), fixed_time(update.deadline or 0)
     # Translators: such as "Next throw in 8 seconds, at 20:41:30". It must fit one line of a phone.
     clock = _("⏳ Next throw {when}, at {time}", when=when, time=time)
@@ -51,7 +50,8 @@ def _call(state: PartyState) -> str:
 def _leaders(state: PartyState, names: Sequence[str]) -> list[str]:
     """List the leaders by what each would have on staying now. Among equals, those who are still in come first."""
     at_stake = dict.fromkeys(state.round.still_in, state.total)
-    leaders = sorted(state.playing, key=lambda s: (-state.scores[s] - at_stake.get(s, 0), s not in at_stake))[:LEADERS]
+    seats = sorted(set(state.playing).difference(_waiting(state)))
+    leaders = sorted(seats, key=lambda s: (-state.scores[s] - at_stake.get(s, 0), s not in at_stake))[:LEADERS]
     digits = len(number(state.scores[leaders[0]] + at_stake.get(leaders[0], 0)))
     lines = []
     for seat in leaders:
@@ -61,9 +61,22 @@ def _leaders(state: PartyState, names: Sequence[str]) -> list[str]:
     return lines
 
 
-def _latecomers(state: PartyState, names: Sequence[str]) -> str:
+def _waiting(state: PartyState) -> list[int]:
+    """Return the seats that joined during this round, the latest first."""
     taking_part = {*state.round.still_in, *(stay.seat for stay in state.round.stays)}
-    waiting = [names[seat] for seat in reversed(state.playing) if seat not in taking_part]
+    return [seat for seat in reversed(state.playing) if seat not in taking_part]
+
+
+def _leavers(state: PartyState, names: Sequence[str]) -> str:
+    """Name those who left in this round or, until it has had a throw, in the last."""
+    since = state.turn if state.round.throws else state.turn - 1
+    gone = [names[seat] for seat, turn in zip(state.out, state.left_in, strict=True) if turn >= since]
+    # Translators: {who} is one name or several, who have just left the party.
+    return _("🚪 Left: {who}", who=some_of(gone[::-1], 2)) if gone else ""
+
+
+def _latecomers(state: PartyState, names: Sequence[str]) -> str:
+    waiting = [names[seat] for seat in _waiting(state)]
     # Translators: {who} is one name or several, who have just joined.
     return _("👋 Next round: {who}", who=some_of(waiting, 2)) if waiting and not state.tied else ""
 
@@ -76,4 +89,7 @@ def _controls(table: Table, game: GameKind) -> list[Item]:
         # Translators: a button that shows a person their own score and place, privately.
         button(_("My score"), PartyControl.MY_SCORE, table.id),
         button(_("Join"), Control.JOIN, table.id, enabled=room),
+        # Leave asks first. It leads its row, so that a second tap lands on the question's Cancel.
+        button(_("Leave"), Control.GIVE_UP, table.id, row=1),
+        button(_("Rules"), Control.RULES, table.id, row=1),
     ]

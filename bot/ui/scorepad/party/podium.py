@@ -1,7 +1,6 @@
 """Draws a party that has ended: its podium, and the list of every place."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 
 import discord
 
@@ -11,7 +10,7 @@ from bot.tables.table import Table
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GOLD, GREY, Screen, button
-from bot.ui.kit.text import medal, side_by_side, small, stacked
+from bot.ui.kit.text import fitted, medal, side_by_side, small, stacked
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.final import record_button, why_stopped
 from bot.ui.scorepad.party.parts import frame, show_throw, some_of
@@ -20,7 +19,7 @@ from bot.ui.scorepad.story import seat_names
 from bot.words import _, ngettext, number
 
 ON_THE_PODIUM = 5
-_ROOM = 3_900  # of an embed's 4,096 characters, which only a hundred contrived names fill
+_ROOM = 4_096  # characters in an embed's description
 
 
 def podium(update: Update, game: GameKind, gallery: Gallery) -> Screen:
@@ -28,7 +27,7 @@ def podium(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     assert state.winner is not None
     cheer = _("{trophy} {who} wins!", trophy=gallery.emojis.get("trophy", "🏆"), who=names[state.winner])
     embed = frame(table, game, stacked(f"## {cheer}", _how_it_was_won(state, game, gallery)), GOLD)
-    top = _place_lines(state, names)[:ON_THE_PODIUM]
+    top = _place_lines(table, game, names)[:ON_THE_PODIUM]
     embed.add_field(name=_("Places"), value=stacked(*top, _biggest_bank(state, names)))
     controls = [
         button(_("Rematch"), Control.REMATCH, table.id, style=discord.ButtonStyle.primary),
@@ -56,11 +55,8 @@ def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
 
 def every_place(table: Table, game: GameKind) -> Screen:
     """List where everyone finished, which a party has in place of a review."""
-    lines = _place_lines(table.party_state, seat_names(table))
-    lengths = accumulate(len(line.encode("utf-16-le")) // 2 + 1 for line in lines)
-    shown = [line for line, length in zip(lines, lengths, strict=True) if length <= _ROOM]
-    rest = _("The game's record has the rest.") if len(shown) < len(lines) else ""
-    return Screen(_size(table), [frame(table, game, stacked(*shown, rest), GOLD)])
+    lines = _place_lines(table, game, seat_names(table))
+    return Screen(_size(table), [frame(table, game, fitted(lines, _ROOM, join="\n".join), GOLD)])
 
 
 def _how_it_was_won(state: PartyState, game: GameKind, gallery: Gallery) -> str:
@@ -75,10 +71,16 @@ def _how_it_was_won(state: PartyState, game: GameKind, gallery: Gallery) -> str:
     return scored(game, state.round.throws[-1], gallery)
 
 
-def _place_lines(state: PartyState, names: Sequence[str]) -> list[str]:
-    place_of = places(state)
-    in_order = sorted(range(len(place_of)), key=place_of.__getitem__)
-    return [f"{medal(place_of[seat])} {_score(state, names, seat)}" for seat in in_order]
+def _place_lines(table: Table, game: GameKind, names: Sequence[str]) -> list[str]:
+    """List the places, with each throw of the deciding tie-break. Whoever had no throw comes last, with no place."""
+    state, counted = table.party_state, table.counted_seats
+    place_of, throws = places(state), dict(state.tie_break)
+    lines = []
+    for seat in sorted(counted, key=lambda seat: (place_of[seat], seat not in throws, -worth(throws.get(seat, "")))):
+        throw = f"⚔️ {game.presenter.name_throw(throws[seat])}" if seat in throws else ""
+        lines.append(side_by_side(f"{medal(place_of[seat])} {_score(state, names, seat)}", throw))
+    # Translators: {who} is someone who joined a party too late, or left it too soon, for any throw to count for them.
+    return lines + [_("👋 {who}: no throw", who=name) for seat, name in enumerate(names) if seat not in counted]
 
 
 def _score(state: PartyState, names: Sequence[str], seat: int) -> str:

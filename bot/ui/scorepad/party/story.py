@@ -119,12 +119,17 @@ def _all_stayed(ended: Round, game: GameKind, names: Sequence[str]) -> Story:
 
 
 def _tie_break(state: PartyState, game: GameKind, gallery: Gallery, names: Sequence[str]) -> Story:
+    aside = _("One throw each, and the best wins.")
     if state.tie_break:
         best = max(worth(throw) for _seat, throw in state.tie_break)
         heading, line = _("⚔️ Tied again!"), _("The best throws scored **{points}**.", points=best)
+        beaten = [f"{names[seat]} ({number(worth(throw))})" for seat, throw in state.tie_break if worth(throw) < best]
+        if beaten:
+            # Translators: {who} is one name or several, each with the points of the throw that lost a tie-break.
+            aside = _("💨 Beaten: {who}", who=some_of(beaten, 2))
     else:
         heading, line = _("⚔️ Tie-break!"), scored(game, state.round.throws[-1], gallery)
-    crowd = stacked(some_of([f"**{names[seat]}**" for seat in state.tied]), _("One throw each, and the best wins."))
+    crowd = stacked(some_of([f"**{names[seat]}**" for seat in state.tied]), aside)
     # Translators: {count} is how many share the highest score.
     title = _("Tied on {points} · {count}", points=state.scores[state.tied[0]], count=len(state.tied))
     return Story(heading, line, title, crowd, "trophy", GOLD)
