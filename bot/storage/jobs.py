@@ -2,7 +2,8 @@
 
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -12,6 +13,7 @@ from bot.storage.schema import jobs
 from bot.storage.shards import Shards
 
 AT_ONCE = 0.0  # a due time that has passed, however the clock is set
+_LOOKED_AT = 100  # jobs of a kind; more than are ever claimed at once
 
 
 class Job(NamedTuple):
@@ -60,10 +62,11 @@ class JobStore:
 
     async def next_due(self, shards: Shards, kinds: Collection[str]) -> dict[str, float]:
         """Return, for each of these kinds that has jobs, when its first can be claimed."""
-        free_at = sa.case((jobs.c.claimed_until > jobs.c.due_at, jobs.c.claimed_until), else_=jobs.c.due_at)
-        query = sa.select(jobs.c.kind, sa.func.min(free_at)).where(jobs.c.kind.in_(kinds), shards.own(jobs.c.guild_id))
+        if not kinds:
+            return {}
         async with self._database.read() as connection:
-            return {row[0]: row[1] for row in await connection.execute(query.group_by(jobs.c.kind))}
+            times = (await connection.execute(_next_due(frozenset(shards.ids), shards.total, tuple(kinds)))).one()
+        return {kind: time for kind, time in zip(kinds, times, strict=True) if time is not None}
 
     async def claim(self, shards: Shards, kind: str, now: float, until: float, most: int) -> Sequence[Job]:
         """Claim the jobs of a kind that have been due longest, so that no other process runs them before `until`."""
@@ -93,3 +96,12 @@ class JobStore:
                 await connection.execute(released.values(due_at=sa.case((unchanged, again_at), else_=jobs.c.due_at)))
             elif not (await connection.execute(jobs.delete().where(this, unchanged))).rowcount:
                 await connection.execute(released)
+
+
+@lru_cache(maxsize=64)
+def _next_due(shard_ids: frozenset[int], shard_count: int, kinds: tuple[str, ...]) -> sa.Select[*tuple[Any, ...]]:
+    """Build the query of `next_due`. It reads only the first few jobs of each kind, however many are waiting."""
+    free_at = sa.case((jobs.c.claimed_until > jobs.c.due_at, jobs.c.claimed_until), else_=jobs.c.due_at)
+    ours = sa.select(free_at.label("at")).where(Shards(shard_ids, shard_count).own(jobs.c.guild_id))
+    firsts = (ours.where(jobs.c.kind == kind).order_by(jobs.c.due_at).limit(_LOOKED_AT).subquery() for kind in kinds)
+    return sa.select(*(sa.select(sa.func.min(first.c.at)).scalar_subquery() for first in firsts))

@@ -9,9 +9,11 @@ from bot.storage.directory import Directory
 from bot.storage.engines.database import Database
 from bot.storage.erasure import Erasure
 from bot.storage.games import GameStore
+from bot.storage.homes import Homes
 from bot.storage.jobs import JobStore
 from bot.storage.placements import Placements
 from bot.storage.posts import PostStore
+from bot.storage.schedule import Schedule
 from bot.storage.servers import Servers
 from bot.storage.standings.boards import Standings
 
@@ -31,3 +33,5 @@ class Store:
         self.daily = Dailies(database)
         self.servers = Servers(database)
         self.erasure = Erasure(database, self.jobs)
+        self.schedule = Schedule(database, self.jobs, self.posts)
+        self.homes = Homes(database, self.jobs, self.posts, self.schedule)

@@ -12,6 +12,7 @@ MODULES = (
     "coach",
     "review.commands",
     "standings.commands",
+    "schedule.commands",
     "settings",
     "privacy",
     "help.commands",

@@ -108,11 +108,8 @@ class Publisher:
                     loop.refresh()
 
     async def answer_click(self, update: Update, reply: Reply) -> None:
-        """Redraw the clicked scorepad as the answer to the click."""
-        loop = self._loop_for(update)
-        if loop.lock.locked():
-            reply.defer_after(WAIT_FOR_WRITER)
-        await loop.write(partial(loop.writer.answer_click, reply))
+        """Redraw the clicked scorepad as the answer to the click. A crowd's is mostly drawn in the background."""
+        await self._loop_for(update).answer_click(reply)
 
     async def answer_command(self, update: Update, reply: Reply, *, new: bool) -> None:
         """Post the scorepad as the answer to a command. A `new` game has no earlier one to look up."""
@@ -128,7 +125,7 @@ class Publisher:
             return False
         if stale_click and self._tools.monotonic() - loop.writer.drawn_at > LAG_SECONDS:
             loop.writer.doubt_what_is_shown()
-        return loop.writer.plan.behind
+        return loop.writer.plan.behind and loop.writer.table.format.takes_turns  # a crowd's often is, for a moment
 
     def link(self, game_id: int) -> str | None:
         """Return the URL of a game's scorepad, if it is known."""
@@ -170,8 +167,10 @@ class Publisher:
         if loop := self._loops.get(table.id):
             loop.writer.note(update)
         else:
-            loop = self._loops[table.id] = ScorepadLoop(
-                (ServerWriter if table.venue.bot_can_post else DirectWriter)(self._tools, update),
+            crowd = not table.format.takes_turns
+            writer = CrowdWriter if crowd else ServerWriter if table.venue.bot_can_post else DirectWriter
+            loop = self._loops[table.id] = (CrowdLoop if crowd else ScorepadLoop)(
+                writer(self._tools, update),
                 self._tools.background,
                 self._outages,
                 answer_coming=partial(self._answers_coming.__contains__, table.id),

@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from bot.runtime.background import Background, backoff
 from bot.sessions.outages import Outages, Part
 from bot.storage.engines.database import StorageError
 from bot.ui.kit import discord_errors
+from bot.ui.kit.reply import Reply
 from bot.ui.publishing.plan import Step
 from bot.ui.publishing.redraw import RedrawLoop
 from bot.ui.publishing.server_writer import LONGEST_RETRY_SECONDS, RETRIES
@@ -14,6 +16,7 @@ from bot.ui.publishing.writer import Writer
 
 log = logging.getLogger(__name__)
 
+WAIT_FOR_WRITER = 0.25  # seconds, after which a click is deferred instead
 SLOW_RETRY_SECONDS = 300  # after the quick retries or a refusal, since Discord counts refusals against the bot
 
 
@@ -53,12 +56,18 @@ class ScorepadLoop(RedrawLoop):
             await self.writer.catch_up()
 
     def refresh(self) -> None:
-        if self._stopped or self._due or self._answer_coming():
+        if self._stopped or self._due or self._click_will_draw():
             return
         if self.writer.settled and not self.writer.table.live:
             self._on_done()
         else:
             super().refresh()
+
+    async def answer_click(self, reply: Reply) -> None:
+        """Redraw the clicked scorepad as the answer to the click."""
+        if self.lock.locked():
+            reply.defer_after(WAIT_FOR_WRITER)
+        await self.write(partial(self.writer.answer_click, reply))
 
     async def write(self, write: Callable[[], Awaitable[None]]) -> None:
         async def write_and_report() -> None:
@@ -108,3 +117,6 @@ class ScorepadLoop(RedrawLoop):
         self._stopped = True
         self._background.unschedule(self)
         self._outages.forget(Part.SCOREPAD, self.writer.table.id)
+
+    def _click_will_draw(self) -> bool:
+        return self._answer_coming()

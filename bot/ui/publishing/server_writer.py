@@ -18,6 +18,7 @@ from bot.words import speaking
 
 RETRIES, LONGEST_RETRY_SECONDS = 60, 20
 REFUSED_DELETIONS = 4  # further tries
+REMEMBERED_DELETIONS = 4
 
 
 class ServerWriter(Writer):
@@ -26,6 +27,7 @@ class ServerWriter(Writer):
     def __init__(self, tools: WritingTools, update: Update) -> None:
         super().__init__(tools, update)
         self._leftovers: tuple[int, ...] = ()  # earlier scorepads, to be deleted
+        self._deleted: tuple[int, ...] = ()  # the last few that are gone or going, which late clicks still name
 
     @property
     def can_draw(self) -> bool:
@@ -157,7 +159,9 @@ class ServerWriter(Writer):
         if self._stored == self._to_store:
             leftovers, self._leftovers = self._leftovers, ()
             for message_id in leftovers:  # in the background, since a slow deletion would freeze the live scorepad
-                self._tools.background.spawn(("delete", message_id), partial(self._delete, message_id))
+                if message_id not in self._deleted:
+                    self._deleted = (*self._deleted[1 - REMEMBERED_DELETIONS :], message_id)
+                    self._tools.background.spawn(("delete", message_id), partial(self._delete, message_id))
 
     async def _delete(self, message_id: int) -> None:
         refusals = 0
@@ -173,8 +177,11 @@ class ServerWriter(Writer):
                 return refusals <= REFUSED_DELETIONS
             return isinstance(error, discord_errors.FAILURES) and discord_errors.will_pass(error)
 
-        with suppress(*discord_errors.FAILURES):
+        try:
             await retry(delete, should_retry=should_retry, longest_wait=LONGEST_RETRY_SECONDS, attempts=RETRIES + 1)
+        except discord_errors.FAILURES as error:
+            if not isinstance(error, discord.NotFound):  # it is still there, so a click on it tries again
+                self._deleted = tuple(other for other in self._deleted if other != message_id)
 
     def _bot_token(self, channel_id: int | None = None) -> ByBotToken:
         setup = self.table.setup
