@@ -57,7 +57,10 @@ def _forget(table: Table, entry: Entry) -> Table:
     """Take a person's name and id off the table, keeping their rating for the others' result."""
     players = tuple(FORGOTTEN if number == entry.player else player for number, player in enumerate(table.players))
     rating = ((entry.player, float(entry.outcome)),) if entry.outcome and entry.player is not None else ()
-    return table._replace(players=players, last_ratings=table.last_ratings + rating)
+    after = table._replace(players=players, last_ratings=table.last_ratings + rating)
+    if table.phase is Phase.LOBBY and entry.player == table.organiser:
+        return _closed_if_deserted(_noting_the_host(table, after._replace(organiser=None), entry))
+    return after
 
 
 def _in_lobby(table: Table, entry: Entry) -> Table:
@@ -78,13 +81,17 @@ def _in_lobby(table: Table, entry: Entry) -> Table:
         table = table._replace(version=table.length)
     if table.invitation is Invitation.CHALLENGE and not table.awaited and len(table.people) == 1:
         return table._replace(phase=Phase.CLOSED, stop=Stopped(entry.player, StopReason.DECLINED))
-    return table if table.host or not table.format.needs_host else table._replace(phase=Phase.CLOSED)
+    return _closed_if_deserted(table)
 
 
 def _noting_the_host(before: Table, after: Table, entry: Entry) -> Table:
     """Record the time of a lobby's entry if the host made it, or if it changed who the host is."""
-    by_host = entry.player is not None and after.players[entry.player] == after.host
-    return after._replace(host_seen_at=entry.at) if by_host or after.host != before.host else after
+    host = after.host_number
+    return after._replace(host_seen_at=entry.at) if host == entry.player or host != before.host_number else after
+
+
+def _closed_if_deserted(lobby: Table) -> Table:
+    return lobby if lobby.host or not lobby.format.needs_host else lobby._replace(phase=Phase.CLOSED)
 
 
 def _change_seats(table: Table, player: int, entry: Entry) -> Table:

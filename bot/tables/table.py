@@ -194,11 +194,16 @@ class Table(NamedTuple):
         return len(self.seats) + len(self.awaited)
 
     @property
+    def host_number(self) -> int | None:
+        """The host's index in `players`. Unlike their name or id, it is the same on replay after /forget-me."""
+        if self.organiser is not None:
+            return self.organiser
+        return next((self.seats[seat] for seat in self.active_seats if self.player_at(seat).level is None), None)
+
+    @property
     def host(self) -> Player | None:
         """The lobby's organiser, or else the person who has sat longest, of those who are still in."""
-        if self.organiser is not None and self.players[self.organiser].user_id:
-            return self.players[self.organiser]
-        return next(iter(self.people), None)
+        return None if (number := self.host_number) is None else self.players[number]
 
     @property
     def live(self) -> bool:
@@ -292,6 +297,7 @@ class Format(ABC):
     key: ClassVar[str]
     needs_host: ClassVar[bool] = True  # its lobby closes when no person has a seat
     fixed_lobby_clock: ClassVar[bool] = False  # if not, each change of the lobby starts its clock afresh
+    always_pings_the_invited: ClassVar[bool] = False  # its first scorepad does so even if a crash comes before it
     most_seats: ClassVar[int]
     timers: ClassVar[range]  # what the `timer` option may be
     takes_turns: ClassVar[bool]  # one player is in turn and is waited for; if not, the clock throws for everyone
