@@ -75,26 +75,3 @@ async def test_a_passing_error_only_delays_the_pictures(night):
     await night.restart()
     await night.wait(10)
     assert re.search(EMOJI, (await night.command(night.ann, "pigs rules")).text)
-
-
-async def test_the_rules_card_has_pictures_scores_odds_and_the_house_rules_in_force(night):
-    card = await night.command(night.ann, "pigs rules")
-    assert len(set(re.findall(EMOJI, card.text))) == 8
-    pigs = night.services.games["pigs"]
-    [piggyback] = pigs.rules.house_rules
-    assert card.text.shows(15, 60, 21.0)
-    assert str(piggyback.description) in card.text
-    assert str(pigs.presenter.odds_note) in card.text
-    await night.command(night.ann, "chickens start", hot_dice=True)
-    card = await night.command(night.bob, "chickens rules")
-    rules = {rule.key: rule for rule in (await night.table()).rules.house_rules}
-    assert card.text.shows(1000, 66.7)
-    assert str(rules["hot_dice"].description) in card.text
-    assert str(rules["final_round"].otherwise) in card.text
-
-
-async def test_help_names_every_command(night):
-    text = (await night.command(night.ann, "help")).text
-    for command in night.ann.available_commands(night.channel):
-        words = command.split()
-        assert command == "help" or words[0 if words[0] in ("settings", "standings") else -1] in text

@@ -106,3 +106,6 @@ class CoinsPresenter:
 
     def card(self, house, emojis):
         return [Section(self.icon, self.pitch)]
+
+    def details(self, house, emojis):
+        return []

@@ -12,13 +12,13 @@ from bot.tables.table import Table
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import message_link
 from bot.ui.publishing.cards import Cards
+from bot.ui.publishing.crowd import CrowdLoop, CrowdWriter
 from bot.ui.publishing.direct_writer import DirectWriter
 from bot.ui.publishing.hints import Hints
 from bot.ui.publishing.scorepad_loop import ScorepadLoop
 from bot.ui.publishing.server_writer import ServerWriter
 from bot.ui.publishing.writer import WritingTools
 
-WAIT_FOR_WRITER = 0.25  # seconds, after which a click is deferred instead
 LAG_SECONDS = 3  # a stale click this long after a redraw suggests that the redraw was lost
 CLOSING_SECONDS = 3
 
@@ -41,9 +41,11 @@ class Publisher:
 
     def show(self, update: Update) -> None:
         """Draw an update in the background."""
-        self.cards.follow(update.table)
+        loop = self._loop_for(update)
         self.hints.follow(update.table)
-        self._loop_for(update).refresh()
+        if self.cards.follow(update.table):
+            loop.writer.plan = loop.writer.plan.to_move()
+        loop.refresh()
 
     def nudge(self, update: Update, *, ping: bool) -> None:
         """Repost the scorepad at the bottom of the channel to remind a slow player, and ping them if `ping` is set."""
