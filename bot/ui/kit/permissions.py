@@ -11,6 +11,7 @@ IN_A_CHANNEL = _ANYWHERE | {"send_messages": Message("Send Messages")}
 IN_A_THREAD = _ANYWHERE | {"send_messages_in_threads": Message("Send Messages in Threads")}
 TO_OPEN_A_THREAD = IN_A_THREAD | {"create_public_threads": Message("Create Public Threads")}
 IN_A_VOICE_CHANNEL = IN_A_CHANNEL | {"connect": Message("Connect")}  # its chat is closed to those who may not
+FOR_A_TOURNAMENT = IN_A_CHANNEL | TO_OPEN_A_THREAD
 
 
 def require_reach(interaction: discord.Interaction, *, opening_a_thread: bool) -> None:
@@ -32,10 +33,27 @@ def require_reach(interaction: discord.Interaction, *, opening_a_thread: bool) -
     require(granted, IN_A_THREAD)
 
 
+def require_tournament_channel(interaction: discord.Interaction) -> None:
+    """Raise a Refusal that says what to change, if the bot could not run a tournament in this channel."""
+    channel = interaction.channel
+    if not isinstance(channel, discord.TextChannel) or channel.is_news():
+        raise Refusal(_("Each match needs a thread, and I can't make those here. Use an ordinary text channel."))
+    require(interaction.app_permissions, FOR_A_TOURNAMENT)
+    require_reach(interaction, opening_a_thread=True)
+
+
+def missing_in(channel: discord.abc.GuildChannel, needed: dict[str, str]) -> list[str]:
+    """Return the names, in bold, of those permissions that the bot lacks in a channel."""
+    return _missing(channel.permissions_for(channel.guild.me), needed)
+
+
+def _missing(granted: discord.Permissions, needed: dict[str, str]) -> list[str]:
+    return [f"**{name}**" for flag, name in needed.items() if not (granted.administrator or getattr(granted, flag))]
+
+
 def require(granted: discord.Permissions, needed: dict[str, str]) -> None:
     """Raise a Refusal that names the permissions that are missing."""
-    missing = [f"**{name}**" for flag, name in needed.items() if not (granted.administrator or getattr(granted, flag))]
-    if missing:
+    if missing := _missing(granted, needed):
         names = listed(missing)
         raise Refusal(
             _("I can't run a game here without {permissions}. Ask a server admin to allow that.", permissions=names)
@@ -43,6 +61,6 @@ def require(granted: discord.Permissions, needed: dict[str, str]) -> None:
 
 
 def invite_link(application_id: int) -> str:
-    # Files go out only in answers to interactions, which need no permission.
-    permissions = discord.Permissions(**dict.fromkeys(IN_A_CHANNEL | TO_OPEN_A_THREAD, True))
+    # Only a tournament's picture needs Attach Files. Other files go out in answers to interactions, which need none.
+    permissions = discord.Permissions(**dict.fromkeys(FOR_A_TOURNAMENT, True), attach_files=True)
     return discord.utils.oauth_url(application_id, permissions=permissions)

@@ -1,0 +1,112 @@
+"""Makes each match's thread, exactly once, and archives it afterwards.
+
+Discord takes no nonce for a thread. But the gateway reports every thread, and no two matches of a tournament have the
+same name, so one whose making we never heard of is recognised and used.
+"""
+
+import asyncio
+import logging
+from collections.abc import Collection
+from contextlib import suppress
+
+import discord
+
+from bot.storage.jobs import AT_ONCE, Job
+from bot.storage.tournaments import ARCHIVE_SECONDS, RESULT
+from bot.tables.tournament import Tournament, Trouble
+from bot.ui.handling.services import Services
+from bot.ui.kit import discord_errors, permissions
+from bot.ui.scorepad.match import match_name
+from bot.words import speaking
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 10  # long enough for the gateway to report a thread whose request seemed to fail
+REFUSED_RETRY_SECONDS = 60
+GLANCE_SECONDS = 0.3  # discord.py repeats a request one second after a 5xx
+WEEK_MINUTES = 10_080
+
+
+async def make_next_thread(services: Services, job: Job) -> float | None:
+    """Give a thread to the first match that lacks one. Going one at a time keeps within the channel's rate limit."""
+    store = services.store.tournaments
+    tournament = await store.find(int(job.subject))
+    number = next((n for n, match in tournament.undecided.items() if not match.thread), None) if tournament else None
+    if tournament is None or number is None:
+        return None
+    guild = services.client.get_guild(tournament.guild_id)
+    if guild is None or guild.unavailable or not _is_connected(services.client, guild):  # its threads are not known
+        return services.now() + RETRY_SECONDS
+    channel = guild.get_channel(tournament.channel_id)
+    if not isinstance(channel, discord.TextChannel):  # it was deleted while the bot was away
+        await store.change(tournament.id, Tournament.stopped, services.now())
+        return None
+    wait = RETRY_SECONDS
+    if not permissions.missing_in(channel, permissions.TO_OPEN_A_THREAD):
+        with speaking(tournament.language):
+            name = match_name(number)
+        try:
+            thread_id = await _find_or_make(services, channel, name)
+        except discord_errors.FAILURES as error:
+            log.warning("Tournament %d: no thread was made: %s", tournament.id, discord_errors.describe(error))
+            wait = RETRY_SECONDS if discord_errors.will_pass(error) else REFUSED_RETRY_SECONDS
+        else:
+            await store.change(tournament.id, lambda latest: latest.with_thread(number, thread_id), services.now())
+            return AT_ONCE
+    await store.change(tournament.id, lambda t: t.with_match(number, trouble=Trouble.NO_THREAD), services.now())
+    return services.now() + wait
+
+
+async def _find_or_make(services: Services, channel: discord.TextChannel, name: str) -> int:
+    """Return the id of our thread of this name that no match has yet, making it if there is none."""
+    taken = await services.store.tournaments.known_threads(_named(channel, name, ()))
+    if found := _named(channel, name, taken):
+        return found[0]
+    await asyncio.sleep(services.pacer.book(1))
+    making = asyncio.create_task(
+        channel.create_thread(name=name, type=discord.ChannelType.public_thread, auto_archive_duration=WEEK_MINUTES)
+    )
+    try:
+        # A 5xx may have made the thread all the same, so stop discord.py from repeating it once the thread shows up.
+        while not (await asyncio.wait([making], timeout=GLANCE_SECONDS))[0]:
+            if found:
+                return found[0]
+            found = _named(channel, name, taken)
+        return making.result().id
+    finally:
+        making.cancel()
+
+
+def _named(channel: discord.TextChannel, name: str, taken: Collection[int]) -> list[int]:
+    ours = (thread for thread in channel.threads if thread.owner_id == channel.guild.me.id and not thread.locked)
+    return [thread.id for thread in ours if thread.name == name and thread.id not in taken]
+
+
+def _is_connected(client: discord.Client, guild: discord.Guild) -> bool:
+    shard = client.get_shard(guild.shard_id) if isinstance(client, discord.AutoShardedClient) else None
+    return not (shard and shard.is_closed())
+
+
+async def is_lost(services: Services, thread_id: int) -> bool:
+    """Return whether a thread is deleted or locked, so that its match needs another."""
+    try:
+        thread = services.client.get_channel(thread_id) or await services.client.fetch_channel(thread_id)
+    except discord_errors.FAILURES as error:
+        return discord_errors.channel_is_gone(error)
+    return isinstance(thread, discord.Thread) and thread.locked
+
+
+async def archive_thread(services: Services, job: Job) -> float | None:
+    """Archive a decided match's thread, once nothing goes on in it. Its maker needs no permission for that."""
+    tournament_id, number = map(int, job.subject.split(":"))
+    tournament = await services.store.tournaments.find(tournament_id)
+    thread = services.client.get_channel(tournament.matches[number].thread or 0) if tournament else None
+    if not isinstance(thread, discord.Thread) or thread.archived:
+        return None
+    store = services.store
+    if await store.directory.live_in_channel(thread.id) or await store.posts.find(RESULT, job.subject):
+        return services.now() + ARCHIVE_SECONDS
+    await services.pacer.book_when_idle()
+    with suppress(discord.Forbidden, discord.NotFound):
+        await thread.edit(archived=True)
+    return None
