@@ -167,7 +167,9 @@ class Tournaments:
         if rows := [{"tournament_id": after.id, "number": number, **match._asdict()} for number, match in changed]:
             insert = self._database.upsert(matches)
             fields = {name: insert.excluded[name] for name in Match._fields}
-            await connection.execute(insert.on_conflict_do_update(index_elements=matches.primary_key, set_=fields), rows)
+            await connection.execute(
+                insert.on_conflict_do_update(index_elements=matches.primary_key, set_=fields), rows
+            )
 
     async def _save_entrants(
         self, connection: AsyncConnection, before: Collection[Entrant], after: Tournament, now: float
@@ -269,4 +271,6 @@ async def _load(connection: AsyncConnection, tournament_id: int, *, lock: bool =
 
 def _as_match(row: Any) -> Match:
     match = Match(*(getattr(row, name) for name in Match._fields))
-    return match._replace(decision=row.decision and Decision(row.decision), trouble=row.trouble and Trouble(row.trouble))
+    return match._replace(
+        decision=row.decision and Decision(row.decision), trouble=row.trouble and Trouble(row.trouble)
+    )

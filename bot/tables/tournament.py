@@ -19,6 +19,7 @@ from bot.words import Message
 FEWEST_ENTRANTS, MOST_ENTRANTS = 3, 64
 BEST_OF = (1, 3)
 PAUSE_SECONDS = 10  # between the games of one match
+LATEST_START = 600  # seconds; if the bot was away for longer, those who waited have gone
 ENDED = Message("That tournament has ended.")
 
 
@@ -159,7 +160,9 @@ class Tournament:
         """Seed the entrants by their ratings, which are given by user id, and equals by lot."""
         self._require_sign_up()
         if len(self.entrants) < FEWEST_ENTRANTS:
-            raise Refusal(Message("It takes at least {fewest} entrants. Wait for more to join.", fewest=FEWEST_ENTRANTS))
+            raise Refusal(
+                Message("It takes at least {fewest} entrants. Wait for more to join.", fewest=FEWEST_ENTRANTS)
+            )
         shuffled = lots.sample(self.entrants, len(self.entrants))
         order = sorted(shuffled, key=lambda entrant: -ratings.get(entrant.user_id, START_RATING))
         seeded = tuple(entrant._replace(seed=order.index(entrant) + 1) for entrant in self.entrants)
@@ -170,11 +173,11 @@ class Tournament:
 
     # What time and the tables do.
 
-    def after_sign_up(self, ratings: Mapping[int, float], lots: Random) -> Self:
+    def after_sign_up(self, ratings: Mapping[int, float], lots: Random, now: float) -> Self:
         """Start or close a tournament whose sign-up has run out."""
         if self.stage is not Stage.SIGN_UP:
             return self
-        if self.starts_itself and len(self.entrants) >= FEWEST_ENTRANTS:
+        if self.starts_itself and len(self.entrants) >= FEWEST_ENTRANTS and now <= self.closes_at + LATEST_START:
             return self.started(ratings, lots)
         return replace(self, stage=Stage.CLOSED, invited=())
 

@@ -43,18 +43,19 @@ def require_tournament_channel(interaction: discord.Interaction) -> None:
 
 
 def missing_in(channel: discord.abc.GuildChannel, needed: dict[str, str]) -> list[str]:
-    """Return the names, in bold, of those permissions that the bot lacks in a channel."""
-    return _missing(channel.permissions_for(channel.guild.me), needed)
+    """Return what `missing` does, for the bot's permissions in a channel."""
+    return missing(channel.permissions_for(channel.guild.me), needed)
 
 
-def _missing(granted: discord.Permissions, needed: dict[str, str]) -> list[str]:
+def missing(granted: discord.Permissions, needed: dict[str, str]) -> list[str]:
+    """Return the names, in bold, of the needed permissions that are not granted."""
     return [f"**{name}**" for flag, name in needed.items() if not (granted.administrator or getattr(granted, flag))]
 
 
 def require(granted: discord.Permissions, needed: dict[str, str]) -> None:
     """Raise a Refusal that names the permissions that are missing."""
-    if missing := _missing(granted, needed):
-        names = listed(missing)
+    if lacking := missing(granted, needed):
+        names = listed(lacking)
         raise Refusal(
             _("I can't run a game here without {permissions}. Ask a server admin to allow that.", permissions=names)
         )

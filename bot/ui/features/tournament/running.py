@@ -37,8 +37,8 @@ async def run_tournament(services: Services, job: Job) -> float | None:
     if tournament.stage is Stage.SIGN_UP:
         if services.now() < tournament.closes_at:
             return tournament.closes_at
-        ratings = await store.ratings(tournament)
-        await store.change(tournament.id, lambda t: t.after_sign_up(ratings, SystemRandom()), services.now())
+        ratings, now = await store.ratings(tournament), services.now()
+        await store.change(tournament.id, lambda latest: latest.after_sign_up(ratings, SystemRandom(), now), now)
         return AT_ONCE
 
     opened = await store.opened_games(tournament)
