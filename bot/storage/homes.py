@@ -5,11 +5,12 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
+from bot.storage.daily import day_of
 from bot.storage.engines.database import Database
 from bot.storage.jobs import JobStore
 from bot.storage.posts import Post, PostStore
 from bot.storage.schedule import Schedule
-from bot.storage.schema import games, servers
+from bot.storage.schema import daily_entrants, games, servers
 from bot.storage.schema.schedule import homes
 from bot.tables.schedule import Home
 from bot.tables.table import Phase
@@ -65,7 +66,7 @@ class Homes:
         """Mark a morning as dealt with, unless it is. With `post`, have its post sent."""
         claim = homes.update().filter_by(guild_id=home.guild_id).where(homes.c.last_morning < str(day))
         async with self._jobs.write() as connection:
-            if (await connection.execute(claim.values(last_morning=str(day)))).rowcount and post:
+            if (await connection.execute(claim.values(last_morning=str(day), refused=False))).rowcount and post:
                 subject = f"{home.guild_id}:{day}"
                 await self._posts.add(connection, Post(MORNING_POST, subject, home.guild_id, home.channel_id))
 
@@ -74,3 +75,10 @@ class Homes:
         query = sa.select(sa.func.count()).select_from(games).filter_by(guild_id=guild_id, ending=Phase.FINISHED.value)
         async with self._database.read() as connection:
             return await connection.scalar(query.where(games.c.ended_at >= since)) or 0
+
+    async def has_played(self, guild_id: int, since: float) -> bool:
+        """Return whether a game has finished in a server since a moment, or a daily on a later day."""
+        entered = sa.exists().where(daily_entrants.c.guild_id == guild_id, daily_entrants.c.day > day_of(since))
+        async with self._database.read() as connection:
+            solved = await connection.scalar(sa.select(entered))
+        return bool(solved or await self.games_finished(guild_id, since))

@@ -1,6 +1,6 @@
 """A server's home channel, its scheduled events, and the times at which things happen there."""
 
-from datetime import date, time
+from datetime import date, time, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -28,7 +28,7 @@ class Home(NamedTuple):
     role_id: int | None = None
     morning: bool = True
     monthly_seasons: bool = False
-    refused: bool = False  # Discord refused the latest post
+    refused: bool = False  # Discord has refused a post since the last morning
 
     def latest_morning(self, now: float) -> date:
         return latest_day(now, MORNING, self.zone)
@@ -38,6 +38,10 @@ class Home(NamedTuple):
 
     def next_morning(self, now: float) -> float:
         return next_time(now, MORNING, self.zone)
+
+    def week_before(self, day: date) -> tuple[float, float]:
+        """Return when the seven days before this one began and ended."""
+        return moment_of(day - timedelta(7), time(0), self.zone), moment_of(day, time(0), self.zone)
 
 
 class Event(NamedTuple):
@@ -90,6 +94,7 @@ class Occurrence(NamedTuple):
     event_id: int
     kind: str
     target: int | None
+    language: str  # the home's, which may be gone by the time that its card is last drawn
     card_at: float
     starts_at: float
     stage: Stage = Stage.PLANNED

@@ -40,6 +40,7 @@ occurrences = sa.Table(
     sa.Column("event_id", sa.BigInteger, nullable=False),  # the event may have been removed
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("target", sa.Integer),
+    sa.Column("language", sa.Text, nullable=False),
     sa.Column("card_at", sa.Double, nullable=False),
     sa.Column("starts_at", sa.Double, nullable=False),
     sa.Column("stage", sa.Text, nullable=False),

@@ -39,6 +39,7 @@ def upgrade() -> None:
         sa.Column("event_id", sa.BigInteger(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("target", sa.Integer()),
+        sa.Column("language", sa.Text(), nullable=False),
         sa.Column("card_at", sa.Double(), nullable=False),
         sa.Column("starts_at", sa.Double(), nullable=False),
         sa.Column("stage", sa.Text(), nullable=False),
