@@ -1,17 +1,13 @@
 """Reads the settings from the environment and from `.env` in the working folder. The environment wins."""
 
-import codecs
-import io
-import json
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dotenv import dotenv_values
-
 from bot.errors import Fatal
+from bot.runtime.env_file import append_value, read_values, unquoted
 
 NAMES = (
     "DISCORD_TOKEN", "DATABASE_URL", "BACKUP_DAYS", "LOG_LEVEL", "COMPUTER_DELAY", "SHARD_COUNT", "SHARD_IDS",
@@ -24,7 +20,6 @@ TOKEN_REMEDY = (
     "(Reset Token) and put DISCORD_TOKEN=<the token> in a .env file in this folder, or in the environment."
 )
 TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN. {TOKEN_REMEDY}"
-_QUOTES = "\"'\u2018\u2019\u201c\u201d"
 _GARBLED = re.compile("[\ufffd\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 
@@ -61,9 +56,9 @@ def cache_folder() -> Path | None:
 def read_environment(env_file: Path = Path(".env")) -> dict[str, str]:
     """Return the raw text of each setting that has a value."""
     found = {}
-    for source in (_read_env_file(env_file), os.environ):
+    for source in (read_values(env_file, NAMES), os.environ):
         for name in NAMES:
-            if value := _unquoted(source.get(name) or ""):
+            if value := unquoted(source.get(name) or ""):
                 found[name] = value
     return found
 
@@ -89,7 +84,7 @@ def parse_settings(values: Mapping[str, str]) -> Settings:
     defaults = Settings()
     shard_count = _shard_count(values["SHARD_COUNT"]) if "SHARD_COUNT" in values else None
     return Settings(
-        token=_unquoted(re.sub(r"(?i)^bot\s+", "", values.get("DISCORD_TOKEN", ""))),
+        token=unquoted(re.sub(r"(?i)^bot\s+", "", values.get("DISCORD_TOKEN", ""))),
         database_url=values.get("DATABASE_URL", defaults.database_url),
         log_level=_log_level(values.get("LOG_LEVEL", defaults.log_level)),
         computer_delay=_delay(values["COMPUTER_DELAY"]) if "COMPUTER_DELAY" in values else defaults.computer_delay,
@@ -103,39 +98,13 @@ def parse_settings(values: Mapping[str, str]) -> Settings:
 
 def save_token(token: str, env_file: Path = Path(".env")) -> None:
     """Append the token to `.env`, where it overrides any earlier one, and make the file private. Raises OSError."""
-    env_file.touch(mode=0o600)
-    raw = env_file.read_bytes()
-    env_file.chmod(0o600)
-    # Appending in plain "utf-16" would take this machine's byte order rather than the file's.
-    encoding = "utf-16-be" if raw.startswith(codecs.BOM_UTF16_BE) else json.detect_encoding(raw)
-    with env_file.open("a", encoding=encoding) as file:
-        file.write("\n" * bool(raw) + f"DISCORD_TOKEN={token}\n")
-
-
-def _read_env_file(path: Path) -> Mapping[str, str]:
-    try:
-        raw = path.read_bytes() if path.is_file() else b""
-    except OSError as error:
-        raise Fatal(f"Cannot read {path}: {error.strerror}. Make it readable by this user.") from None
-    text = raw.decode(json.detect_encoding(raw), errors="replace")  # UTF-8 or UTF-16. What is neither is refused later
-    # Backslashes are hidden from the parser, or a quoted Windows path would turn into tabs and newlines.
-    text = text.replace("\0", "").replace("\ufeff", "").replace("\\", "\0")
-    # No interpolation: a password may hold a dollar sign.
-    values = dotenv_values(stream=io.StringIO(text, newline=None), interpolate=False)
-    if any(value is None and not name.isascii() for name, value in values.items()):  # it may have been a setting
-        raise Fatal(f"{path} has an unreadable line, as when encodings are mixed. Save it as UTF-8, and retype that.")
-    # cmd's echo leaves its quotes around the whole line, and PowerShell's may put a byte-order mark before it.
-    return {_unquoted(name.lstrip("\ufffd")): value.replace("\0", "\\") for name, value in values.items() if value}
+    append_value(env_file, "DISCORD_TOKEN", token)
 
 
 def _require_clean_text(name: str, value: str) -> str:
     if _GARBLED.search(value):
         raise Fatal(f"{name} holds characters that cannot be read. Save .env as UTF-8, and type that line again.")
     return value
-
-
-def _unquoted(value: str) -> str:
-    return value.strip().strip(_QUOTES).strip()
 
 
 def _bad_value(name: str, value: str, wanted: str) -> Fatal:
