@@ -1,20 +1,28 @@
 """Translates and formats text for players. docs/architecture.md says how to write a message."""
 
 import gettext
-from collections.abc import Iterable, Iterator, Mapping
+import logging
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
+from string import Formatter
 from typing import Any, Self
 
-from babel import Locale
+from babel import Locale, localedata
 from babel.lists import format_list
 from babel.numbers import format_decimal
 
+log = logging.getLogger(__name__)
+
 ENGLISH = "en"  # the language of the messages in the code
 CATALOGUES = Path(__file__).with_name("locales")
+LONGEST_LABEL = 80  # Discord's limit on a button's
+IN_ENGLISH = "English is shown instead."
+MOST_GROWTH = 3  # times the English, for a translation that is longer than a label
 
 _language = ContextVar("language", default=ENGLISH)
 
@@ -39,7 +47,7 @@ def current_language() -> str:
 @cache
 def languages() -> tuple[str, ...]:
     """Return the codes of the available languages, English first."""
-    return (ENGLISH, *sorted(file.stem for file in CATALOGUES.glob("*.po")))
+    return (ENGLISH, *sorted(file.stem for file in CATALOGUES.glob("*.po") if localedata.exists(file.stem)))
 
 
 @lru_cache(maxsize=256)
@@ -113,15 +121,81 @@ def listed(items: Iterable[str]) -> str:
 
 @cache
 def catalogue(language: str) -> gettext.NullTranslations:
-    """Return a language's translations, compiled from its .po file on first use so that no build step is needed."""
+    """Return a language's translations, compiled from its .po file on first use so that no build step is needed.
+
+    One that would break a screen is logged and left out, so its English is shown.
+    """
     if language == ENGLISH:
         return gettext.NullTranslations()
+    translations, faults = _compile(catalogue_file(language))
+    for fault in faults:
+        log.warning(fault)
+    return translations
+
+
+def catalogue_file(language: str) -> Path:
+    return CATALOGUES / f"{language}.po"
+
+
+def catalogue_faults() -> Iterator[str]:
+    """Describe each file and each entry of the catalogues that cannot be used."""
+    for file in sorted(CATALOGUES.glob("*.po")):
+        if file.stem in languages():
+            yield from _compile(file)[1]
+        else:
+            yield f"{file} is not used, since {file.stem!r} is not the code of a language."
+
+
+def _compile(file: Path) -> tuple[gettext.NullTranslations, list[str]]:
+    """Return the usable translations in a .po file, and a description of each fault."""
     from babel.messages import mofile, pofile  # noqa: PLC0415 - slow to import, and English needs neither
 
-    compiled = BytesIO()
-    with (CATALOGUES / f"{language}.po").open("rb") as file:
-        mofile.write_mo(compiled, pofile.read_po(file))
-    return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
+    faults, compiled = [], BytesIO()
+    try:
+        entries = pofile.read_po(BytesIO(file.read_bytes().removeprefix(BOM_UTF8)), abort_invalid=True)
+        for entry in [entry for entry in entries if entry.id and not entry.fuzzy]:
+            english = _forms(entry.id)
+            if fault := _fault(english, _forms(entry.string)):
+                faults.append(f"{file}, line {entry.lineno}: the translation of {english[0]!r} {fault}. {IN_ENGLISH}")
+                entries.delete(entry.id, entry.context)
+        mofile.write_mo(compiled, entries)
+        return gettext.GNUTranslations(BytesIO(compiled.getvalue())), faults
+    except (pofile.PoFileError, OSError, ValueError, LookupError) as error:
+        return gettext.NullTranslations(), [f"{file} cannot be read ({error}). {IN_ENGLISH}"]
+
+
+def _fault(english: Sequence[str], translated: Sequence[str]) -> str | None:
+    """Return what is wrong with a translation, or None. Each text has one form, or one for each plural."""
+    places = {place for form in english for place in _places(form)}
+    optional = {"{count}"} if len(english) > 1 else set()  # a form may say "one" in words
+    longest = max(LONGEST_LABEL, MOST_GROWTH * max(map(len, english)))
+    for form in filter(None, translated):
+        try:
+            found = _places(form)
+        except ValueError:
+            return "has a { or a } without its partner"
+        if unknown := found - places:
+            return f"has {min(unknown)}, which the English does not"
+        if missing := places - optional - found:
+            return f"lacks {min(missing)}"
+        if form.isspace():
+            return "is blank"
+        if len(form) > longest:
+            return f"is over {longest} characters long"
+    return None
+
+
+def _forms(text: str | Sequence[str] | None) -> Sequence[str]:
+    return [text] if isinstance(text, str) else text or []
+
+
+def _places(template: str) -> set[str]:
+    """Return a template's placeholders as they are written. Raises ValueError if its braces do not pair up."""
+    return {
+        "{" + name + (f"!{conversion}" if conversion else "") + (f":{layout}" if layout else "") + "}"
+        for _text, name, layout, conversion in Formatter().parse(template)
+        if name is not None
+    }
 
 
 def _filled(template: str, values: Mapping[str, object]) -> str:
