@@ -22,6 +22,7 @@ LARGEST = 4 * 2**20  # bytes; eight careless players need about 1 MB to reach th
 
 T = TypeVar("T")
 _LONGEST_QUOTE = 100  # characters; more than any true value has, but for a party's lists
+_LONGEST_NAME = 64  # characters; Discord allows 32, and may count an emoji of several as one
 _LONGEST_NUMBER = 20  # digits
 _TOO_DEEP = "it is nested too deeply"
 _TYPE_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
@@ -177,7 +178,7 @@ def _seat_players(record: object, games: Mapping[str, Rules[Any]]) -> Table:
     table = Table(Setup(0, 0, 0, rules, format_of(rules), options, bytes.fromhex(secret), timer_chosen=True))
     if not MIN_SEATS <= len(players) <= table.format.most_seats:
         raise Malformed(f"it does not have {MIN_SEATS} to {table.format.most_seats} players")
-    seated = tuple(Player(None, _field(player, "name", str), _level(player.get("computer"))) for player in players)
+    seated = tuple(Player(None, _name(player), _level(player.get("computer"))) for player in players)
     return table._replace(players=seated, seats=tuple(range(len(seated))))
 
 
@@ -200,6 +201,12 @@ def _options(rules: Rules[Any], values: Mapping[str, object]) -> Options:
         raise Malformed(
             f'its option "{error.option}" is missing or has a value that this game does not offer'
         ) from None
+
+
+def _name(player: object) -> str:
+    if len(name := _field(player, "name", str)) > _LONGEST_NAME:
+        raise Malformed("a player's name is longer than Discord allows")
+    return name
 
 
 def _level(value: object) -> Level | None:
