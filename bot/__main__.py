@@ -13,7 +13,7 @@ from bot import __version__
 from bot.errors import Fatal
 
 GROUPS = {
-    "running and hosting": ("run", "demo", "doctor", "invite", "backup", "copy-db", "benchmark"),
+    "running and hosting": ("run", "demo", "doctor", "invite", "backup", "restore", "copy-db", "benchmark"),
     "studying the games": ("advise", "verify", "tournament", "puzzles", "calibrate", "solve", "fit"),
 }
 COMMANDS = tuple(name for names in GROUPS.values() for name in names)

@@ -69,23 +69,35 @@ def parse_address(text: str, source: str = "DATABASE_URL") -> Address:
     raise Fatal(f"{source} is for a database other than SQLite or PostgreSQL. {_FORMS}")
 
 
-def disk_warning(address: Address, environment: Mapping[str, str]) -> str | None:
-    """Return a warning if the SQLite file is on a disk that the hosting service wipes."""
-    if not isinstance(address, SqliteAddress):
-        return None
+def check_disk(address: Address, environment: Mapping[str, str], *, chosen: bool) -> str | None:
+    """Raise Fatal if the SQLite file is on a disk that the hosting service wipes.
+
+    If the host has `chosen` that file by setting DATABASE_URL, return a warning instead.
+    """
+    danger = _danger(address.file, environment) if isinstance(address, SqliteAddress) else None
+    if danger and not chosen:
+        raise Fatal(f"{danger} To use this disk all the same, set DATABASE_URL to sqlite:///trotter.db.")
+    return danger
+
+
+def _danger(file: Path, environment: Mapping[str, str]) -> str | None:
     if "DYNO" in environment:
         return (
             "This dyno's disk is wiped at every restart, about daily, and with SQLite ALL GAMES AND RATINGS ARE LOST. "
             "Add a PostgreSQL database and set DATABASE_URL to it."
         )
     host = next((host for variable, host in _HOSTS_WITH_VOLUMES.items() if variable in environment), None)
-    folder = address.file.absolute().parent
+    folder = file.absolute().parent
     if host is None or (os.path.ismount(folder) and folder != folder.parent):
         return None
     return (
         f"{host} wipes its disk at every deploy, and unless {folder} is on a volume ALL GAMES AND RATINGS ARE LOST. "
-        "Mount a volume there, or add a PostgreSQL database and set DATABASE_URL to it."
+        "Set DATABASE_URL to a PostgreSQL database, or to a file on a volume, such as sqlite:////data/trotter.db."
     )
+
+
+def disk_warning(address: Address, environment: Mapping[str, str]) -> str | None:
+    return check_disk(address, environment, chosen=True)
 
 
 def _sqlite(path: str) -> SqliteAddress:

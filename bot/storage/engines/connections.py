@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Awaitable, Callable
 from functools import cache
 from pathlib import Path
 
@@ -15,15 +16,18 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.errors import Fatal
 from bot.runtime.background import retry
 from bot.storage.engines.address import Address, SqliteAddress
-from bot.storage.engines.database import Database, StorageError
+from bot.storage.engines.backup_folder import how_to_restore
+from bot.storage.engines.database import Damaged, Database, StorageError, is_passing
 from bot.storage.engines.postgres import Postgres
 from bot.storage.engines.sqlite import Sqlite
-from bot.storage.schema import games
+from bot.storage.schema import LIVE, games
 
 log = logging.getLogger(__name__)
 
 MIGRATIONS = Path(__file__).parents[1] / "migrations"
 ATTEMPTS, LONGEST_RETRY_SECONDS = 5, 8  # 15 seconds of waiting in all
+
+BeforeUpgrade = Callable[[str], Awaitable[None]]  # takes the revision of the older schema
 
 
 def database_at(address: Address) -> Database:
@@ -31,31 +35,65 @@ def database_at(address: Address) -> Database:
     return Sqlite(address) if isinstance(address, SqliteAddress) else Postgres(address)
 
 
-async def open_database(address: Address, attempts: int = ATTEMPTS) -> Database:
+async def open_database(
+    address: Address, attempts: int = ATTEMPTS, before_upgrade: BeforeUpgrade | None = None
+) -> Database:
     """Create or migrate the database as needed, and return it ready for use. Raises Fatal."""
     if isinstance(address, SqliteAddress):
-        require_writable(address)
-        _create_file(address)
+        create_file(address)
     database = database_at(address)
     try:
-        await _prepare(database, attempts)
+        await patiently(address, lambda: _prepare(database, before_upgrade), attempts)
     except BaseException:
         await database.close()
         raise
     return database
 
 
+async def patiently(address: Address, job: Callable[[], Awaitable[None]], attempts: int = ATTEMPTS) -> None:
+    """Run a job, retrying while the database is locked or unreachable. Raises Fatal."""
+    try:
+        await retry(
+            job,
+            should_retry=is_passing,
+            longest_wait=LONGEST_RETRY_SECONDS,
+            attempts=attempts,
+            on_failure=lambda error, wait: log.warning("Waiting %g s for %s: %s", wait, address, error),
+        )
+    except StorageError as error:
+        raise unusable(address, error) from None
+
+
+async def stored_revision(database: Database, named: Address | None = None) -> str | None:
+    """Return the revision of the schema, or None if there is none. Raises Fatal if a newer version wrote it.
+
+    For a temporary copy, `named` is the original, which that error should name.
+    """
+    async with database.read() as connection:
+        return await connection.run_sync(_revision, named or database.address)
+
+
 async def is_current(database: Database) -> bool:
     """Return whether the schema is up to date. Raises Fatal if a newer version wrote it."""
-    async with database.read() as connection:
-        stored = await connection.run_sync(lambda bound: MigrationContext.configure(bound).get_current_heads())
-    known = _revisions(MIGRATIONS)
-    if not set(stored) <= set(known):
-        raise Fatal(
-            f"A newer version of Trotter, or another program, wrote {database.address}. It was left untouched. "
-            "Upgrade Trotter, or point DATABASE_URL at another database."
-        )
-    return known[0] in stored
+    return await stored_revision(database) == _revisions(MIGRATIONS)[0]
+
+
+def upgrade(connection: sa.Connection, revision: str = "head") -> None:
+    """Run the migrations up to a revision, in the connection's transaction."""
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, revision)
+
+
+def create_file(address: SqliteAddress) -> None:
+    """Create the SQLite file if it is missing. Raises Fatal unless this user can write to it."""
+    require_writable(address)
+    try:
+        if not address.file.exists():
+            address.file.parent.mkdir(parents=True, exist_ok=True)
+            address.file.touch(mode=0o600)  # it will hold the secrets of live games
+    except OSError as error:
+        raise unusable(address, error.strerror) from None
 
 
 def require_writable(address: SqliteAddress) -> None:
@@ -78,6 +116,8 @@ async def try_writing(connection: AsyncConnection) -> None:
 
 def unusable(address: Address, reason: object) -> Fatal:
     """Build the error that tells the host why the database cannot be used, and how to fix it."""
+    if isinstance(reason, Damaged):
+        return Fatal(f"Cannot use {address}: it is damaged ({reason.reason}). {how_to_restore(address)}")
     remedy = (
         "Let this user write to the file and its folder, with disk space to spare, or point DATABASE_URL elsewhere."
         if isinstance(address, SqliteAddress)
@@ -93,38 +133,24 @@ def _revisions(folder: Path) -> tuple[str, ...]:
     return tuple(script.revision for script in ScriptDirectory(folder).walk_revisions())
 
 
-def _create_file(address: SqliteAddress) -> None:
-    try:
-        if not address.file.exists():
-            address.file.parent.mkdir(parents=True, exist_ok=True)
-            address.file.touch(mode=0o600)  # it will hold the secrets of live games
-    except OSError as error:
-        raise unusable(address, error.strerror) from None
-
-
-async def _prepare(database: Database, attempts: int) -> None:
-    """Migrate the database and check that it is writable, retrying while it is locked or unreachable."""
-
-    async def migrate() -> None:
-        current = await is_current(database)
-        async with database.migration() as connection:
-            if not current:
-                await connection.run_sync(_upgrade)
-            await try_writing(connection)
-
-    try:
-        await retry(
-            migrate,
-            should_retry=lambda error: isinstance(error, StorageError) and error.passing,
-            longest_wait=LONGEST_RETRY_SECONDS,
-            attempts=attempts,
-            on_failure=lambda error, wait: log.warning("Waiting %g s for %s: %s", wait, database.address, error),
+def _revision(connection: sa.Connection, address: Address) -> str | None:
+    stored = MigrationContext.configure(connection).get_current_heads()
+    if not set(stored) <= set(_revisions(MIGRATIONS)):
+        raise Fatal(
+            f"A newer version of Trotter, or another program, wrote {address}. It was left untouched. "
+            "Upgrade Trotter, or use another database."
         )
-    except StorageError as error:
-        raise unusable(database.address, error) from None
+    return next(iter(stored), None)
 
 
-def _upgrade(connection: sa.Connection) -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
+async def _prepare(database: Database, before_upgrade: BeforeUpgrade | None) -> None:
+    """Migrate the database and check that it is writable. If it is a backup, mark its live games as restored."""
+    async with database.migration() as connection:
+        revision = await connection.run_sync(_revision, database.address)
+        if revision != _revisions(MIGRATIONS)[0]:
+            if revision and before_upgrade:
+                await before_upgrade(revision)
+            await connection.run_sync(upgrade)
+        if await database.is_backup(connection):
+            await connection.execute(games.update().where(LIVE).values(restored=True))
+        await try_writing(connection)

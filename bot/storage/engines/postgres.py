@@ -6,7 +6,7 @@ connection: prepared statements are unnamed, and the lock timeout is set again i
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 from typing import Any
 from weakref import WeakSet
 
@@ -15,23 +15,27 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from bot.runtime.background import Background
 from bot.storage.engines.address import PostgresAddress
 from bot.storage.engines.certificates import explaining_distrust, system_trust
 from bot.storage.engines.database import (
     CONNECTIONS,
     POOL_TIMEOUT,
     Database,
+    InUse,
     StorageError,
     Unanswered,
     Upsert,
     translated_errors,
 )
-from bot.storage.engines.watchdog import Watchdog
+from bot.storage.engines.watchdog import GIVE_UP_SECONDS, Watchdog
 
 LOCK_SECONDS = 1.5  # short enough that a player hears of a locked database at once
 PROBE_SECONDS = 5
+RENEW_CLAIM_SECONDS = 5
 STATEMENT_TIMEOUT = 30  # seconds; it applies even while the server answers other connections
 _MIGRATION_LOCK = int.from_bytes(b"trotter")
+_CLAIM_LOCK = _MIGRATION_LOCK + 1
 # A pooler makes up the process id that it reports on connecting, so behind one this finds no row and sets nothing.
 _SET_IF_DIRECT = "SELECT set_config('lock_timeout', $1, false) WHERE pg_backend_pid() = $2"
 
@@ -82,8 +86,35 @@ class Postgres(Database):
             await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             yield connection
 
+    @asynccontextmanager
+    async def claim(self, *, alone: bool) -> AsyncIterator[None]:
+        connection = await self._claiming_connection(alone=alone)
+
+        async def keep() -> None:
+            nonlocal connection
+            while True:
+                await asyncio.sleep(RENEW_CLAIM_SECONDS)
+                try:
+                    with translated_errors():
+                        await connection.execute("SELECT 1")
+                except StorageError:  # the server may have restarted
+                    connection.terminate()
+                    with suppress(StorageError):
+                        connection = await self._claiming_connection(alone=alone)
+
+        keeping = Background()
+        keeping.spawn("the claim on the database", keep)
+        try:
+            yield
+        finally:
+            await keeping.close()
+            connection.terminate()
+
+    async def is_backup(self, connection: AsyncConnection) -> bool:
+        return False  # a backup is always a SQLite file
+
     async def execute_bare(self, sql: str, values: Sequence[object]) -> None:
-        with self._watchdog.brief_work(), translated_errors():
+        with self._watchdog.brief_work(), translated_errors(self.address):
             if self._driver is None or self._driver.is_closed():
                 self._driver, self._prepared = await self._connect(), {}
             try:
@@ -135,6 +166,22 @@ class Postgres(Database):
                 )
         except (ValueError, OverflowError):  # their text can quote the URL
             raise StorageError("its host or port is malformed") from None
+
+    async def _claiming_connection(self, *, alone: bool) -> Any:
+        """Open a connection that holds the claim's lock. Raises InUse.
+
+        The lock is a transaction's, which works behind a pooler too. It keeps no snapshot, so vacuuming goes on.
+        """
+        function = "pg_try_advisory_xact_lock" if alone else "pg_try_advisory_xact_lock_shared"
+        with translated_errors(), ExitStack() as on_failure:
+            async with asyncio.timeout(GIVE_UP_SECONDS):
+                connection = await self._open_connection()
+                on_failure.callback(connection.terminate)
+                await connection.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
+                if await connection.execute(f"SELECT WHERE {function}({_CLAIM_LOCK})") != "SELECT 1":
+                    raise InUse
+            on_failure.pop_all()
+        return connection
 
     async def _probe(self) -> bool:
         """Return whether the server answers on a new connection.

@@ -3,20 +3,33 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import ExitStack, asynccontextmanager, closing, nullcontext, suppress
 from typing import Any
 
 import sqlalchemy as sa
+from filelock import ReadWriteLock, Timeout
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from bot.runtime.background import retry
 from bot.storage.engines.address import SqliteAddress
-from bot.storage.engines.database import CONNECTIONS, POOL_TIMEOUT, Database, StorageError, Upsert, translated_errors
+from bot.storage.engines.database import (
+    CONNECTIONS,
+    POOL_TIMEOUT,
+    Database,
+    InUse,
+    StorageError,
+    Upsert,
+    is_passing,
+    translated_errors,
+)
+from bot.storage.engines.sqlite_files import companion
 
 log = logging.getLogger(__name__)
 
 BUSY_SECONDS = 1.5  # short enough that a player hears of a locked database at once
 LARGEST_TO_REWRITE = 16 * 2**20  # bytes; rewriting a larger file would hold up moves
+CHECKPOINT_MILLISECONDS, CHECKPOINT_ATTEMPTS = 30, 10  # each holds up moves that long; they span four minutes
 PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "journal_size_limit=16777216")
 _SIZE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 
@@ -59,12 +72,30 @@ class Sqlite(Database):
     async def migration(self) -> AsyncIterator[AsyncConnection]:
         async with self._writing() as connection:
             # With foreign keys on, Alembic's way of altering a table would cascade and empty its children.
-            for statement in ("PRAGMA journal_mode=WAL", "PRAGMA foreign_keys=OFF", "BEGIN IMMEDIATE"):
+            for statement in ("PRAGMA foreign_keys=OFF", "BEGIN IMMEDIATE"):
                 # Through SQLAlchemy, or Alembic would see no transaction and commit after each revision.
                 await connection.exec_driver_sql(statement)
             yield connection
             await self._driver.commit()
             await self._driver.execute_fetchall("PRAGMA foreign_keys=ON")
+            # Last, since this ends a backup's being one: see sqlite_files.py.
+            await self._driver.execute_fetchall("PRAGMA journal_mode=WAL")
+
+    @asynccontextmanager
+    async def claim(self, *, alone: bool) -> AsyncIterator[None]:
+        # A file of its own, since a restore replaces the database's, and that may be too damaged to lock.
+        with ExitStack() as stack:
+            with translated_errors():
+                try:
+                    lock = ReadWriteLock(companion(self.file, "-lock"), blocking=False, is_singleton=False)
+                    stack.enter_context(closing(lock))
+                    stack.enter_context(lock.write_lock() if alone else lock.read_lock())
+                except Timeout:
+                    raise InUse from None
+            yield
+
+    async def is_backup(self, connection: AsyncConnection) -> bool:
+        return (await connection.exec_driver_sql("PRAGMA journal_mode")).scalar() != "wal"
 
     async def execute_bare(self, sql: str, values: Sequence[object]) -> None:
         async with self._writing():
@@ -83,7 +114,7 @@ class Sqlite(Database):
                 [(size,)] = await self._driver.execute_fetchall(_SIZE)
                 if size <= LARGEST_TO_REWRITE:
                     await self._driver.execute_fetchall("VACUUM")
-                await self._driver.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+            await retry(self._empty_log, should_retry=is_passing, longest_wait=60, attempts=CHECKPOINT_ATTEMPTS)
         except StorageError as error:
             log.warning("Erased rows may linger in the unused space of %s: %s", self.address, error)
 
@@ -91,6 +122,15 @@ class Sqlite(Database):
         async with self._write_lock:
             await self._drop_writer()
         await super().close()
+
+    async def _empty_log(self) -> None:
+        """Empty the write-ahead log. A long read, such as a backup, makes this fail rather than hold up moves."""
+        async with self._writing():
+            await self._driver.execute_fetchall(f"PRAGMA busy_timeout={CHECKPOINT_MILLISECONDS}")
+            [(busy, _, _)] = await self._driver.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+            await self._driver.execute_fetchall(f"PRAGMA busy_timeout={BUSY_SECONDS * 1000:.0f}")
+        if busy:
+            raise StorageError("it is being read", passing=True)
 
     @asynccontextmanager
     async def _writing(self) -> AsyncIterator[AsyncConnection]:
@@ -101,7 +141,7 @@ class Sqlite(Database):
         except TimeoutError:
             raise StorageError("the writer is busy", passing=True) from None
         try:
-            with translated_errors():
+            with translated_errors(self.address):
                 if self._writer is None:
                     self._writer = await self.engine.connect()
                     self._driver = (await self._writer.get_raw_connection()).driver_connection

@@ -30,6 +30,16 @@ def check_installation(application: discord.AppInfo) -> Iterator[Finding]:
         yield Finding("note", "user install", advice)
 
 
+def check_privacy_policy(application: discord.AppInfo) -> Finding:
+    if application.privacy_policy_url:
+        return Finding("ok", "privacy policy", f"/help links to {application.privacy_policy_url}")
+    cure = (
+        "Publish docs/privacy.md with a way to reach you, and enter its address as the Privacy Policy URL at "
+        f"https://discord.com/developers/applications/{application.id}/information"
+    )
+    return Finding("warn", "privacy policy", f"the application has none, and Discord's terms ask for one. {cure}")
+
+
 def _obstacles_for_servers(application: discord.AppInfo, portal: str) -> Iterator[Finding]:
     if application.bot_require_code_grant:
         cure = f"Switch off Requires OAuth2 Code Grant at {portal}/bot"

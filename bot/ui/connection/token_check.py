@@ -2,8 +2,11 @@
 
 import asyncio
 import base64
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from email.utils import parsedate_to_datetime
+from typing import NamedTuple
 
 import aiohttp
 import discord
@@ -20,11 +23,31 @@ MISSING_CERTIFICATES = (
 )
 
 
+class SignIn(NamedTuple):
+    """What Discord's answers to a token show."""
+
+    application: discord.AppInfo
+    clock_ahead: float | None  # seconds by which this machine's clock is ahead of Discord's, if Discord gave the time
+
+
+async def sign_in(token: str) -> SignIn:
+    """Fetch the application that a token belongs to, and compare the clocks. Raises Fatal."""
+    differences = []
+
+    async def compare_clocks(_session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
+        with suppress(KeyError, ValueError):
+            differences.append(time.time() - parsedate_to_datetime(end.response.headers["Date"]).timestamp())
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_end.append(compare_clocks)
+    async with _signed_in(token, trace) as client:
+        assert client.application
+        return SignIn(client.application, min(differences, default=None))  # the answer that was least delayed
+
+
 async def application_of(token: str) -> discord.AppInfo:
     """Fetch the application that a token belongs to. Raises Fatal."""
-    async with _signed_in(token) as client:
-        assert client.application
-        return client.application
+    return (await sign_in(token)).application
 
 
 async def clear_server_commands(token: str, guild_id: int) -> list[str]:
@@ -40,8 +63,8 @@ async def clear_server_commands(token: str, guild_id: int) -> list[str]:
 
 
 @asynccontextmanager
-async def _signed_in(token: str) -> AsyncIterator[discord.Client]:
-    async with discord.Client(intents=discord.Intents.none()) as client:
+async def _signed_in(token: str, trace: aiohttp.TraceConfig | None = None) -> AsyncIterator[discord.Client]:
+    async with discord.Client(intents=discord.Intents.none(), http_trace=trace) as client:
         try:
             async with asyncio.timeout(PATIENCE):
                 await client.login(token)

@@ -1,0 +1,151 @@
+"""Copies and checks SQLite files, in threads and on connections of their own, so that moves go on meanwhile.
+
+A database in use is always in WAL mode, and a backup never is. That is how a backup is recognised, whichever release
+made it and however it was put in place.
+"""
+
+import asyncio
+import os
+import sqlite3
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from bot.errors import Fatal
+from bot.storage.engines.address import SqliteAddress
+from bot.storage.engines.database import Damaged, translated_errors
+
+COMPANIONS = ("-wal", "-shm", "-journal")  # what SQLite appends to a database's name for its other files
+STEPS_BETWEEN_PAUSES = 100_000  # of SQLite's virtual machine; about a megabyte of a copy
+_MAGIC, _MODE_AT, _NOT_WAL = b"SQLite format 3\0", 18, b"\1"  # see https://sqlite.org/fileformat.html
+
+
+def companion(file: Path, suffix: str) -> Path:
+    """Return the path of a file that belongs to a database, such as its "-wal"."""
+    return Path(os.path.realpath(file) + suffix)
+
+
+def has_foreign_log(file: Path) -> bool:
+    """Return whether a backup lies beside the write-ahead log of the database that it replaced.
+
+    Call it only before this process connects to the file: closing a file drops all of a process's locks on it.
+    """
+    with suppress(OSError):
+        if companion(file, "-wal").stat().st_size:
+            with file.open("rb") as raw:
+                header = raw.read(_MODE_AT + 1)
+            return header.startswith(_MAGIC) and header[_MODE_AT:] == _NOT_WAL
+    return False
+
+
+def require_own_log(address: SqliteAddress) -> None:
+    """Raise Fatal if opening the file would mix it with another database's log. See `has_foreign_log`."""
+    if has_foreign_log(address.file):
+        log = companion(address.file, "-wal").name
+        raise Fatal(
+            f"{address.file} is a backup, but {log} beside it is from the database that it replaced, and opening "
+            f"them would mix the two. Nothing was changed. Stop the bot, move {log} to another folder, and start "
+            "it again. Next time, use `python -m bot restore FILE`, which sees to this."
+        )
+
+
+async def copy_file(source: Path, target: Path) -> None:
+    """Write a checked backup of a database to a new private file. Raises StorageError."""
+    with translated_errors(), create_private(target) as raw:
+        await _in_thread(
+            source,
+            _access_that_changes_nothing(source),
+            lambda connection: connection.execute("VACUUM INTO ?", (str(target.absolute()),)).close(),
+            at_each_pause=lambda: os.fsync(raw.fileno()),  # or a move's sync would queue behind the whole copy
+        )
+        await asyncio.to_thread(os.fsync, raw.fileno())
+    await check_file(target)
+
+
+async def check_file(file: Path) -> None:
+    """Read every page and index of a database. Raises Damaged if any is corrupt, or another StorageError."""
+
+    def check(connection: sqlite3.Connection) -> None:
+        [(verdict,)] = connection.execute("PRAGMA integrity_check(1)").fetchall()
+        if verdict != "ok":
+            raise Damaged(verdict.rpartition("\n")[2])
+
+    await _in_thread(file, "mode=rw", check)
+
+
+def create_private(file: Path) -> BinaryIO:
+    """Create a file that only this user can read, and open it for writing."""
+    file.touch(mode=0o600)
+    return file.open("wb")
+
+
+def set_backup_mark(file: Path, *, backup: bool) -> None:
+    """Make a file that nobody has open count as a backup, or as a database in use."""
+    with translated_errors(), closing(sqlite3.connect(file)) as connection:
+        connection.execute(f"PRAGMA journal_mode={'DELETE' if backup else 'WAL'}").close()
+
+
+def is_open_elsewhere(file: Path) -> bool:
+    """Return whether any program has a database in use. If none has, its log is written into it and removed."""
+    try:
+        with closing(sqlite3.connect(file, timeout=0)) as connection:
+            connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
+def put_in_place(draft: Path, file: Path) -> None:
+    """Rename a finished file in one step, which survives a power cut."""
+    with draft.open("r+b") as raw:
+        os.fsync(raw.fileno())
+    draft.replace(file)
+    with suppress(OSError):  # Windows cannot sync a folder
+        folder = os.open(file.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def delete(file: Path) -> None:
+    """Delete a database and its other files, if they exist."""
+    for part in (*(companion(file, suffix) for suffix in COMPANIONS), file):
+        part.unlink(missing_ok=True)
+
+
+def _access_that_changes_nothing(file: Path) -> str:
+    """Return the URI parameter with which SQLite reads a database and leaves its folder as it was."""
+    if companion(file, "-wal").exists():
+        return "mode=ro"  # a writer would move the log into the file as it closes
+    # A reader would leave an empty log behind, and could not make one in a read-only folder.
+    return "mode=rw" if os.access(file, os.W_OK) and os.access(file.parent, os.W_OK) else "immutable=1"
+
+
+async def _in_thread(
+    file: Path,
+    access: str,
+    job: Callable[[sqlite3.Connection], None],
+    at_each_pause: Callable[[], None] = lambda: None,
+) -> None:
+    """Run a long job on a new connection. Cancelling stops it, and waits until it has let go of its files."""
+    cancelled = threading.Event()
+
+    def pause() -> bool:
+        at_each_pause()
+        return cancelled.is_set()
+
+    def run() -> None:
+        uri = f"{file.absolute().as_uri()}?{access}"
+        with translated_errors(), closing(sqlite3.connect(uri, uri=True)) as connection:
+            connection.set_progress_handler(pause, STEPS_BETWEEN_PAUSES)
+            job(connection)
+
+    work = asyncio.ensure_future(asyncio.to_thread(run))
+    try:
+        await asyncio.shield(work)
+    finally:
+        cancelled.set()
+        await asyncio.gather(work, return_exceptions=True)
