@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from bot.ui.kit.text import small, stacked
 from bot.ui.presenters.pigs import PigsPresenter
 from bot.ui.presenters.protocol import Emojis, Section
 from bot.words import Message, _
+
+_NOT_THE_BOXED_GAME = Message("These are my own rules, not those of the boxed game Pig Party.")
 
 
 class PartyPresenter(PigsPresenter):
@@ -15,13 +18,17 @@ class PartyPresenter(PigsPresenter):
     odds_note: str = Message("Odds from 6,000 real throws (J. C. Kern, 2006).")
 
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:
-        _your_turn, *throws = super().card(house, emojis)
         each_round = _(
-            "Everyone starts in, and each throw counts for all who are in. "
-            "**Stay** banks the round's total, and you sit out the rest of the round. To roll on, do nothing."
+            "Each throw counts for all who are in. **Stay** banks the round's total, and you sit out until the next "
+            "round. Those still in lose that total to a Pig Out, and everything to an Oinker."
         )
-        winning = _(
-            "The throw that takes someone to the target ends the party, and the highest total wins. "
-            "Those tied for it get a throw each."
+        winning = _("It ends when anyone reaches the target. The highest total wins, and ties get a throw each.")
+        coming_and_going = _(
+            "Latecomers play from the next round, at 0. Leaving is for good. "
+            "After three rounds without a press, it ends with no result."
         )
-        return (Section(_("Each round"), each_round), Section(_("Winning"), winning), *throws)
+        return (
+            Section(_("Each round"), each_round),
+            Section(_("Winning"), winning),
+            Section(_("Coming and going"), stacked(coming_and_going, small(_NOT_THE_BOXED_GAME))),
+        )
