@@ -1,8 +1,8 @@
-"""Reviews finished games in a worker thread, and stores each player's accuracy and luck with the result."""
+"""Reviews finished games in a worker thread, and stores each player's accuracy, luck and feats with the result."""
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from bot.games.versions import for_rules
 from bot.services.fair_queue import FairQueue
+from bot.services.feats import Performance, feats_of
 from bot.storage.games import StoredGame, Unreadable
 from bot.storage.jobs import Job
 from bot.storage.listings import Listing, look_up
@@ -41,6 +42,8 @@ class Studied(NamedTuple):
 
     table: Table
     review: Review
+    marks: Sequence[Marks]  # by seat
+    feats: Mapping[int, Sequence[str]]  # by seat, whether or not they are new to the player
 
     def seat_of(self, user_id: int) -> int | None:
         """Return a person's seat, even if they went out, or None if they did not play."""
@@ -113,8 +116,11 @@ class Reviews:
         async with self._turn(listing.origin, listing.length):
             return await asyncio.to_thread(job)
 
-    async def mark(self, job: Job) -> float | None:
-        """Review the finished game that a job names, and store each player's accuracy and luck."""
+    async def mark(self, job: Job, redraw: Callable[[int], Awaitable[object]] | None = None) -> float | None:
+        """Review the finished game that a job names, and store each player's accuracy, luck and feats.
+
+        If it earned a feat, call `redraw` with its id, since the final scorepad names those.
+        """
         try:
             game = await self._store.games.load(int(job.subject))
         except Unreadable as error:
@@ -126,8 +132,10 @@ class Reviews:
             studied = self._cache.get(game.table.id) or await self._compute(game)
         if studied is None:
             return self._now() + UNSOLVED_SECONDS
-        marks = [Marks(player.accuracy, player.choices, player.luck) for player in studied.review.players]
-        await record_review(self._store.database, game.table, marks)
+        await record_review(self._store.database, game.table, studied.marks, studied.feats)
+        earned_in = self._store.standings.trophies.earned_in
+        if redraw and studied.feats and await earned_in(job.guild_id, game.table.id):
+            await redraw(game.table.id)
         return None
 
     def _turn(self, origin: int | None, length: int) -> AbstractAsyncContextManager[None]:
@@ -150,11 +158,17 @@ class Reviews:
         strategy, options = for_rules(self._strategies, game.table.rules), game.table.options
         if not strategy.ready(options.target, options.house):
             return None
-        reviewed = await asyncio.to_thread(
-            lambda: review(strategy, [step for step, _ in steps(game.empty, game.entries)])
-        )
-        if reviewed is None:
-            return None
-        # Players are left out, so that the cache holds no name after /forget-me.
-        studied = self._cache[game.table.id] = Studied(game.table._replace(players=()), reviewed)
+        if studied := await asyncio.to_thread(_study, strategy, game):
+            self._cache[game.table.id] = studied
         return studied
+
+
+def _study(strategy: Strategy[Any], game: StoredGame) -> Studied | None:
+    table, played = game.table, [step for step, _ in steps(game.empty, game.entries)]
+    if (reviewed := review(strategy, played)) is None:
+        return None
+    seats = [Performance(table, seat, played, reviewed) for seat in range(len(reviewed.players))]
+    marks = [Marks(own.judged.accuracy, own.judged.choices, own.judged.luck, own.won_from) for own in seats]
+    feats = {own.seat: done for own in seats if (done := feats_of(own))}
+    # Players are left out, so that the cache holds no name after /forget-me.
+    return Studied(table._replace(players=()), reviewed, marks, feats)

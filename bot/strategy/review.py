@@ -21,6 +21,7 @@ class Mistake(NamedTuple):
     played: Action
     better: Action
     cost: float
+    own_turn: int  # counts the turns of this player alone, from 1
 
 
 class PlayerReview(NamedTuple):
@@ -84,9 +85,11 @@ class _ReviewSoFar:
     others: float = 0.0
     marks: list[float] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
+    turns: set[int] = field(default_factory=set)
 
     def add(self, step: Step, values: Mapping[Action, float], change: float) -> None:
         """Split the change in win chance from the player's own step into luck, decisions and absence."""
+        self.turns.add(step.before.turn)
         if step.action is None or not (step.chosen or step.action.throws):
             self.absence += change
             return
@@ -100,7 +103,7 @@ class _ReviewSoFar:
         if values[best] - min(values.values()) >= SMALLEST_STAKE:
             self.marks.append(0.5 ** (cost / HALVING_COST))
         if cost >= SMALLEST_MISTAKE:
-            self.mistakes.append(Mistake(step.before, step.action, best, cost))
+            self.mistakes.append(Mistake(step.before, step.action, best, cost, len(self.turns)))
 
     def finished(self) -> PlayerReview:
         accuracy = fmean(self.marks) if self.marks else None

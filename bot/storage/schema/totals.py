@@ -1,4 +1,4 @@
-"""Defines the tables of results, and of the running totals that standings are read from."""
+"""Defines the tables of results and trophies, and of the running totals that standings are read from."""
 
 import sqlalchemy as sa
 
@@ -26,6 +26,7 @@ results = sa.Table(
     sa.Column("season", sa.Integer, nullable=False, server_default="1"),
     sa.Column("counted", sa.Boolean, nullable=False, server_default=sa.true()),  # in the running totals
     sa.Column("vs_people", sa.Boolean, nullable=False, server_default=sa.false()),  # counted for 2 or more people
+    sa.Column("lowest_chance", sa.Double),  # of the winner, if the game was played to its end without a coach
     # With `kind` second, SQLite would choose this one to find a player's games, and read the whole server's.
     sa.Index("results_by_time", "guild_id", "ended_at", "kind"),
     sa.Index("results_by_user", "user_id", "guild_id", "ended_at", "kind", "rating_after"),
@@ -47,6 +48,40 @@ unlisted = sa.Table(  # people who were taken off a server's boards
     sa.Column("guild_id", sa.BigInteger, primary_key=True),
     sa.Column("user_id", sa.BigInteger, primary_key=True),
     sa.Index("unlisted_by_user", "user_id"),
+    sqlite_with_rowid=False,
+)
+
+titles = sa.Table(  # as they were announced when their season ended
+    "titles",
+    metadata,
+    sa.Column("guild_id", sa.BigInteger, primary_key=True),
+    sa.Column("user_id", sa.BigInteger, primary_key=True),
+    sa.Column("season", sa.Integer, primary_key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("sort", sa.Text, primary_key=True),  # "rating" or "wins"
+    sa.Column("figure", sa.Integer, nullable=False),  # that rating, or so many wins
+    sqlite_with_rowid=False,
+)
+
+feats = sa.Table(
+    "feats",
+    metadata,
+    sa.Column("guild_id", sa.BigInteger, primary_key=True),
+    sa.Column("user_id", sa.BigInteger, primary_key=True),
+    sa.Column("feat", sa.Text, primary_key=True),
+    sa.Column("game_id", sa.BigInteger, nullable=False),  # the first in which they did it
+    sa.Index("feats_by_game", "game_id"),
+    sqlite_with_rowid=False,
+)
+
+tournament_results = sa.Table(
+    "tournament_results",
+    metadata,
+    sa.Column("guild_id", sa.BigInteger, primary_key=True),
+    sa.Column("tournament_id", sa.BigInteger, primary_key=True),
+    sa.Column("user_id", sa.BigInteger, primary_key=True),
+    sa.Column("ended_at", sa.Double, nullable=False),
+    sa.Column("won", sa.Boolean, nullable=False),
     sqlite_with_rowid=False,
 )
 

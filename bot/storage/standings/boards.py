@@ -1,20 +1,27 @@
 """Reads leaderboards, a player's statistics, the history of games and the counts of throws."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from bot.storage.engines.database import Database
 from bot.storage.games import as_player
+from bot.storage.jobs import JobStore
+from bot.storage.posts import PostStore
 from bot.storage.schema import careers, members, players, results, rivalries, tallies, throws
 from bot.storage.schema.totals import computer_tallies
+from bot.storage.standings.highlights import read_highlights
 from bot.storage.standings.history import LATEST, Bookmark, Direction, game_ids
 from bot.storage.standings.organising import Organising
 from bot.storage.standings.periods import DAY_SECONDS, Period, season_span, spans
-from bot.storage.standings.ranking import GUILD, KIND, SPAN, USER, Sort, ranking
+from bot.storage.standings.ranking import GUILD, KIND, SPAN, TOURNAMENT, USER, Sort, ranking
 from bot.storage.standings.rows import rating_in
 from bot.storage.standings.seasons import Season, current_season, every_season
+from bot.storage.standings.totals import record_tournament
+from bot.storage.standings.trophies import Trophies
 from bot.tables.players import Level, Person, Player
 from bot.tables.results import START_RATING, Rarity, ThrowCount
 
@@ -38,6 +45,13 @@ _LATEST_RATED = (
     .where(results.c.rating_after.is_not(None))
     .order_by(results.c.ended_at.desc(), results.c.game_id.desc())
     .limit(TREND_GAMES)
+)
+_LATEST_JUDGED = (
+    sa.select(results.c.accuracy, results.c.choices)
+    .filter_by(guild_id=GUILD, kind=KIND, user_id=USER, counted=True)
+    .where(results.c.choices > 0)
+    .order_by(results.c.ended_at.desc(), results.c.game_id.desc())
+    .limit(2 * TREND_GAMES)
 )
 _NAME_PREFIX = sa.func.lower(sa.func.substr(members.c.name, 1, _SHARED_LETTERS))
 _THEIR_PREFIXES = (
@@ -94,6 +108,14 @@ class Score(NamedTuple):
     wins: int
 
 
+class Form(NamedTuple):
+    """A person's accuracy over their last TREND_GAMES games, and over as many before those, or the few there are."""
+
+    latest: float
+    earlier: float
+    earlier_games: int
+
+
 class Career(NamedTuple):
     """One person's statistics for one kind of game in one server."""
 
@@ -107,6 +129,8 @@ class Career(NamedTuple):
     rivalry: Rivalry | None
     computers: Mapping[Level, Score]
     season: int
+    season_wins: int = 0  # against people
+    form: Form | None = None
 
 
 class Finisher(NamedTuple):
@@ -135,9 +159,13 @@ class History(NamedTuple):
 class Standings:
     """Reads a server's leaderboards, statistics and history."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, jobs: JobStore | None = None, posts: PostStore | None = None) -> None:
+        jobs = jobs or JobStore(database)
         self._database = database
-        self.organising = Organising(database)
+        self.organising = Organising(database, jobs, posts or PostStore(database, jobs))
+        self.trophies = Trophies(database)
+        self.highlights = partial(read_highlights, database)
+        self.record_tournament = partial(record_tournament, database)
 
     async def seasons(self, guild_id: int) -> Sequence[Season]:
         """Return a server's seasons, from the first to the current one."""
@@ -157,7 +185,8 @@ class Standings:
             season = season or await current_season(connection, guild_id)
             span = season_span(season) if seasonal else spans(now).get(period)
             values |= {"season": season, "span": span, "since": now - DAY_SECONDS}
-            rows = (await connection.execute(ranking(sort, recent=recent, seasonal=seasonal), values)).all()
+            query = ranking(sort, recent=recent, seasonal=seasonal, tournaments=recent and kind == TOURNAMENT)
+            rows = (await connection.execute(query, values)).all()
         return Board(
             page=[_standing(row) for row in rows if first < row.position <= first + BOARD_PAGE],
             own=next((_standing(row) for row in rows if row.user_id == asker), None),
@@ -188,7 +217,8 @@ class Standings:
             latest = (await connection.execute(_LATEST_RATED, key)).all()[::-1] if rating is not None else []
             sides = {side.user_id: side for side in await connection.execute(_MEETINGS, key | {"asker": asker})}
             computers = (await connection.execute(_COMPUTERS, key)).all()
-            this_season = ranking(sort, recent=False, seasonal=True)
+            judged = (await connection.execute(_LATEST_JUDGED, key)).all() if tally.choices else []
+            this_season = ranking(sort, recent=False, seasonal=True, tournaments=False)
             no_page = {"span": season_span(season), "first": 1, "last": 0}
             ranked = (await connection.execute(this_season, key | no_page)).all()
         own = next((_standing(row) for row in ranked if row.user_id == user_id), None)
@@ -204,6 +234,8 @@ class Standings:
             rivalry=Rivalry(sides[asker].games, sides[user_id].ahead, sides[asker].ahead) if sides else None,
             computers={Level(row.level): Score(row.games, row.wins) for row in computers},
             season=season,
+            season_wins=own.wins_vs_people if own else 0,
+            form=_form(judged),
         )
 
     async def rating(self, guild_id: int, kind: str, user_id: int) -> float:
@@ -248,6 +280,14 @@ def _of_all_time(tally: Any, rating: float | None, this_season: Standing | None)
     accuracy = tally.accuracy_sum / tally.choices if tally.choices else None
     values = {**tally._asdict(), "position": position, "rank": rank, "rating": rating, "accuracy": accuracy}
     return Standing(*(values[field] for field in Standing._fields))
+
+
+def _form(newest_first: Sequence[Any]) -> Form | None:
+    def accuracy(games: Sequence[Any]) -> float:
+        return fmean([game.accuracy for game in games], [game.choices for game in games])
+
+    latest, earlier = newest_first[:TREND_GAMES], newest_first[TREND_GAMES:]
+    return Form(accuracy(latest), accuracy(earlier), len(earlier)) if earlier else None
 
 
 def _past_game(rows: Sequence[Any]) -> PastGame:

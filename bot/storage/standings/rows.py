@@ -22,6 +22,7 @@ class Marks(NamedTuple):
     accuracy: float | None
     choices: int
     luck: float
+    lowest_chance: float | None = None  # of a winner who played the game to its end
 
 
 class ResultRows(NamedTuple):
@@ -41,8 +42,7 @@ def server_and_kind(table: Table) -> Row:
 
 def new_careers(table: Table) -> list[Row]:
     """Return a blank career row for each person whose result counts."""
-    blank = {"rating": None, "season": 1, "streak": 0, "best_streak": 0, "rarest": None, "rarest_chance": None}
-    return [server_and_kind(table) | {"user_id": user_id} | blank for user_id in _user_ids_by_seat(table).values()]
+    return [blank_career(server_and_kind(table), user_id) for user_id in _user_ids_by_seat(table).values()]
 
 
 def rating_in(season: int, career: Mapping[Any, Any]) -> float | None:
@@ -84,7 +84,7 @@ def result_rows(table: Table, summary: Summary, ended_at: float, careers: Sequen
     return ResultRows(
         results=results,
         careers=[_career_after(career_of[row["user_id"]], row, summary.rarest.get(row["seat"])) for row in own],
-        tallies=_tallies(table, [(row, _amounts(row)) for row in own]),
+        tallies=_tallies(shared, [(row, _amounts(row)) for row in own]),
         rivalries=[shared | _meeting(*pair) for pair in permutations(own, 2)] if table.format.rated else [],
         computer_tallies=[
             shared | {"user_id": row["user_id"], "level": level, "games": 1, "wins": int(row["place"] == 1)}
@@ -101,15 +101,43 @@ def throw_rows(table: Table, summary: Summary) -> list[Row]:
 
 def counted_marks(table: Table, marks: Sequence[Marks]) -> list[Marks]:
     """Return the marks to store. The accuracy of an unrated game is kept, but carries no weight."""
-    return [seat_marks if table.rated else seat_marks._replace(choices=0) for seat_marks in marks]
+    return [seat_marks if table.rated else seat_marks._replace(choices=0, lowest_chance=None) for seat_marks in marks]
+
+
+def feat_rows(table: Table, results: Sequence[Row], feats: Mapping[int, Sequence[str]]) -> list[Row]:
+    """Return a row for each feat, given by seat, of someone whose game counted and had no coach."""
+    return [
+        {"guild_id": row["guild_id"], "user_id": row["user_id"], "feat": feat, "game_id": table.id}
+        for row in (_counted(results) if table.rated else ())
+        for feat in feats.get(row["seat"], ())
+    ]
 
 
 def review_tallies(table: Table, results: Sequence[Row], marks: Sequence[Marks]) -> list[Row]:
-    def amounts(accuracy: float | None, choices: int, luck: float) -> Row:
-        return {"reviews": 1, "luck_sum": luck, "choices": choices, "accuracy_sum": (accuracy or 0) * choices}
+    def amounts(own: Marks) -> Row:
+        weighted = (own.accuracy or 0) * own.choices
+        return {"reviews": 1, "luck_sum": own.luck, "choices": own.choices, "accuracy_sum": weighted}
 
-    own = sorted((row for row in results if row["user_id"] and row["counted"]), key=itemgetter("user_id"))
-    return _tallies(table, [(row, amounts(*marks[row["seat"]])) for row in own])
+    return _tallies(server_and_kind(table), [(row, amounts(marks[row["seat"]])) for row in _counted(results)])
+
+
+def tournament_tallies(shared: Row, results: Sequence[Row], season: int) -> list[Row]:
+    """Return what a tournament's results add to the totals of the server and kind in `shared`."""
+
+    def amounts(won: bool) -> Row:
+        return {"games": 1, "wins": int(won), "games_vs_people": 1, "wins_vs_people": int(won)}
+
+    return _tallies(shared, [(row | {"season": season}, amounts(row["won"])) for row in results])
+
+
+def blank_career(shared: Row, user_id: int) -> Row:
+    blank = {"rating": None, "season": 1, "streak": 0, "best_streak": 0, "rarest": None, "rarest_chance": None}
+    return shared | {"user_id": user_id} | blank
+
+
+def _counted(results: Sequence[Row]) -> list[Row]:
+    """Return the results that count for a person, in the order of their ids."""
+    return sorted((row for row in results if row["user_id"] and row["counted"]), key=itemgetter("user_id"))
 
 
 def _user_ids_by_seat(table: Table) -> dict[int, int]:
@@ -147,12 +175,12 @@ def _meeting(own: Row, rival: Row) -> Row:
     return {"user_id": own["user_id"], "rival_id": rival["user_id"], "games": 1, "ahead": ahead}
 
 
-def _tallies(table: Table, amounts: Sequence[tuple[Row, Row]]) -> list[Row]:
+def _tallies(shared: Row, amounts: Sequence[tuple[Row, Row]]) -> list[Row]:
     """Return, for each result and its amounts, a row in every span of time that the game falls in."""
     if not amounts:
         return []
     game = amounts[0][0]
     calendar, season = spans(game["ended_at"]).values(), season_span(game["season"])
-    rows = [server_and_kind(table) | {"user_id": result["user_id"]} | added for result, added in amounts]
+    rows = [shared | {"user_id": result["user_id"]} | added for result, added in amounts]
     unrated = [row | {"span": span, "rating": None} for span in calendar for row in rows]
     return unrated + [row | {"span": season} for row in rows]

@@ -3,18 +3,21 @@
 Rows are always locked in key order, and careers before the other totals, so two transactions cannot deadlock.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.engines.database import Database
-from bot.storage.schema import AWAITS_REVIEW, careers, games, results, rivalries, tallies, throws
-from bot.storage.schema.totals import computer_tallies
+from bot.storage.schema import AWAITS_REVIEW, careers, games, members, results, rivalries, tallies, throws
+from bot.storage.schema.totals import computer_tallies, feats, tournament_results
 from bot.storage.standings import rows
+from bot.storage.standings.ranking import TOURNAMENT
 from bot.storage.standings.rows import LATEST_VALUES, PERSONAL_BESTS, Marks, Row
 from bot.storage.standings.seasons import current_season
+from bot.tables.players import Person
 from bot.tables.results import RatingChange, Summary
 from bot.tables.table import Table
 
@@ -39,8 +42,39 @@ async def count_throws(database: Database, connection: AsyncConnection, table: T
     await _merge(database, connection, throws, rows.throw_rows(table, summary))
 
 
-async def record_review(database: Database, table: Table, marks: Sequence[Marks]) -> None:
-    """Store each seat's accuracy and luck, and add them to the totals. A second call does nothing."""
+async def record_tournament(
+    database: Database,
+    connection: AsyncConnection,
+    guild_id: int,
+    tournament_id: int,
+    entrants: Iterable[Person],
+    winner_id: int | None,
+    ended_at: float,
+) -> None:
+    """Store who played a tournament and who won it, and add that to the totals. A second call does nothing."""
+    people = [{"guild_id": guild_id, **person._asdict()} for person in sorted(entrants)]
+    if not people:
+        return
+    # Erasure finds a person's servers by these rows, and an entrant need never have sat at a table.
+    await connection.execute(database.upsert(members).on_conflict_do_nothing(), people)
+    ending = {"guild_id": guild_id, "tournament_id": tournament_id, "ended_at": ended_at}
+    placed = [ending | {"user_id": row["user_id"], "won": row["user_id"] == winner_id} for row in people]
+    insert = database.upsert(tournament_results).values(placed).on_conflict_do_nothing()
+    if not (await connection.execute(insert)).rowcount:
+        return
+    shared, season = {"guild_id": guild_id, "kind": TOURNAMENT}, await current_season(connection, guild_id)
+    blank = [rows.blank_career(shared, row["user_id"]) for row in people]
+    await connection.execute(database.upsert(careers).on_conflict_do_nothing(), blank)
+    await _merge(database, connection, tallies, rows.tournament_tallies(shared, placed, season))
+
+
+async def record_review(
+    database: Database, table: Table, marks: Sequence[Marks], done: Mapping[int, Sequence[str]] = MappingProxyType({})
+) -> None:
+    """Store each seat's marks, add them to the totals, and store the feats `done`, by seat, that are new to it.
+
+    A second call does nothing.
+    """
     async with database.write() as connection:
         claim = games.update().where(games.c.id == table.id, AWAITS_REVIEW).values(awaits_review=False)
         if not (await connection.execute(claim)).rowcount:
@@ -54,6 +88,11 @@ async def record_review(database: Database, table: Table, marks: Sequence[Marks]
             [{"at_seat": seat, **seat_marks._asdict()} for seat, seat_marks in enumerate(counted)],
         )
         await _merge(database, connection, tallies, rows.review_tallies(table, stored, counted))
+        if earned := rows.feat_rows(table, stored, done):
+            await connection.execute(database.upsert(feats).on_conflict_do_nothing(), earned)
+            # The final scorepad names new feats, so a restart has to draw it again if this process cannot.
+            has_news = sa.exists().where(feats.c.game_id == table.id)
+            await connection.execute(games.update().where(games.c.id == table.id, has_news).values(awaits_pad=True))
 
 
 async def stored_ratings(connection: AsyncConnection, game_id: int) -> Mapping[int, RatingChange]:

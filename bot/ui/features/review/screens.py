@@ -44,30 +44,32 @@ def review_screen(table: Table, game: GameKind, review: Review, chart: bytes | N
     if (seat := viewing.shown_seat) is not None:
         details = _player_embed(game, review.players[seat], names[seat], public=viewing.public)
         basis = _("Luck and decisions are changes in win chance.")
-        if not review.exact:
-            basis = _("These chances are estimates.")
-        embeds.append(details.set_footer(text=basis))
+        caveat = "" if review.exact else _("These chances are estimates.")
+        embeds.append(details.set_footer(text=stacked(basis, caveat)))
     uploads = [] if chart is None else [Upload(CHART, chart, _alt_text(table, review, players))]
     return Screen(embeds=embeds, controls=list(_controls(table, review, players, viewing)), uploads=uploads)
 
 
 def _player_embed(game: GameKind, player: PlayerReview, who: str, *, public: bool) -> discord.Embed:
     """Show one player's luck, decisions and costliest mistake. In public, grade nobody on a few decisions."""
-    # Translators: this and the next two say what changed a player's chance to win. {change} is such as "+12%".
+    # Translators: this and the next three say what changed a player's chance to win. {change} is such as "+12%".
     luck = _("🎲 Luck {change}", change=_change(player.luck))
     decisions = _("🧠 Decisions {change}", change=_change(player.decisions))
     absence = _("⏱️ Timeouts or leaving {change}", change=_change(player.absence))
+    others = _("👥 Others' turns {change}", change=_change(player.others))
     graded = player.choices >= (SETTLED_CHOICES if public else 1)
     lines = stacked(
         who,
         side_by_side(luck, decisions if graded else ""),
+        others if round(100 * player.others) else "",
         absence if round(100 * player.absence) else "",
         _accuracy(player) if graded else "",
     )
     embed = discord.Embed(description=lines, colour=game.presenter.colour)
     if player.mistakes:
         costliest = player.mistakes[0]
-        heading = _("Costliest decision, on turn {turn}", turn=costliest.state.turn + 1)
+        # Translators: {turn} counts this player's own turns.
+        heading = _("Costliest decision, on turn {turn}", turn=costliest.own_turn)
         return embed.add_field(name=heading, value=_mistake(game, costliest), inline=False)
     embed.description = stacked(lines, _("✅ No mistakes.") if player.choices else _("No decisions to judge."))
     return embed

@@ -7,7 +7,7 @@ from bot.games.rules import Happened
 from bot.storage.standings.ranking import SETTLED_CHOICES
 from bot.strategy.review import Review
 from bot.tables.table import Table
-from bot.ui.kit.text import percent
+from bot.ui.kit.text import percent, stacked
 from bot.words import _, number
 
 CLEAR_EDGE = 0.05  # the least difference in win chance that is named as the cause of a win
@@ -35,14 +35,11 @@ def versus(score: int, rival: int) -> str:
 def _by_departure(how: Happened, winner: str, who: str, chance: str) -> str:
     """Describe a win that came from an opponent leaving or timing out."""
     if how is Happened.LEFT:
-        # Translators: {chance} is a percentage, and belongs to {who}.
-        return _("{winner} won because {who} left, on a win chance of {chance}.", winner=winner, who=who, chance=chance)
-    return _(
-        "{winner} won because {who} ran out of time, on a win chance of {chance}.",
-        winner=winner,
-        who=who,
-        chance=chance,
-    )
+        cause = _("{winner} won because {who} left.", winner=winner, who=who)
+    else:
+        cause = _("{winner} won because {who} ran out of time.", winner=winner, who=who)
+    # Translators: {chance} is a percentage, just before {who} went out of the game.
+    return stacked(cause, _("{who} still had a win chance of {chance}.", who=who, chance=chance))
 
 
 def _by_play(review: Review, seat: int, winner: str, scores: str) -> str:
@@ -58,11 +55,15 @@ def _by_play(review: Review, seat: int, winner: str, scores: str) -> str:
         # Translators: {scores} is such as "100–85".
         return _("{winner} won {scores}, and timeouts or leaving decided it.", winner=winner, scores=scores)
     if cause == decisions and judged:
-        return _("{winner} won {scores}, and better decisions made the difference.", winner=winner, scores=scores)
+        return _(
+            "{winner} won {scores}, and the winner's better decisions made the difference.",
+            winner=winner,
+            scores=scores,
+        )
     if cause == dice and judged and decisions <= -CLEAR_EDGE:
         return _("{winner} won {scores} on luck, against better decisions.", winner=winner, scores=scores)
     if cause == dice and judged and decisions >= CLEAR_EDGE:
         return _("{winner} won {scores}, with better luck and better decisions.", winner=winner, scores=scores)
     if cause == dice:
-        return _("{winner} won {scores}, and luck made the difference.", winner=winner, scores=scores)
+        return _("{winner} won {scores}, and the winner's luck made the difference.", winner=winner, scores=scores)
     return _("{winner} won {scores}.", winner=winner, scores=scores)

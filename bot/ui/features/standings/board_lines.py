@@ -7,9 +7,10 @@ from bot.storage.standings.boards import Board, Standing
 from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
 from bot.tables.players import Person
 from bot.ui.kit.text import distinct_names, escape, medal, percent, rating, signed
-from bot.words import Message, number
+from bot.words import Message, _, number
 
 _NOTHING = "–"
+_UNRANKED = f"`{_NOTHING:>2}`"
 
 
 class Column(NamedTuple):
@@ -17,6 +18,10 @@ class Column(NamedTuple):
 
     heading: str
     figure: Callable[[Standing], str]  # empty for someone who has none
+
+
+def _rating(standing: Standing) -> str:
+    return "" if standing.rating is None else rating(standing.rating)
 
 
 def _accuracy(standing: Standing) -> str:
@@ -28,13 +33,15 @@ def _wins_and_games(standing: Standing) -> str:
     return f"{number(standing.wins_vs_people)}/{number(standing.games_vs_people)}" if standing.games_vs_people else ""
 
 
-RATING = Column(Message("rating"), lambda standing: "" if standing.rating is None else rating(standing.rating))
+RATING = Column(Message("rating"), _rating)
 # Translators: heads a column of changes in rating, such as "+12".
 GAIN = Column(Message("change"), lambda standing: "" if standing.rating is None else signed(standing.rating_gain))
 # Translators: heads a column such as "2/3": two wins in three games that had another person in them.
 WINS = Column(Message("wins/games against people"), _wins_and_games)
 # Translators: heads a column such as "2/3": two wins in three parties.
 PARTY_WINS = Column(Message("wins/parties"), _wins_and_games)
+# Translators: heads a column such as "2/3": two wins in three tournaments.
+TOURNAMENT_WINS = Column(Message("wins/tournaments"), _wins_and_games)
 BEST_TURN = Column(Message("best turn"), lambda standing: number(standing.best_turn))
 ACCURACY = Column(Message("accuracy"), _accuracy)
 
@@ -49,7 +56,12 @@ def board_lines(
     for standing, row in zip(standings, cells, strict=True):
         figures = gap.join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)).replace(" ", "\u00a0")
         name = f"**{names[asker]}**\u00a0◂" if standing.user_id == asker else names[standing.user_id]
-        yield f"{_rank_label(standing, sort)} `{figures}` {name}"
+        if sort in (Sort.RATING, Sort.WINS) and not standing.games_vs_people:
+            # Translators: for someone who has no rank, since they have only played computers. {score} is such as "2/3".
+            solo = _("{score} against computers", score=f"{number(standing.wins)}/{number(standing.games)}")
+            yield f"{_UNRANKED} {name} · {solo}"
+        else:
+            yield f"{_rank_label(standing, sort)} `{figures}` {name}"
 
 
 def people_on(boards: Iterable[Board]) -> list[Person]:
@@ -67,13 +79,18 @@ def board_names(people: Iterable[Person]) -> dict[int, str]:
 
 
 def _rank_label(standing: Standing, sort: Sort) -> str:
-    """Format a rank as a medal or a number. A medal takes a real result, such as a win, besides a top rank."""
+    """Format a rank as a medal or a number. A medal takes a real result, such as a win, besides a top rank.
+
+    Someone who lacks the figure that the board is sorted by has no rank.
+    """
     earned = {
         Sort.RATING: standing.rating is not None and standing.wins_vs_people > 0,
         Sort.WINS: standing.wins_vs_people > 0,
         Sort.BEST_TURN: standing.best_turn > 0,
         Sort.ACCURACY: standing.choices >= SETTLED_CHOICES,
     }[sort]
-    if sort is Sort.WINS and not earned:  # or all 29 losers of one party would be ranked second
-        return f"`{_NOTHING:>2}`"
-    return medal(standing.rank) if earned else f"`{standing.rank:>2}`"
+    if earned:
+        return medal(standing.rank)
+    # No wins is no figure, or all 29 losers of one party would be ranked second.
+    figure = {Sort.RATING: standing.rating, Sort.ACCURACY: standing.accuracy}.get(sort)
+    return _UNRANKED if figure is None else f"`{standing.rank:>2}`"

@@ -1,117 +1,86 @@
-"""Draws `/stats`, one player's statistics."""
+"""Draws `/stats`: one player's trophy shelf and statistics, and the list of feats."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
 
-from bot.storage.standings.boards import Career, Rivalry
-from bot.tables.players import COMPUTER_NAMES, Player
+import discord
+
+from bot.services.feats import FEATS
+from bot.storage.standings.boards import Career
+from bot.storage.standings.trophies import Shelf
+from bot.tables.players import Person
 from bot.ui.features.standings.board_kind import BoardKind
-from bot.ui.kit.screen import Screen
-from bot.ui.kit.text import distinct_names, escape, name_of, one_in, percent, rating, signed, stacked
-from bot.ui.presenters.game_kind import GameKind
+from bot.ui.features.standings.career_lines import head_to_head
+from bot.ui.features.standings.controls import StandingsControl
+from bot.ui.kit.screen import GOLD, Item, Screen, button
+from bot.ui.kit.text import bold, escape, fitted, small, stacked
 from bot.words import _, ngettext
 
-_SPARKS = "▁▂▃▄▅▆▇█"
+SEASONS_NAMED = 3  # on the shelf; earlier titles are counted
 
 
-def stats(name: str, careers: Sequence[tuple[BoardKind, Career]], *, own: bool, asker: str) -> Screen:
-    """Build a player's statistics. Unless they are the asker's `own`, add the head-to-head with the name `asker`."""
-    embeds = [
-        kind.career_embed(career, "" if own else _head_to_head(career.rivalry, name, asker)) for kind, career in careers
-    ]
-    return Screen(_("**Stats** · {name}", name=escape(name)), embeds)
+class Profile(NamedTuple):
+    """All that `/stats` knows of a person."""
+
+    person: Person
+    careers: Sequence[tuple[BoardKind, Career]]  # on the boards that were asked for
+    shelf: Shelf
+    daily_streak: int  # their longest
 
 
-def rating_lines(career: Career) -> Iterator[str]:
-    """Yield the player's rating, then their rank and the rating's recent trend."""
-    if career.standing.rating is None:
-        yield _("No rating yet") if career.season == 1 else _("No rating yet in season {season}", season=career.season)
-        return
-    yield _("## {rating} rating", rating=rating(career.standing.rating))
-    trend = ""
-    if career.trend:
-        # Translators: {line} is a tiny chart of the rating, and {change} is such as "+12".
-        trend = ngettext(
-            "`{line}` {change} in {count} game",
-            "`{line}` {change} in {count} games",
-            len(career.trend) - 1,
-            line=_sparkline(career.trend),
-            change=signed(career.trend[-1] - career.trend[0]),
-        )
-    yield stacked(_rank_line(career), trend)
+def stats(profile: Profile, asker: Person) -> Screen:
+    """Build a player's statistics, with their head-to-head against the asker.
+
+    One game is shown in full. Several are shown briefly, with a button for each.
+    """
+    person, careers = profile.person, profile.careers
+    shown = [(kind, career) for kind, career in careers if kind.rated] or careers
+    brief, embeds = len(shown) > 1, []
+    if trophies := stacked(*_shelf_lines(profile)):
+        embeds.append(discord.Embed(description=trophies, colour=GOLD))
+    for kind, career in shown:
+        meetings = "" if person.user_id == asker.user_id else head_to_head(career.rivalry, person.name, asker.name)
+        text = stacked(*kind.career_lines(career, meetings, brief=brief))
+        embeds.append(discord.Embed(title=kind.heading, description=text, colour=kind.colour))
+    untold = [kind for kind, career in careers if (kind.rated and brief) or (kind, career) not in shown]
+    return Screen(_("**Stats** · {name}", name=escape(person.name)), embeds, list(_buttons(profile, untold)))
 
 
-def _rank_line(career: Career) -> str:
-    place = career.standing.rank
-    if not place:
-        return ""
-    if career.season == 1:
-        return _("Place **{place}** of {people}", place=place, people=career.people)
-    return _(
-        "Place **{place}** of {people} in season {season}", place=place, people=career.people, season=career.season
-    )
+def feats(name: str, shelf: Shelf) -> Screen:
+    """Build the list of every feat: those that a person has earned, then those still to earn."""
+    embed = discord.Embed(colour=GOLD)
+    if earned := [f"🏅 {feat.title}" for feat in FEATS if feat.key in shelf.feats]:
+        # Translators: this and the next head lists of feats.
+        embed.add_field(name=_("Earned"), value=stacked(*earned), inline=False)
+    if left := [f"▫️ {feat.title}" for feat in FEATS if feat.key not in shelf.feats]:
+        embed.add_field(name=_("Still to earn"), value=stacked(*left), inline=False)
+    rule = _("Each is earned once in a server, in a game with no coach. A win by forfeit earns none.")
+    return Screen(stacked(_("**Feats** · {name}", name=escape(name)), small(rule)), [embed])
 
 
-def win_lines(career: Career) -> Iterator[str]:
-    """Yield the player's wins against people, then against each computer that they have played."""
-    if games := career.standing.games_vs_people:
-        wins = career.standing.wins_vs_people
-        # Translators: {share} is a percentage.
-        yield _(
-            "Won **{wins}** of {games} against people ({share})", wins=wins, games=games, share=percent(wins / games)
-        )
-    for level, name in COMPUTER_NAMES.items():
-        if score := career.computers.get(level):
-            computer = name_of(Player(None, name, level))
-            yield _(
-                "Won **{wins}** of {games} against {computer}", wins=score.wins, games=score.games, computer=computer
-            )
+def _shelf_lines(profile: Profile) -> Iterator[str]:
+    yield _titles_line(profile)
+    yield from (kind.trophy(career) for kind, career in reversed(profile.careers))
+    if days := profile.daily_streak:
+        yield ngettext("🔥 Longest daily streak: **{count}** day", "🔥 Longest daily streak: **{count}** days", days)
 
 
-def party_lines(career: Career) -> Iterator[str]:
-    """Yield the player's party wins and their rank."""
-    standing = career.standing
-    yield ngettext(
-        "Won **{wins}** of {count} party", "Won **{wins}** of {count} parties", standing.games, wins=standing.wins
-    )
-    yield _rank_line(career)
+def _titles_line(profile: Profile) -> str:
+    """Name the seasons in which the person won a title, the latest first, each with the icons of its games."""
+    seasons = []
+    for season, titles in groupby(profile.shelf.titles, attrgetter("season")):
+        won = {title.kind for title in titles}
+        if icons := "".join(kind.icon for kind, _career in profile.careers if kind.key in won):
+            seasons.append(bold(_("Season {number}", number=season)) + f"\u00a0{icons}")
+    # Translators: {seasons} is a list such as "Season 3 and Season 1".
+    return _("🏆 Champion: {seasons}", seasons=fitted(seasons, most=SEASONS_NAMED)) if seasons else ""
 
 
-def personal_records(game: GameKind, career: Career) -> Iterator[str]:
-    """Yield the player's best turn and streak, and their accuracy, luck and rarest throw if known."""
-    standing = career.standing
-    yield _("Best turn {points}", points=standing.best_turn)
-    # Translators: wins in a row, now and at most.
-    yield _("Streak {now}, at best {best}", now=career.streak, best=career.best_streak)
-    if standing.accuracy is not None:
-        yield ngettext(
-            "Accuracy {share} in {count} decision",
-            "Accuracy {share} in {count} decisions",
-            standing.choices,
-            share=percent(standing.accuracy),
-        )
-    if career.luck is not None:
-        # Translators: {change} is the average for one game, such as "+2.5".
-        yield _("Luck {change}% win chance a game", change=signed(100 * career.luck, 1))
-    if career.rarest:
-        throw = game.presenter.rare_throw(career.rarest.outcome, one_in(career.rarest.chance))
-        yield _("Rarest throw: {throw}", throw=throw)
-
-
-def _sparkline(values: Sequence[float]) -> str:
-    low, span = min(values), max(values) - min(values) or 1
-    return "".join(_SPARKS[round((value - low) / span * (len(_SPARKS) - 1))] for value in values)
-
-
-def _head_to_head(rivalry: Rivalry | None, name: str, asker: str) -> str:
-    """Describe the player's record against the asker, who is named because the whole channel reads it."""
-    if rivalry is None:
-        return ""
-    # Translators: how often this player finished ahead of {rival}, and how often behind.
-    return ngettext(
-        "**{ahead}–{behind}** against {rival} in {count} game",
-        "**{ahead}–{behind}** against {rival} in {count} games",
-        rivalry.games,
-        ahead=rivalry.ahead,
-        behind=rivalry.behind,
-        rival=escape(distinct_names([name, asker])[1]),
-    )
+def _buttons(profile: Profile, untold: Sequence[BoardKind]) -> Iterator[Item]:
+    user_id, earned = profile.person.user_id, sum(feat.key in profile.shelf.feats for feat in FEATS)
+    # Translators: a button. A feat is something rare that a player has done, and they have {earned} of all {feats}.
+    yield button(_("🏅 Feats {earned}/{feats}", earned=earned, feats=len(FEATS)), StandingsControl.FEATS, user_id)
+    for kind in untold:
+        yield button(kind.heading, StandingsControl.CAREER, user_id, kind.key)

@@ -10,6 +10,8 @@ class StandingsControl(StrEnum):
     PAST_BOARD = "past-board"  # asker, game or nothing, season, sort, page
     SEASONS = "seasons"  # asker, game or nothing, sort; selects a season
     ODDS = "odds"  # asker, game
+    CAREER = "career"  # user, game
+    FEATS = "feats"  # user
     CONFIRM_SEASON = "confirm-season"  # the season to end
     CONFIRM_UNLIST = "confirm-unlist"  # user
     RELIST = "relist"  # selects a user

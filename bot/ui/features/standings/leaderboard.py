@@ -11,7 +11,7 @@ from bot.storage.standings.ranking import SETTLED_CHOICES, Sort
 from bot.storage.standings.seasons import Season
 from bot.tables.players import Person
 from bot.ui.features.standings.board_kind import BoardKind
-from bot.ui.features.standings.board_lines import board_lines, board_names, people_on
+from bot.ui.features.standings.board_lines import RATING, board_lines, board_names, people_on
 from bot.ui.features.standings.controls import StandingsControl
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Item, Screen, button, select
@@ -64,9 +64,9 @@ def leaderboard(
     with_gain = query.period in CALENDAR and bounds(query.period, now)[0] >= (seasons[-1].began_at or float("-inf"))
     names = board_names([*namesakes, *people_on(board for _kind, board in played)])
     embeds = [
-        _board(query, kind, board, names, TOP if summary else BOARD_PAGE, with_gain=with_gain)
+        _board(query, kind, board, names, TOP if summary else BOARD_PAGE, len(seasons), with_gain=with_gain)
         for kind, board in boards
-        if board.people or query.kind or kind.listed_when_empty
+        if board.people or query.kind or kind.rated
     ]
     controls = [
         *(_full_board_buttons(query, played) if summary else _page_buttons(query, played)),
@@ -94,9 +94,19 @@ def _heading(query: BoardQuery, seasons: Sequence[Season], now: float) -> str:
 
 
 def _board(
-    query: BoardQuery, kind: BoardKind, board: Board, names: Mapping[int, str], length: int, *, with_gain: bool
+    query: BoardQuery,
+    kind: BoardKind,
+    board: Board,
+    names: Mapping[int, str],
+    length: int,
+    season: int,
+    *,
+    with_gain: bool,
 ) -> discord.Embed:
-    """Build one board's embed: its first `length` lines, then the asker's if it is not among them."""
+    """Build one board's embed: its first `length` lines, then the asker's if it is not among them.
+
+    `season` is the number of the current one.
+    """
     embed = discord.Embed(title=kind.heading, colour=kind.colour)
     if not board.people:
         embed.description = _empty_board_text(query, kind)
@@ -106,7 +116,8 @@ def _board(
     shown = kind.columns(sort, with_gain=with_gain)
     lines = board_lines([*page, *own_line], shown, sort, names, query.asker)
     embed.description = stacked("" if page else _("Nobody on this page."), *lines)
-    notes = [column.heading for column in shown]
+    spans_seasons = season > 1 and query.period is not Period.SEASON
+    notes = [_("rating this season") if column is RATING and spans_seasons else column.heading for column in shown]
     if sort is Sort.ACCURACY:
         notes.append(
             ngettext("? marks fewer than {count} decision", "? marks fewer than {count} decisions", SETTLED_CHOICES)

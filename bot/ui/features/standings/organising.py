@@ -3,23 +3,23 @@
 Each action needs Manage Server, and asks for confirmation.
 """
 
-from collections.abc import Sequence
+import asyncio
+from contextlib import suppress
 
 import discord
 
-from bot.storage.standings.boards import Board
-from bot.storage.standings.periods import Period
-from bot.storage.standings.ranking import Sort
+from bot.tables.players import Person
 from bot.tables.refusals import Refusal
-from bot.ui.features.standings.board_kind import BoardKind
-from bot.ui.features.standings.champions import Boards, announcement, champion_ids, champions
+from bot.ui.features.standings.champions import champions
 from bot.ui.features.standings.controls import StandingsControl
 from bot.ui.features.standings.kinds import board_kinds
 from bot.ui.handling.services import Services
+from bot.ui.kit import discord_errors
+from bot.ui.kit.permissions import require_reach
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen, confirmation, select
 from bot.ui.kit.text import distinct_names
-from bot.words import _, ngettext, speaking
+from bot.words import _, ngettext
 
 _PEOPLE_IN_MENU = 25  # Discord's limit
 
@@ -58,10 +58,9 @@ async def relist(services: Services, reply: Reply, player: discord.User | None =
     if not people:
         raise Refusal(_("Nobody is off the boards."))
     offered = people[:_PEOPLE_IN_MENU]
-    names = distinct_names(person.name for person in offered)
+    names = distinct_names(await asyncio.gather(*(_name(services, person) for person in offered)))
     options = [
-        discord.SelectOption(label=name, value=str(person.user_id), description=str(person.user_id))
-        for person, name in zip(offered, names, strict=True)
+        discord.SelectOption(label=name, value=str(person.user_id)) for person, name in zip(offered, names, strict=True)
     ]
     text = ngettext(
         "{count} person is off the boards. Choose here, or with the option `player`.",
@@ -90,27 +89,38 @@ async def new_season(services: Services, reply: Reply) -> None:
     season = (await standings.seasons(reply.guild_id))[-1].number
     if not await standings.organising.has_games(reply.guild_id, season):
         raise Refusal(_("No game has counted in season {number} yet, so there is nothing to end.", number=season))
+    _require_room_to_announce(reply)
     question = _(
         "End season {number} and announce its champions here? This cannot be undone.\n"
         "Ratings and boards start afresh in every game. No game is deleted, and the old boards can still be viewed.",
         number=season,
     )
-    leaders = champions(season, await _final_boards(services, reply, season))
+    leaders = champions(season, board_kinds(services.games), await standings.trophies.leading(reply.guild_id, season))
     screen = confirmation(question, StandingsControl.CONFIRM_SEASON, season)
-    await reply.tell(screen._replace(embeds=[leaders] if leaders else []))
+    await reply.tell(screen._replace(embeds=leaders))
 
 
 async def confirm_season(services: Services, reply: Reply, season: int) -> None:
     """End the season, and announce its champions in the channel."""
     _require_organiser(reply)
-    language = await services.shared_language(reply)
-    if not await services.store.standings.organising.end_season(reply.guild_id, season, services.now()):
+    _require_room_to_announce(reply)
+    end = services.store.standings.organising.end_season
+    if not await end(reply.guild_id, season, services.now(), reply.channel_id, reply.language):
         raise Refusal(_("That season has already ended. `/leaderboard` has its final boards."))
     await reply.edit(Screen(_("Season {number} has ended.", number=season)))
-    boards = await _final_boards(services, reply, season)
-    with speaking(language):
-        news = announcement(season, boards)
-    await reply.post(news, champion_ids(boards))
+
+
+def _require_room_to_announce(reply: Reply) -> None:
+    """Raise Refusal unless the bot can post in this channel by itself, which a stored announcement needs."""
+    try:
+        require_reach(reply.interaction, opening_a_thread=False)
+    except Refusal:
+        raise Refusal(
+            _(
+                "I can't post the champions here, so the season goes on. "
+                "Use this command in a channel where I have View Channel, Send Messages and Embed Links."
+            )
+        ) from None
 
 
 def _require_organiser(reply: Reply) -> None:
@@ -125,8 +135,7 @@ def _mention(user_id: int) -> str:
 
 
 async def _is_unlisted(services: Services, reply: Reply, user_id: int) -> bool:
-    people = await services.store.standings.organising.unlisted(reply.guild_id)
-    return any(person.user_id == user_id for person in people)
+    return await services.store.standings.organising.is_unlisted(reply.guild_id, user_id)
 
 
 async def _relist_question(services: Services, reply: Reply, user_id: int) -> Screen:
@@ -136,14 +145,10 @@ async def _relist_question(services: Services, reply: Reply, user_id: int) -> Sc
     return confirmation(question, StandingsControl.CONFIRM_RELIST, user_id)
 
 
-async def _final_boards(services: Services, reply: Reply, season: int) -> Sequence[tuple[BoardKind, Boards]]:
-    """Read the first page of every board that decides a title."""
-
-    async def first_page(kind: BoardKind, sort: Sort) -> Board:
-        read = services.store.standings.board
-        return await read(reply.guild_id, kind.key, Period.SEASON, sort, 0, 0, services.now(), season)
-
-    async def boards(kind: BoardKind) -> Boards:
-        return {sort: await first_page(kind, sort) for sort in kind.champion_sorts}
-
-    return [(kind, await boards(kind)) for kind in board_kinds(services.games)]
+async def _name(services: Services, person: Person) -> str:
+    """Return a person's stored name, or ask Discord for that of someone who never played here."""
+    if person.name:
+        return person.name
+    with suppress(*discord_errors.FAILURES):
+        return (await services.client.fetch_user(person.user_id)).display_name
+    return _("Unknown name")

@@ -7,11 +7,11 @@ import discord
 
 from bot.storage.standings.boards import HISTORY_PAGE, Finisher, History, PastGame
 from bot.storage.standings.history import LATEST, Direction
-from bot.ui.features.standings.board_kind import BoardKind
-from bot.ui.features.standings.kinds import board_kinds
+from bot.ui.features.standings.board_kind import GameBoard
+from bot.ui.features.standings.kinds import game_boards
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import PINK, Screen, button
-from bot.ui.kit.text import bold_name, distinct_players, name_of, relative_time, side_by_side, stacked
+from bot.ui.kit.text import bold, bold_name, distinct_players, escape, name_of, relative_time, side_by_side, stacked
 from bot.ui.presenters.game_kind import GameKinds
 from bot.words import _, ngettext
 
@@ -27,11 +27,12 @@ class HistoryQuery(NamedTuple):
     beyond: int  # the id of the game after which the page begins, or 0
 
 
-def history(query: HistoryQuery, games: GameKinds, found: History) -> Screen:
-    kinds = {kind.key: kind for kind in board_kinds(games)}
+def history(query: HistoryQuery, games: GameKinds, found: History, name: str = "") -> Screen:
+    """Build a page of games. `name` is that of the player who was asked for, if it is known."""
+    kinds = {kind.key: kind for kind in game_boards(games)}
     numbered = list(enumerate(found.page, query.page * HISTORY_PAGE + 1))
     text = "\n".join(_past_game(number, kinds[past.kind], past, query.player) for number, past in numbered)
-    embed = discord.Embed(description=text or _no_games(query), colour=PINK)
+    embed = discord.Embed(description=text or _no_games(name), colour=PINK)
     # Translators: a button that opens the review of the game with this number in the list.
     controls = [button(_("Review {number}", number=number), Control.REVIEW, past.id) for number, past in numbered]
     if query.page or found.more:
@@ -52,7 +53,7 @@ def _older_page(query: HistoryQuery, found: History) -> HistoryQuery:
     return query._replace(page=query.page + 1, direction=Direction.OLDER, beyond=found.page[-1].id if found.page else 0)
 
 
-def _heading(query: HistoryQuery, kinds: Mapping[str, BoardKind], found: History) -> str:
+def _heading(query: HistoryQuery, kinds: Mapping[str, GameBoard], found: History) -> str:
     """Return the heading, which names the player and the game if the list is filtered by them."""
     game = kinds[query.kind].title if query.kind else ""
     seats = (finisher.player for past in found.page for finisher in past.finishers)
@@ -60,12 +61,13 @@ def _heading(query: HistoryQuery, kinds: Mapping[str, BoardKind], found: History
     return side_by_side(_("**Recent games of {name}**", name=name) if name else _("**Recent games**"), game)
 
 
-def _no_games(query: HistoryQuery) -> str:
-    who = f"<@{query.player}>"  # in an embed, a mention pings nobody
-    return _("{who} has no finished games to show.", who=who) if query.player else _("No finished games to show.")
+def _no_games(name: str) -> str:
+    return (
+        _("{who} has no finished games to show.", who=bold(escape(name))) if name else _("No finished games to show.")
+    )
 
 
-def _past_game(number: int, kind: BoardKind, past: PastGame, user_id: int) -> str:
+def _past_game(number: int, kind: GameBoard, past: PastGame, user_id: int) -> str:
     """Describe a game: its winner, and their margin over `user_id` if that person lost, else the runner-up."""
     names = distinct_players(finisher.player for finisher in past.finishers)
     first, *losers = (finisher._replace(player=name) for finisher, name in zip(past.finishers, names, strict=True))
