@@ -33,7 +33,8 @@ async def test_a_new_season_announces_its_champions_once_and_the_old_one_can_be_
     assert not (await night.command(night.ann, "standings new-season")).controls
     await night.quick_win(night.bob, night.cleo)
     question, repeated = [await night.command(night.ann, "standings new-season") for _ in range(2)]
-    news = await night.confirm(night.ann, question)
+    await night.confirm(night.ann, question)
+    news = night.messages()[-1]
     assert (news.private, news.text.names(night.names), news.text.about("Bob").shows(1508)) == (False, ["Bob"], True)
     assert (news.text.mentions, await listed(night)) == ([night.bob.mention], [])
     await night.quick_win(night.ann, night.cleo)
@@ -43,7 +44,7 @@ async def test_a_new_season_announces_its_champions_once_and_the_old_one_can_be_
     old = await night.choose(night.cleo, StandingsControl.SEASONS, "1", board)
     assert (old.id, old.text) == (board.id, (await night.command(night.cleo, "leaderboard", season=1)).text)
     assert old.text.names(night.names) == ["Bob", "Cleo"]
-    assert await listed(night, period="all") == ["Ann", "Cleo", "Bob"]
+    assert await listed(night, period="all", sort="rating") == ["Ann", "Cleo", "Bob"]
     for impossible in ({"season": 3}, {"season": 1, "period": "week"}):
         assert (await night.command(night.cleo, "leaderboard", **impossible)).refused
 
@@ -53,8 +54,8 @@ async def test_those_who_are_level_share_a_title_and_someone_off_the_boards_has_
     for winner, loser in [(night.bob, night.cleo), (dev, eve), (night.ann, night.member("Flo"))]:
         await night.quick_win(winner, loser)
     await night.confirm(night.ann, await night.command(night.ann, "standings remove", player=night.ann))
-    news = await night.confirm(night.ann, await night.command(night.ann, "standings new-season"))
-    assert news.text.names(night.names) == ["Bob", "Dev"]
+    await night.confirm(night.ann, await night.command(night.ann, "standings new-season"))
+    assert night.messages()[-1].text.names(night.names) == ["Bob", "Dev"]
 
 
 async def test_every_step_needs_manage_server(night):

@@ -58,7 +58,7 @@ async def test_beating_computers_shows_in_stats_and_ranks_after_the_rated(night)
     await night.finish()
     board = await night.command(night.ann, "leaderboard")
     assert ranking(night, board) == ["Bob", "Cleo", "Ann"]
-    assert board.text.about("Ann").numbers == [3]  # her place, and no win
+    assert board.text.about("Ann").numbers == [1, 1]  # her win against a computer, and no place
     assert (await night.command(night.ann, "stats")).text.about("Barnaby").numbers == [1, 1]
     assert (await night.standing(night.ann)).rating is None
 
@@ -256,7 +256,7 @@ async def test_a_party_shows_on_its_own_board_in_stats_and_in_history(night):
     for options in ({}, {"game": PARTY}, {"game": PARTY, "sort": "accuracy"}):
         [board] = (e for e in (await night.command(night.ann, "leaderboard", **options)).embeds if e.footer)
         assert (title in board.title, Text(board.description).numbers) == (True, [1, 1, 0, 1, 0, 1])
-    assert (await night.command(night.ann, "stats", player=night.bob)).text.numbers == [1, 1, 1, 3]
+    assert (await night.command(night.ann, "stats", player=night.bob)).text.numbers == [1, 1, 3, 1, 1]
     history = await night.command(night.ann, "history", player=night.cleo, game=PARTY)
     assert (history.text.names(night.names), history.text.shows(65, 5, 3)) == (["Cleo", "Bob"], True)
 

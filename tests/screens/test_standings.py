@@ -2,6 +2,7 @@
 
 from itertools import cycle, islice, product
 
+from bot.services.feats import FEATS
 from bot.storage.standings.boards import (
     BOARD_PAGE,
     HISTORY_PAGE,
@@ -9,6 +10,7 @@ from bot.storage.standings.boards import (
     Board,
     Career,
     Finisher,
+    Form,
     History,
     PastGame,
     Rivalry,
@@ -19,9 +21,10 @@ from bot.storage.standings.history import Direction
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
 from bot.storage.standings.seasons import Season
-from bot.tables.players import Level
+from bot.storage.standings.trophies import Shelf, Title
+from bot.tables.players import Level, Person
 from bot.tables.results import summarize
-from bot.ui.features.standings.career import stats
+from bot.ui.features.standings.career import Profile, feats, stats
 from bot.ui.features.standings.champions import announcement
 from bot.ui.features.standings.kinds import board_kinds
 from bot.ui.features.standings.leaderboard import BoardQuery, leaderboard
@@ -54,16 +57,11 @@ def test_the_leaderboard(language):
 
 
 def test_the_end_of_a_season(language):
-    level = [
-        VETERAN._replace(user_id=LONGEST_ID - n, name=name, rank=1)
-        for n, name in enumerate(islice(cycle(NAMES), BOARD_PAGE))
-    ]
-    for page in ([], [NEWCOMER], level):
-        check(
-            announcement(
-                MANY, [(kind, dict.fromkeys((Sort.RATING, Sort.WINS), Board(page, None, MANY))) for kind in KINDS]
-            )
-        )
+    sprawling = ["*_" * 16, *NAMES]
+    for level in (0, 1, 11, 150):
+        people = [Person(LONGEST_ID - n, name) for n, name in enumerate(islice(cycle(sprawling), level))]
+        held = product(KINDS, (Sort.RATING, Sort.WINS), people)
+        check(announcement(MANY, KINDS, [Title(MANY, kind.key, sort, MANY, person) for kind, sort, person in held]))
 
 
 def test_the_stats(language):
@@ -76,8 +74,14 @@ def test_the_stats(language):
         for kind in rated
     ]
     veteran = long[0][1]._replace(computers=dict.fromkeys(Level, Score(MANY, MANY)), season=2, rarest=None)
-    for name, careers, own in product(NAMES, (new, long, [(kind, veteran) for kind in KINDS]), (True, False)):
-        check(stats(name, careers, own=own, asker=name))
+    veteran = veteran._replace(season_wins=MANY, form=Form(0.9, 0.8, TREND_GAMES))
+    everywhere = [(kind, veteran) for kind in KINDS]
+    titles = [Title(season, kind.key, Sort.WINS, MANY, None) for season in range(300, 0, -1) for kind in rated]
+    shelves = Shelf("", [], frozenset()), Shelf("", titles, frozenset(feat.key for feat in FEATS))
+    for name, shelf in product(NAMES, shelves):
+        check(feats(name, shelf))
+        for careers, asker in product((new, long, long[:1], everywhere, everywhere[2:]), (LONGEST_ID, 1)):
+            check(stats(Profile(Person(LONGEST_ID, name), careers, shelf, len(shelf.titles)), Person(asker, name)))
 
 
 def test_the_history(game, language):

@@ -60,6 +60,7 @@ titles = sa.Table(  # as they were announced when their season ended
     sa.Column("kind", sa.Text, primary_key=True),
     sa.Column("sort", sa.Text, primary_key=True),  # "rating" or "wins"
     sa.Column("figure", sa.Integer, nullable=False),  # that rating, or so many wins
+    sa.Index("titles_by_user", "user_id"),
     sqlite_with_rowid=False,
 )
 
@@ -71,6 +72,7 @@ feats = sa.Table(
     sa.Column("feat", sa.Text, primary_key=True),
     sa.Column("game_id", sa.BigInteger, nullable=False),  # the first in which they did it
     sa.Index("feats_by_game", "game_id"),
+    sa.Index("feats_by_user", "user_id"),
     sqlite_with_rowid=False,
 )
 
@@ -82,6 +84,7 @@ tournament_results = sa.Table(
     sa.Column("user_id", sa.BigInteger, primary_key=True),
     sa.Column("ended_at", sa.Double, nullable=False),
     sa.Column("won", sa.Boolean, nullable=False),
+    sa.Index("tournament_results_by_user", "user_id"),
     sqlite_with_rowid=False,
 )
 

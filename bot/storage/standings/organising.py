@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.engines.database import Database
+from bot.storage.forgotten import restore_removals
 from bot.storage.jobs import JobStore
 from bot.storage.posts import Post, PostStore
 from bot.storage.schema import members, servers, tallies
@@ -62,6 +63,7 @@ class Organising:
         async with self._database.write() as connection:
             # Retention erases only the servers that have a row in `servers`.
             await connection.execute(self._database.upsert(servers).on_conflict_do_nothing(), {"guild_id": guild_id})
+            await restore_removals(self._database, connection, guild_id, [user_id])  # so that `relist` is final
             row = {"guild_id": guild_id, "user_id": user_id}
             await connection.execute(self._database.upsert(unlisted).on_conflict_do_nothing(), row)
 

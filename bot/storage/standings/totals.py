@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.engines.database import Database
+from bot.storage.forgotten import restore_removals
 from bot.storage.schema import AWAITS_REVIEW, careers, games, members, results, rivalries, tallies, throws
 from bot.storage.schema.totals import computer_tallies, feats, tournament_results
 from bot.storage.standings import rows
@@ -30,6 +31,7 @@ async def record_result(
     # Read under those locks, so that nobody's games go back to an earlier season.
     new = rows.result_rows(table, summary, ended_at, before, await current_season(connection, table.setup.guild_id))
     await connection.execute(results.insert(), new.results)
+    await restore_removals(database, connection, table.setup.guild_id, [career["user_id"] for career in before])
     await _merge(database, connection, careers, new.careers, replace=True)
     await _merge(database, connection, tallies, new.tallies)
     await _merge(database, connection, rivalries, new.rivalries)
@@ -55,7 +57,7 @@ async def record_tournament(
     people = [{"guild_id": guild_id, **person._asdict()} for person in sorted(entrants)]
     if not people:
         return
-    # Erasure finds a person's servers by these rows, and an entrant need never have sat at a table.
+    # An entrant need never have sat at a table, but boards and erasure find people by these rows.
     await connection.execute(database.upsert(members).on_conflict_do_nothing(), people)
     ending = {"guild_id": guild_id, "tournament_id": tournament_id, "ended_at": ended_at}
     placed = [ending | {"user_id": row["user_id"], "won": row["user_id"] == winner_id} for row in people]
@@ -66,6 +68,7 @@ async def record_tournament(
     blank = [rows.blank_career(shared, row["user_id"]) for row in people]
     await connection.execute(database.upsert(careers).on_conflict_do_nothing(), blank)
     await _merge(database, connection, tallies, rows.tournament_tallies(shared, placed, season))
+    await restore_removals(database, connection, guild_id, [row["user_id"] for row in people])
 
 
 async def record_review(

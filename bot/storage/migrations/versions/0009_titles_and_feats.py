@@ -46,6 +46,8 @@ def _change_the_schema() -> None:
         sa.Column("won", sa.Boolean(), nullable=False),
         sqlite_with_rowid=False,
     )
+    for table in ("titles", "feats", "tournament_results"):
+        op.create_index(f"{table}_by_user", table, ["user_id"])
 
 
 def _award_earlier_titles(sort: str, figure: str) -> None:

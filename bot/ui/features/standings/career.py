@@ -19,6 +19,7 @@ from bot.ui.kit.text import bold, escape, fitted, small, stacked
 from bot.words import _, ngettext
 
 SEASONS_NAMED = 3  # on the shelf; earlier titles are counted
+_BUTTONS_IN_A_ROW = 5  # Discord's limit
 
 
 class Profile(NamedTuple):
@@ -82,5 +83,5 @@ def _buttons(profile: Profile, untold: Sequence[BoardKind]) -> Iterator[Item]:
     user_id, earned = profile.person.user_id, sum(feat.key in profile.shelf.feats for feat in FEATS)
     # Translators: a button. A feat is something rare that a player has done, and they have {earned} of all {feats}.
     yield button(_("🏅 Feats {earned}/{feats}", earned=earned, feats=len(FEATS)), StandingsControl.FEATS, user_id)
-    for kind in untold:
-        yield button(kind.heading, StandingsControl.CAREER, user_id, kind.key)
+    for number, kind in enumerate(untold, 1):
+        yield button(kind.heading, StandingsControl.CAREER, user_id, kind.key, row=number // _BUTTONS_IN_A_ROW)
