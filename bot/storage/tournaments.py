@@ -35,6 +35,7 @@ ARCHIVE_JOB = "match-archive"  # "<tournament>:<match>"
 CARD, PODIUM = "tournament-card", "tournament-podium"
 RESULT = "match-result"  # "<tournament>:<match>"
 
+UNKNOWN = Message("That tournament is not in my records.")
 _PLAIN_FIELDS = ("id", "guild_id", "channel_id", "kind", "best_of", "closes_at", "starts_itself", "role_id")
 _PROGRESS_FIELDS = ("stage", "seeds", "card_round")
 
@@ -92,7 +93,7 @@ class Tournaments:
         # The row lock keeps other processes out. Queueing here first keeps a crowd from taking every connection.
         async with self._queues.setdefault(tournament_id, asyncio.Lock()), self._jobs.write() as connection:
             if (before := await _load(connection, tournament_id, lock=True)) is None:
-                raise Refusal(Message("That tournament is not in my records."))
+                raise Refusal(UNKNOWN)
             if (after := event(before)) != before:
                 await self._save(connection, before, after, now)
                 await self._schedule(connection, before, after, now)
@@ -194,19 +195,17 @@ class Tournaments:
         moves = after.card_round > before.card_round
         if moves or _on_the_card(after) != _on_the_card(before):
             await self._posts.redraw(connection, CARD, after.id, move=moves)
-        for number, thread_id in kept.items() - were_kept.items():
+        for thread_id in set(kept.values()) - set(were_kept.values()):
             reserve = self._database.upsert(reserved_channels).on_conflict_do_nothing()
             await connection.execute(reserve, {"channel_id": thread_id, "guild_id": guild_id})
-            for earlier in (2 * number, 2 * number + 1):  # their results link to this thread
-                await self._posts.redraw(connection, RESULT, f"{after.id}:{earlier}")
         for number, thread_id in were_kept.items() - kept.items():
             await connection.execute(reserved_channels.delete().filter_by(channel_id=thread_id))
             if not after.matches[number].thread_lost:
                 subject = f"{after.id}:{number}"
                 await self._posts.add(connection, Post(RESULT, subject, guild_id, thread_id))
                 await self._jobs.put(connection, ARCHIVE_JOB, subject, guild_id, now + ARCHIVE_SECONDS)
-        if before.live and not after.live:  # results that were waiting for a link will get none
-            for number in after.matches:
+        for number in after.matches:
+            if after.knows_what_follows(number) and number in before.matches and not before.knows_what_follows(number):
                 await self._posts.redraw(connection, RESULT, f"{after.id}:{number}")
 
 

@@ -132,6 +132,11 @@ class Tournament:
             return False
         return entrant.seed is None or self.bracket.place(entrant.seed) is None
 
+    def knows_what_follows(self, number: int) -> bool:
+        """Return whether the match after this one has its thread, or will never get one."""
+        following = self.matches.get(number // 2, Match())
+        return not self.live or bool(following.thread_id or following.decision)
+
     def format_of(self, number: int) -> MatchFormat:
         """Return the format of the table for a match's next game."""
         match = self.matches[number]
@@ -148,7 +153,7 @@ class Tournament:
         return replace(self, entrants=(*self.entrants, Entrant(*person)))
 
     def without(self, user_id: int) -> Self:
-        """Take a person off the list or, after the start, mark them as withdrawn. `advanced` then decides their match."""
+        """Take a person off the list or, after the start, mark them as withdrawn, for `advanced` to act on."""
         if not self.live:
             raise Refusal(ENDED)
         if self.stage is Stage.SIGN_UP:

@@ -45,8 +45,9 @@ async def run_tournament(services: Services, job: Job) -> float | None:
     tournament = await _count_results(services, tournament, opened)
     undecided = tournament.undecided
     for number, match in tournament.matches.items():
-        if number not in undecided and match.game_id and opened.get(match.game_id):
-            await _call_off(services, tournament, number, match.game_id)
+        table = await _table(services, match.game_id) if match.game_id and opened.get(match.game_id) else None
+        if table and (number not in undecided or table.setup.restored):
+            await _call_off(services, tournament, number, table)
     waiting = {number: match for number, match in undecided.items() if match.thread and match.game_id not in opened}
     for number, match in waiting.items():
         if match.opens_at <= services.now():
@@ -90,13 +91,14 @@ def _is_unseen(services: Services, match: Match) -> bool:
     return table is not None and table.live and services.publisher.out_of_reach_for(table) >= UNSEEN_SECONDS
 
 
-async def _call_off(services: Services, tournament: Tournament, number: int, game_id: int) -> None:
-    """End the game of a match that was decided without it. Withdrawing from a running game is leaving it."""
-    if (table := await _table(services, game_id)) and table.phase is Phase.PLAYING:
-        for seed in tournament.withdrawn.intersection(tournament.bracket.players(number), tournament.by_seed):
-            with suppress(Refusal):
-                await services.sessions.submit(game_id, Leave(tournament.by_seed[seed].user_id, confirmed=True))
-    await services.sessions.abandon(game_id, StopReason.ASKED)
+async def _call_off(services: Services, tournament: Tournament, number: int, table: Table) -> None:
+    """End a game that can no longer decide its match. Withdrawing from a running game is leaving it."""
+    if table.phase is Phase.PLAYING:
+        for seed, player in zip(tournament.bracket.players(number), table.players, strict=False):
+            if seed in tournament.withdrawn and player.user_id:
+                with suppress(Refusal):
+                    await services.sessions.submit(table.id, Leave(player.user_id, confirmed=True))
+    await services.sessions.abandon(table.id, StopReason.ASKED)
 
 
 async def _open_table(services: Services, tournament: Tournament, number: int) -> None:
