@@ -81,6 +81,15 @@ class Directory:
         finished = (here, ~LIVE, games.c.ending == Phase.FINISHED.value)
         return next(iter(await self._ids(*finished, order=(games.c.ended_at.desc(), games.c.id.desc()), limit=1)), None)
 
+    async def last_in_series(self, channel_id: int, series_id: int) -> int | None:
+        """Return the id of the last rematch in a series that was played to a result."""
+        played = (
+            games.c.channel_id == channel_id,
+            games.c.series_id == series_id,
+            games.c.ending == Phase.FINISHED.value,
+        )
+        return next(iter(await self._ids(*played, order=[games.c.id.desc()], limit=1)), None)
+
     async def to_resume(self, shards: Shards) -> list[int]:
         """Return the ids of the games whose scorepads need drawing at startup, most recently played first.
 

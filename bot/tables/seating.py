@@ -185,6 +185,18 @@ class Stop:
 
 
 @dataclass(frozen=True, slots=True)
+class CloseEmptyLobby:
+    """A host closes their lobby to make way for another, provided that nobody has joined it or is invited."""
+
+    user_id: int
+
+    def decide(self, table: Table) -> DraftEntry:
+        if not is_alone_in_lobby(table, self.user_id):
+            raise Stale(Message("Someone was in time."))
+        return DraftEntry(table.number_of(self.user_id), Cause.PLAYER, Op.STOP)
+
+
+@dataclass(frozen=True, slots=True)
 class Abandon:
     """The bot ends a game with no result."""
 
@@ -247,6 +259,12 @@ def require_lobby(table: Table) -> None:
 
 def is_host(table: Table, user_id: int) -> bool:
     return table.host is not None and table.host.user_id == user_id
+
+
+def is_alone_in_lobby(table: Table, user_id: int) -> bool:
+    """Return whether a person hosts a lobby that no other person has joined or is invited to."""
+    company = table.awaited or any(person.user_id != user_id for person in table.people)
+    return table.phase is Phase.LOBBY and is_host(table, user_id) and not company
 
 
 def _entry_naming(table: Table, player: Player, earlier_number: int | None, action: Op) -> DraftEntry:

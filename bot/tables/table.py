@@ -175,8 +175,12 @@ class Table(NamedTuple):
     @property
     def timed(self) -> bool:
         """Whether turns run out. A lone person keeps nobody waiting, so has a clock only by choice."""
-        has_company = sum(not player.level for player in self.seated) > 1
-        return self.venue.has_clock and (has_company or self.setup.timer_chosen)
+        return self.venue.has_clock and (not self.solo or self.setup.timer_chosen)
+
+    @property
+    def solo(self) -> bool:
+        """Whether no more than one person has sat down, with or without computers."""
+        return sum(not player.level for player in self.seated) <= 1
 
     @property
     def counted_seats(self) -> tuple[int, ...]:

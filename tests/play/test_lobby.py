@@ -32,7 +32,7 @@ async def assert_seated(night, *names):
 
 async def assert_closed(night):
     assert (await night.last_table()).phase is Phase.CLOSED
-    assert night.scorepad().offered == {Control.OPEN}
+    assert night.scorepad().offered == {Control.REOPEN}
 
 
 async def test_the_starter_is_seated_and_cannot_start_alone(night, lobby):
@@ -147,7 +147,7 @@ async def test_a_lobby_waits_for_one_timer_if_that_is_longer(night):
     assert night.scorepad().offers(Control.JOIN)
     await night.wait(2)
     await assert_closed(night)
-    assert (await night.press(night.bob, Control.OPEN)).offers(Control.JOIN)
+    assert (await night.press(night.bob, Control.REOPEN)).offers(Control.JOIN)
 
 
 async def test_a_second_start_shows_the_open_lobby(night, lobby):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.games.rules import MAX_SEATS
 from bot.tables.players import COMPUTER_NAMES, Level
-from bot.tables.table import Phase, StopReason
+from bot.tables.table import DOUBLE_TAP_SECONDS, Phase, StopReason
 from bot.ui.kit.ids import Control
 from tests.support.simulator import at_once, notified
 
@@ -73,7 +73,9 @@ async def test_nobody_challenges_themselves(night):
 async def test_a_computer_begins_at_once_and_so_does_its_rematch(night, level):
     assert (await night.command(night.ann, "pigs start", computer=level.value, target=50)).moves == {Control.ROLL}
     night.throws("jowler+jowler")
-    assert (await night.press(night.ann, Control.REMATCH, await night.finish())).moves == {Control.ROLL}
+    final = await night.finish()
+    await night.wait(DOUBLE_TAP_SECONDS)
+    assert (await night.press(night.ann, Control.REMATCH, final)).moves == {Control.ROLL}
     table = await night.table()
     assert (await night.seated(), table.options.target, table.timed) == (["Ann", COMPUTER_NAMES[level]], 50, False)
 
@@ -81,7 +83,9 @@ async def test_a_computer_begins_at_once_and_so_does_its_rematch(night, level):
 async def won(night, guests, computers=0):
     await night.begin(guests=guests, computers=computers, target=50)
     night.throws("jowler+jowler")
-    return await night.finish()
+    final = await night.finish()
+    await night.wait(DOUBLE_TAP_SECONDS)
+    return final
 
 
 async def test_a_rematch_calls_the_same_people_back_and_begins_when_all_are(night):
@@ -127,5 +131,5 @@ async def test_a_game_in_its_own_thread_reports_to_the_channel_and_a_dropped_rem
     await night.press(night.bob, Control.REMATCH, await night.finish(thread))
     await night.press(night.bob, Control.LEAVE, night.scorepad(thread))
     [result] = (seen for seen in night.messages() if seen.id == notice.id)
-    assert result.text.names(night.names) == ["Cleo"]
+    assert result.text.names(night.names) == ["Cleo", "Bob"]
     assert result.text.shows(60)

@@ -67,7 +67,7 @@ class TestRunning:
 
     def test_only_unusual_house_rules_are_named(self, game):
         for table in (sitting.table for sitting in sittings(game.key) if sitting.table.state):
-            footer, house = drawn(table).embeds[0].footer.text, table.options.house
+            footer, house = drawn(table).embeds[0].footer.text or "", table.options.house
             assert all(
                 (rule.title in footer) == ((rule.key in house) != rule.default) for rule in game.rules.house_rules
             )
@@ -90,7 +90,8 @@ class TestRunning:
     def test_a_direct_table_can_be_given_up_and_carried_on(self, key, bust):
         extras, sitting = {Control.GIVE_UP, Control.CARRY_ON}, Sitting(key, people=1, computers=1)
         own, theirs = sitting.script().table, sitting.script(bust).table
-        assert not (offered(own) | offered(theirs)) & extras
+        assert (offered(own) | offered(theirs)) & extras == {Control.GIVE_UP}
+        assert not offered(Sitting(key).script().table) & extras
         assert offered(direct(own)) & extras == {Control.GIVE_UP}
         assert offered(direct(theirs)) == {*extras, Control.RULES}
         assert drawn(direct(own)).content != drawn(own).content

@@ -1,5 +1,7 @@
 """Submits a click to its table, and answers with the scorepad."""
 
+from collections.abc import Awaitable, Callable
+
 from bot.sessions.manager import Gone
 from bot.storage.engines.database import Damaged, StorageError, Unanswered
 from bot.tables.refusals import AlreadySeated, NotSeated, OutOfTurn, Refusal, Stale
@@ -16,11 +18,17 @@ IN_DOUBT = Message("My database went silent, so I can't tell yet whether your mo
 
 
 async def submit_click(
-    services: Services, reply: Reply, game_id: int, request: Request, version: int | None = None
+    services: Services,
+    reply: Reply,
+    game_id: int,
+    request: Request,
+    version: int | None = None,
+    *,
+    then: Callable[[Table], Awaitable[None]] | None = None,
 ) -> Update:
     """Carry out a click's request and redraw the scorepad. Raises Refusal, but not for a person's own double tap.
 
-    `version` is the one on the button, if it has one.
+    `version` is the one on the button, if it has one. `then` is called only if the click changed the table.
     """
     with services.publisher.answer_coming(game_id):
         # Nothing is awaited before this, so a selection and the Roll after it reach the table in that order.
@@ -40,9 +48,11 @@ async def submit_click(
                 await services.publisher.answer_click(update, reply)
             if not _is_double_tap(update.table, request, refusal, reply.user_id, version, services.now()):
                 raise
-        else:
-            await services.publisher.answer_click(update, reply)
-        return update
+            return update
+        await services.publisher.answer_click(update, reply)
+    if then:
+        await then(update.table)
+    return update
 
 
 def _is_double_tap(

@@ -30,6 +30,8 @@ class Control(StrEnum):
     STOP_THREADS = "stop-threads"  # selects the person who opened them
     CONFIRM_STOP_THREADS = "confirm-stop-threads"  # that person
     OPEN = "open"  # kind; as `start`
+    REOPEN = "reopen"  # game; as `start`, with the options and computers of a lobby that has closed
+    GAMES = "games"  # whose, page
     OPEN_AGAINST = "against"  # kind, level; as `start computer:`
     COMPUTER_INSTEAD = "instead"  # game, level; with the options of a lobby that nobody else could see
     RULES = "rules"  # game

@@ -89,6 +89,10 @@ def select(
 
 
 def confirmation(question: str, control: str, subject: int) -> Screen:
-    """Make a question with Confirm, which leads to `control`, and Cancel."""
+    """Make a question with Cancel and Confirm, which leads to `control`.
+
+    The question appears where the button that raised it was. So make that button the first in its row, and the second
+    tap of a double tap lands on Cancel.
+    """
     confirm = button(_("Confirm"), control, subject, style=discord.ButtonStyle.danger)
-    return Screen(question, controls=(confirm, button(_("Cancel"), Control.CANCEL)))
+    return Screen(question, controls=(button(_("Cancel"), Control.CANCEL), confirm))

@@ -25,6 +25,12 @@ def controls(table: Table, game: GameKind) -> list[Item]:
     # Nobody stays before rolling, so Continue can borrow Stay's place.
     second = CONTINUE if CONTINUE in actions else Action(Verb.STAY, keep)
     items = [move(Action(Verb.ROLL, keep), discord.ButtonStyle.primary), move(second, discord.ButtonStyle.success)]
+    if table.solo or not table.venue.has_clock:
+        last_row = _LAST_ROW if keeps_dice else _EXTRAS_ROW
+        # First in its row, so that a second tap lands on Cancel.
+        items.append(button(_("Give up"), Control.GIVE_UP, table.id, row=last_row))
+        # It may have had no lobby, and a friend in a DM no `rules`.
+        items.append(button(pgettext("button", "Rules"), Control.RULES, table.id, row=last_row))
     if not (person or table.venue.bot_can_post):
         # Translators: a button that lets a computer take its turn, if the game has stood still.
         items.append(button(_("Carry on"), Control.CARRY_ON, table.id, row=_EXTRAS_ROW))
@@ -33,19 +39,7 @@ def controls(table: Table, game: GameKind) -> list[Item]:
     if table.options.coach:
         row = _EXTRAS_ROW if keeps_dice else _MOVES_ROW
         items.append(button(_("Hint"), Control.HINT, table.id, table.version, enabled=person, row=row))
-    if not table.venue.has_clock:  # so there is no timing out either
-        items.append(button(_("Give up"), Control.GIVE_UP, table.id, row=_spare_row(table, game)))
-    if not table.timed:  # it may have had no lobby, and a friend in a DM no `rules`
-        items.append(button(pgettext("button", "Rules"), Control.RULES, table.id, row=_spare_row(table, game)))
     return [_keeps(table, game, enabled=person), *items] if keeps_dice else items
-
-
-def _spare_row(table: Table, game: GameKind) -> int:
-    """Return the first row that has room on a phone, whatever the other buttons say."""
-    crowded = table.options.coach or not table.venue.has_clock
-    if game.presenter.keeps_dice:
-        return _LAST_ROW if crowded else _EXTRAS_ROW
-    return _EXTRAS_ROW if crowded else _MOVES_ROW
 
 
 def _keep_fewer(table: Table, game: GameKind, *, enabled: bool) -> Item:

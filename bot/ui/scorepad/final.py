@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.games.rules import Happened
+from bot.games.rules import Event, Happened
 from bot.tables.results import RatingChange, Update, places
 from bot.tables.table import StopReason, Table
 from bot.ui.kit.emojis import Gallery
@@ -10,7 +10,7 @@ from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GOLD, GREY, Item, Screen, button
 from bot.ui.kit.text import bold_name, distinct_players, medal, name_of, rating, signed, stacked
 from bot.ui.presenters.game_kind import GameKind
-from bot.ui.scorepad.options import footer, title
+from bot.ui.scorepad.options import framed, series_score
 from bot.ui.scorepad.story import leading_event, seat_names, sentence, who_at
 from bot.words import Message, _, listed, ngettext, number, pgettext
 
@@ -35,9 +35,9 @@ def finished(update: Update, game: GameKind, gallery: Gallery) -> Screen:
         f"{medal(place_of[seat])} {_score(table, seat)}{_rating(update.ratings.get(seat))}"
         for seat in sorted(range(len(place_of)), key=place_of.__getitem__)
     )
-    embed = _card(table, game, story, GOLD).add_field(
+    embed = framed(table, game, story, GOLD).add_field(
         name=_("Places and ratings") if update.ratings else _("Places"),
-        value=stacked(*lines, _uncounted(table)),
+        value=stacked(*lines, _uncounted(table), series_score(table)),
         inline=False,
     )
     controls = [
@@ -52,14 +52,9 @@ def finished(update: Update, game: GameKind, gallery: Gallery) -> Screen:
 def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     """Draw a game that ended with no result."""
     table = update.table
-    embed = _card(table, game, stacked("### " + _("No result"), why_stopped(table)), GREY)
+    embed = framed(table, game, stacked("### " + _("No result"), why_stopped(table)), GREY)
     embed.add_field(name=_("Scores"), value=stacked(*(_score(table, seat) for seat in range(len(table.seats)))))
     return Screen(embeds=[embed], controls=[button(_("Rematch"), Control.REMATCH, table.id), record_button(table)])
-
-
-def _card(table: Table, game: GameKind, text: str, colour: int) -> discord.Embed:
-    embed = discord.Embed(description=text, colour=colour)
-    return embed.set_author(name=title(table, game)).set_footer(text=footer(table))
 
 
 def record_button(table: Table, row: int = 0) -> Item:
@@ -69,7 +64,15 @@ def record_button(table: Table, row: int = 0) -> Item:
 def _last_move(table: Table, game: GameKind, gallery: Gallery) -> str:
     event = leading_event(table)
     thrown = game.presenter.show_throw(event, "", gallery.emojis).heading if event.outcome else ""
-    return stacked(thrown, sentence(game, event, seat_names(table)))
+    return stacked(thrown, sentence(game, event, seat_names(table)), _turn_total(table, event))
+
+
+def _turn_total(table: Table, last: Event) -> str:
+    """Give the points of the turn that a scoring throw ended, if earlier throws added to them."""
+    banked = (event.points for event in table.headline if event.kind in (Happened.WON, Happened.BANKED))
+    if last.kind is Happened.SCORED and (total := next(banked, 0)) > last.points:
+        return _("💰 **{points}** in all this turn", points=total)
+    return ""
 
 
 def _verdict(table: Table, winner: int) -> str:

@@ -5,7 +5,7 @@ from enum import StrEnum
 import discord
 
 from bot.games.rules import MAX_SEATS, MIN_SEATS
-from bot.strategy.game_length import seconds_to_play
+from bot.strategy.game_length import seconds_to_play, turns_to_play
 from bot.tables.players import COMPUTER_NAMES, Level, Player
 from bot.tables.results import Update
 from bot.tables.table import Invitation, StopReason, Table
@@ -24,8 +24,8 @@ from bot.ui.kit.text import (
     stacked,
 )
 from bot.ui.presenters.game_kind import GameKind
-from bot.ui.scorepad.options import deadline_time, footer, title
-from bot.words import Message, _, listed, pgettext
+from bot.ui.scorepad.options import deadline_time, footer, series_score, title
+from bot.words import Message, _, listed, ngettext, pgettext
 
 # What to call each level, and its character.
 LEVELS = {
@@ -34,6 +34,7 @@ LEVELS = {
     Level.STEADY: (Message("steady"), Message("An old farmhand with a sound rule of thumb")),
     Level.PERFECT: (Message("perfect"), Message("Has solved the game, and lets you know it")),
 }
+SLOW_TIMER = 600  # seconds; with this long for each decision, people come and go and minutes mean nothing
 _TARGET_SHARES = (0.1, 0.3, 0.5, 1, 2)  # of the usual target
 
 
@@ -50,7 +51,10 @@ def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     present = (*table.seats, *table.awaited)
     shown = dict(zip(present, distinct_players(tuple(table.players[number] for number in present)), strict=True))
     challenge = table.invitation is Invitation.CHALLENGE
-    people = game.presenter.pitch if challenge else stacked(*(_seat(table, *entry) for entry in shown.items()))
+    # A challenge names its two people above, so its seats are worth listing only if computers have some.
+    people = stacked(*(_seat(table, *entry) for entry in shown.items()), series_score(table))
+    if challenge and not any(player.level for player in table.seated):
+        people = game.presenter.pitch
     embed = discord.Embed(
         title=title(table, game), description=stacked(people, _terms(table, game)), colour=game.presenter.colour
     )
@@ -68,7 +72,7 @@ def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
         declined = stop.reason is StopReason.DECLINED
         text = _("{who} declined the challenge.", who=who) if declined else _("{who} closed this lobby.", who=who)
     embed = discord.Embed(title=title(table, game), description=text, colour=GREY)
-    return Screen(embeds=[embed], controls=[button(_("New game"), Control.OPEN, game.key)])
+    return Screen(embeds=[embed], controls=[button(_("New game"), Control.REOPEN, table.id)])
 
 
 def _call(table: Table, shown: dict[int, Player]) -> str:
@@ -92,11 +96,14 @@ def _seat(table: Table, number: int, player: Player) -> str:
 
 def _terms(table: Table, game: GameKind) -> str:
     """Say how long the game takes, and what clock it has."""
-    # A person who is still waiting for company will have a clock once it comes.
-    timed = table.timed or (table.venue.has_clock and (len(table.seats) < MIN_SEATS or bool(table.awaited)))
     # Translators: the time for each decision. Keep it short: it shares a line.
-    clock = _("{time} a move", time=duration(table.options.timer)) if timed else _("No turn clock")
+    clock = _("{time} a move", time=duration(table.options.timer)) if _will_be_timed(table) else _("No turn clock")
     return f"*{side_by_side(_length(table, game, table.options.target), clock)}*"
+
+
+def _will_be_timed(table: Table) -> bool:
+    """Return whether turns will run out. A person who is still waiting for company has a clock once it comes."""
+    return table.timed or (table.venue.has_clock and (len(table.seats) < MIN_SEATS or bool(table.awaited)))
 
 
 def _small_print(update: Update) -> str:
@@ -109,6 +116,10 @@ def _small_print(update: Update) -> str:
 
 
 def _length(table: Table, game: GameKind, target: int) -> str:
+    if table.options.timer >= SLOW_TIMER and _will_be_timed(table):
+        turns = max(1, round(turns_to_play(game.strategy, target, table.seats_claimed)))
+        # Translators: how long a slow game takes, for each player. Keep it short: it shares a line.
+        return ngettext("About {count} turn each", "About {count} turns each", turns)
     minutes = max(1, round(seconds_to_play(game.strategy, target, table.seats_claimed) / 60))
     # Translators: how long a game takes.
     return _("About {minutes} min", minutes=minutes if minutes < 20 else round(minutes / 5) * 5)

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import discord
+
 from bot.games.dice import fingerprint
 from bot.games.rules import Rules
 from bot.tables.options import Options
-from bot.tables.table import Table
-from bot.ui.kit.text import fixed_time, side_by_side
+from bot.tables.series import series_wins
+from bot.tables.table import Phase, Table
+from bot.ui.kit.text import distinct_players, fixed_time, name_of, side_by_side
 from bot.ui.presenters.game_kind import GameKind
 from bot.words import _
 
@@ -45,7 +48,26 @@ def terms(table: Table) -> str:
     )
 
 
+def framed(table: Table, game: GameKind, text: str, colour: int) -> discord.Embed:
+    """Make the embed of a game that has begun, with its title above and any unusual terms below."""
+    embed = discord.Embed(description=text, colour=colour).set_author(name=title(table, game))
+    return embed.set_footer(text=unusual) if (unusual := footer(table)) else embed
+
+
+def series_score(table: Table) -> str:
+    """Give the wins in a rematch's series, the leader's first. Return "" if no score is kept."""
+    wins, present = series_wins(table), (*table.seats, *table.awaited)
+    if not any(wins.values()):
+        return ""
+    players = dict(zip(present, distinct_players(table.players[number] for number in present), strict=True))
+    ranked = sorted((number for number in present if wins[number] or len(present) == 2), key=lambda n: -wins[n])
+    # Translators: the wins in a run of rematches. {score} is such as "Ann 2 · Bob 1".
+    return _("Series: {score}", score=side_by_side(*(f"{name_of(players[n])}\u00a0**{wins[n]}**" for n in ranked)))
+
+
 def footer(table: Table) -> str:
-    """Return a scorepad's footer: any unusual terms, and the start of the dice's fingerprint."""
+    """Return a scorepad's footer, which may be empty: any unusual terms and, in a lobby, the dice's fingerprint."""
+    if table.phase is not Phase.LOBBY:
+        return terms(table)
     short = fingerprint(table.setup.secret)[:SHORT_FINGERPRINT]
     return side_by_side(terms(table), _("Fingerprint {fingerprint}", fingerprint=short))

@@ -1,7 +1,5 @@
 """Draws the scorepad of a running game. It always has the same number of short lines, so its buttons do not move."""
 
-import discord
-
 from bot.tables.results import Update
 from bot.tables.table import LOBBY_SECONDS, Table
 from bot.ui.kit.emojis import Gallery
@@ -9,7 +7,7 @@ from bot.ui.kit.screen import Screen
 from bot.ui.kit.text import bold, duration, small, stacked
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.controls import controls
-from bot.ui.scorepad.options import deadline_time, footer, title
+from bot.ui.scorepad.options import deadline_time, framed
 from bot.ui.scorepad.position import score_lines
 from bot.ui.scorepad.story import asides, headline, seat_names
 from bot.words import _
@@ -19,8 +17,7 @@ def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table, state, names = update.table, update.table.current, seat_names(update.table)
     news = headline(table, game, gallery, names)
     scores = score_lines(state, names, game.presenter.total(state, table.keep), update.chances)
-    embed = discord.Embed(description=news.text, colour=news.colour)
-    embed.set_author(name=title(table, game)).set_footer(text=footer(table))
+    embed = framed(table, game, news.text, news.colour)
     # In a field, which has a phone's whole width even beside a picture.
     embed.add_field(name=_scores_heading(update), value=stacked(scores, asides(table, game, names)), inline=False)
     if game.presenter.corner_picture:

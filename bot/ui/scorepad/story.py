@@ -86,6 +86,10 @@ def asides(table: Table, game: GameKind, names: Sequence[str]) -> str:
         who, faces = bold(names[event.seat]), game.presenter.name_throw(event.outcome)
         # Translators: {faces} is a row of digits.
         lines.append(_("🎲 {who} rolled {faces}", who=who, faces=faces))
+    if table.smaller_keep:  # or less would be at stake, or banked, than was shown a moment ago
+        who, faces = bold(names[event.seat]), game.presenter.name_throw(table.smaller_keep)
+        # Translators: they could have kept more dice. {faces} is a row of digits. It must fit one line of a phone.
+        lines.append(_("✋ {who} kept only {faces}", who=who, faces=faces))
     lines = [line for line in lines if line][:ASIDES]
     # An offer to continue takes the line that would have said who banked.
     headed, banked = None if CONTINUE in table.actions else event, _own_bank(table)

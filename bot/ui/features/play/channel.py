@@ -3,11 +3,11 @@
 from bot.games.versions import for_rules
 from bot.storage.standings.periods import DAY_SECONDS
 from bot.tables.refusals import NotSeated, Refusal, Stale
-from bot.tables.requests import Request
+from bot.tables.requests import Request, carry_out
 from bot.tables.results import Update
 from bot.tables.seating import Leave, Stop
 from bot.tables.table import Phase, Table
-from bot.ui.features.play import threads
+from bot.ui.features.play import finding, threads
 from bot.ui.handling.services import Services, live_game
 from bot.ui.kit.ids import Control
 from bot.ui.kit.reply import Reply
@@ -17,7 +17,9 @@ from bot.words import _
 
 
 async def status(services: Services, reply: Reply, game: GameKind) -> None:
-    await services.publisher.answer_command(await _required(services, reply, game), reply, new=False)
+    update = await live_game(services, reply.channel_id)
+    if update or not (reply.guild_id and await finding.list_threads(services, reply)):
+        await services.publisher.answer_command(update or await _required(services, reply, game), reply, new=False)
 
 
 async def leave(services: Services, reply: Reply, game: GameKind) -> None:
@@ -32,9 +34,8 @@ async def leave(services: Services, reply: Reply, game: GameKind) -> None:
 async def give_up(services: Services, reply: Reply, game_id: int) -> None:
     """Handle Give up, by asking first."""
     update = await services.sessions.look(game_id, reply.channel_id)
-    if not (
-        update.table.venue.bot_can_post and update.table.live
-    ):  # the confirmation's own token cannot reach the scorepad
+    # The confirmation's own token cannot reach the scorepad.
+    if not (update.table.venue.bot_can_post and update.table.live):
         await services.publisher.answer_click(update, reply)
     if update.table.live:
         await _ask_before_leaving(services, reply, update.table)
@@ -73,11 +74,11 @@ async def _confirm(services: Services, reply: Reply, game_id: int, request: Requ
 
 
 async def _ask_before_leaving(services: Services, reply: Reply, table: Table) -> None:
-    Leave(reply.user_id, confirmed=True).decide(table)  # refuse now, rather than after asking
+    after = carry_out(table, services.now(), Leave(reply.user_id, confirmed=True)).table  # refuse before asking
     title = _title(services, table)
-    if not table.venue.keeps_standings:
+    if not table.counts:
         question = _("Give up this game of {game}?", game=title)
-    elif table.seat_of(reply.user_id) in table.threw:
+    elif table.seat_of(reply.user_id) in after.counted_seats:
         question = _("Leave this game of {game}? It counts as a loss.", game=title)
     else:
         question = _("Leave this game of {game}? Before your first roll it does not count.", game=title)

@@ -7,10 +7,11 @@ import discord
 
 from bot.games.rules import Verb
 from bot.tables.players import Level
-from bot.ui.features.play import channel, moves, starting, threads
+from bot.ui.features.play import channel, finding, moves, starting, threads
+from bot.ui.features.play.table_list import Scope
 from bot.ui.handling.feature import Command, Feature, Option, Route, UserMenu, game_command
 from bot.ui.handling.game_options import command_options
-from bot.ui.kit.ids import Control, number
+from bot.ui.kit.ids import Control, number, page_number
 from bot.ui.presenters.game_kind import GameKinds
 from bot.ui.scorepad.lobby import LEVELS
 from bot.words import Message
@@ -32,6 +33,8 @@ def commands(games: GameKinds) -> Iterator[Command]:
         yield command("status", Message("Bring the scorepad to the bottom of the channel"), channel.status)
         yield command("leave", Message("Give up your seat"), channel.leave)
         yield command("stop", Message("End this channel's game without a result"), channel.stop)
+    everyone = Option(bool, Message("List everyone's tables. Needs Manage Messages"))
+    yield Command("games", Message("Find your tables in this server"), finding.games, {"everyone": everyone})
 
 
 def user_menus(games: GameKinds) -> Iterator[UserMenu]:
@@ -46,6 +49,8 @@ ROUTES: dict[str, Route] = {
     Control.OPEN: _anywhere(starting.start_by_button, (str,)),
     Control.OPEN_AGAINST: _anywhere(starting.start_by_button, (str, Level)),
     Control.COMPUTER_INSTEAD: _anywhere(starting.computer_instead, (number, Level)),
+    Control.REOPEN: _anywhere(starting.reopen, (number,)),
+    Control.GAMES: Route(finding.turn_page, (Scope, page_number)),
     Control.REMATCH: _anywhere(starting.rematch, (number,)),
     Control.JOIN: _anywhere(moves.join, (number,)),
     Control.ACCEPT: _anywhere(partial(moves.answer_challenge, accept=True), (number,)),

@@ -1,11 +1,13 @@
 """Handles clicks on a lobby or a running game."""
 
+from functools import partial
+
 from bot.games.rules import Verb
 from bot.tables.players import DEFAULT_LEVEL, Level
 from bot.tables.refusals import Unconfirmed
 from bot.tables.requests import Pick, Play, Request, Start
 from bot.tables.seating import AddComputer, AnswerChallenge, Join, Leave, RemoveComputer, RemovePerson, SetTarget
-from bot.ui.features.play import channel, latecomers
+from bot.ui.features.play import arrivals, channel, latecomers
 from bot.ui.handling.services import Services
 from bot.ui.handling.submitting import submit_click
 from bot.ui.kit.ids import number
@@ -20,12 +22,15 @@ def table_change(text: str) -> tuple[Change, Level | int]:
 
 
 async def join(services: Services, reply: Reply, game_id: int) -> None:
-    update = await submit_click(services, reply, game_id, Join(reply.person))
+    await services.retention.require_may_join(game_id, reply.user_id)
+    ping = partial(arrivals.ping_those_waiting, services, reply)
+    update = await submit_click(services, reply, game_id, Join(reply.person), then=ping)
     await latecomers.welcome(services, reply, update.table)
 
 
 async def answer_challenge(services: Services, reply: Reply, game_id: int, *, accept: bool) -> None:
-    await submit_click(services, reply, game_id, AnswerChallenge(reply.person, accept))
+    ping = partial(arrivals.ping_those_waiting, services, reply)
+    await submit_click(services, reply, game_id, AnswerChallenge(reply.person, accept), then=ping)
 
 
 async def leave(services: Services, reply: Reply, game_id: int) -> None:

@@ -16,6 +16,7 @@ from bot.ui.kit.text import NAME_WIDTH, distinct_names, escape, trim
 from bot.words import _, ngettext
 
 MENU_LINES = 25
+READING_SECONDS = 1  # nobody has read a question sooner
 
 
 async def offer_to_stop(services: Services, reply: Reply) -> bool:
@@ -52,6 +53,9 @@ async def ask(services: Services, reply: Reply, opener_id: int) -> None:
 
 
 async def confirm(services: Services, reply: Reply, opener_id: int) -> None:
+    asked_at = reply.interaction.message and reply.interaction.message.edited_at
+    if asked_at and abs((reply.interaction.created_at - asked_at).total_seconds()) < READING_SECONDS:
+        return  # the question has taken the menu's place, under the second tap of a double tap
     stopped = 0
     for game_id in await _tables_of(services, reply, opener_id):
         with suppress(Refusal):
