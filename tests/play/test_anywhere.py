@@ -11,7 +11,7 @@ from bot.services.retention import KEEP_DAYS
 from bot.storage import schema
 from bot.storage.standings.periods import DAY_SECONDS
 from bot.tables.options import Options
-from bot.tables.table import LOBBY_SECONDS, Phase, StopReason
+from bot.tables.table import DOUBLE_TAP_SECONDS, LOBBY_SECONDS, Phase, StopReason
 from bot.ui.connection.client import ROUTINE_SECONDS
 from bot.ui.kit.ids import Control
 from bot.ui.publishing.copies import MOST_COPIES
@@ -74,6 +74,7 @@ async def test_friends_play_a_whole_game_which_is_in_no_standings(night, place, 
     assert await night.winner()
     assert (await night.command(night.bob, "review")).attachments
     assert await rows_in(night, schema.servers, schema.members, schema.results, schema.throws) == [0] * 4
+    await night.wait(DOUBLE_TAP_SECONDS)
     for person in (night.ann, night.bob):
         await night.press(person, Control.REMATCH, final)
     assert night.scorepad().moves == {Control.ROLL}
@@ -137,9 +138,11 @@ async def test_a_late_rematch_shows_the_game_that_it_begins(night, place):
     await challenge(night, target=50)
     night.throws("jowler+jowler")
     final = await night.finish()
+    await night.wait(DOUBLE_TAP_SECONDS)
     await night.press(night.ann, Control.REMATCH, final)
     await night.wait(3600)
-    assert (await night.press(night.bob, Control.REMATCH, final)).moves == {Control.ROLL}
+    await night.press(night.bob, Control.REMATCH, final)
+    assert night.scorepad().moves == {Control.ROLL}
 
 
 async def test_a_status_that_discord_keeps_private_leaves_the_others_their_scorepad(night, place):

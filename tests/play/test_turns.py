@@ -242,6 +242,7 @@ async def test_rematch_has_the_same_options_and_computers(night):
     await night.press(night.ann, Control.START)
     night.throws("jowler+jowler")
     final = await night.finish()
+    await night.wait(2)  # or it would be the second tap of the winning Roll
     await night.press(night.ann, Control.REMATCH, final)
     table = await night.table()
     assert table.options == Options(50, frozenset(), 30)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.games.dice import fingerprint
 from bot.tables.players import Person
 from bot.tables.results import Update
 from bot.tables.seating import Abandon, Join, Stop
@@ -59,7 +60,25 @@ def test_two_people_of_one_name_are_told_apart_in_every_phase():
     assert "Sam (2)" in story_of(tables[1])
 
 
+@pytest.mark.parametrize(("timer", "in_turns"), [(90, False), (599, False), (600, True), (86_400, True)])
+def test_a_slow_lobby_gives_its_length_in_turns(timer, in_turns):
+    lobby = drawn(Sitting(timer=timer).table)
+    lengths = [lobby.embeds[0].description, lobby.controls[-1].options[0].description]
+    assert ["turns each" in length for length in lengths] == [in_turns] * 2
+
+
+def test_only_the_lobby_shows_the_fingerprint():
+    sitting = Sitting(target=50)
+    tables = [sitting.table, sitting.script().table, sitting.script("roll jowler+jowler").table]
+    assert [fingerprint(sitting.setup.secret)[:8] in text_of(table) for table in tables] == [True, False, False]
+
+
 class TestRunning:
+    @pytest.mark.parametrize("move", ["stay:111", "roll:111 1234", "roll:111 2346"])
+    def test_a_keep_of_fewer_dice_is_named(self, move):
+        assert "only 1 1 1" in text_of(Sitting("chickens").script("roll 1111235", move).table)
+        assert "only" not in text_of(Sitting("chickens").script("roll 1112346", move).table)
+
     def test_the_deadline_is_a_fixed_time_and_has_a_date_in_a_slow_game(self):
         assert f"<t:{DEADLINE}:T>" in text_of(Sitting().script().table, DEADLINE)
         assert f"<t:{DEADLINE}:f>" in text_of(Sitting(timer=86_400).script().table, DEADLINE)
@@ -98,6 +117,13 @@ class TestRunning:
 
 
 class TestEnded:
+    def test_a_winning_turn_of_several_throws_gives_its_total(self):
+        assert story_of(Sitting("chickens", target=1100).script("roll 1223346", "roll:1 111234").table).shows(
+            1000, 1100
+        )
+        assert story_of(Sitting(target=50).script("roll snouter+dot", "roll snouter+snouter").table).shows(40, 50)
+        assert "this turn" not in story_of(Sitting(target=50).script("roll jowler+jowler").table)
+
     @pytest.mark.parametrize("first", [0, 1])
     def test_a_tie_says_who_banked_it_first(self, first):
         turn = ("roll 1112346", "stay:111")
