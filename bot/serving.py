@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import time
 from contextlib import closing
 from functools import partial
@@ -15,7 +14,7 @@ from bot.errors import Fatal
 from bot.runtime.background import backoff, retry
 from bot.runtime.config import TOKEN_REJECTED, Settings
 from bot.runtime.tuning import calm_the_collector
-from bot.storage.engines.address import disk_warning, parse_address
+from bot.storage.hosting import hosting
 from bot.strategy.cache import SolutionCache
 from bot.ui.connection import workarounds
 from bot.ui.connection.client import Client
@@ -32,12 +31,10 @@ _BAD_TOKEN, _BAD_SHARDS = 4004, (4010, 4011)  # the gateway's close codes
 
 async def serve(settings: Settings) -> None:
     """Run the bot until it is cancelled. Raises Fatal."""
-    if warning := disk_warning(parse_address(settings.database_url), os.environ):
-        log.warning(warning)
     with closing(SolutionCache(settings.cache_folder)) as cache:
         connection = client = None
         try:
-            async with open_bot(settings, cache, time.time, time.monotonic) as client:
+            async with hosting(settings), open_bot(settings, cache, time.time, time.monotonic) as client:
                 calm_the_collector()
                 connection = asyncio.create_task(_stay_connected(client, settings.token))
                 await asyncio.shield(connection)  # it outlives the wind-down, which still has scorepads to draw
