@@ -16,6 +16,7 @@ from bot.storage.posts import PostStore
 from bot.storage.schedule import Schedule
 from bot.storage.servers import Servers
 from bot.storage.standings.boards import Standings
+from bot.storage.tournaments import Tournaments
 
 
 class Store:
@@ -35,3 +36,4 @@ class Store:
         self.erasure = Erasure(database, self.jobs)
         self.schedule = Schedule(database, self.jobs, self.posts)
         self.homes = Homes(database, self.jobs, self.posts, self.schedule)
+        self.tournaments = Tournaments(database, self.jobs, self.posts, self.standings)

@@ -7,6 +7,7 @@ from bot.storage.schema.forgotten import forgotten_removals, forgotten_seats, fo
 from bot.storage.schema.play import AWAITS_REVIEW, AWAITS_SCOREPAD, LIVE, games, moves, players
 from bot.storage.schema.schedule import events, homes, occurrences, sign_ups
 from bot.storage.schema.totals import careers, results, rivalries, tallies, throws
+from bot.storage.schema.tournaments import tournament_contacts, tournament_entrants, tournament_matches
 from bot.storage.schema.work import jobs, posts, reserved_channels
 
 __all__ = [
@@ -38,4 +39,7 @@ __all__ = [
     "sign_ups",
     "tallies",
     "throws",
+    "tournament_contacts",
+    "tournament_entrants",
+    "tournament_matches",
 ]

@@ -5,13 +5,14 @@ from typing import Any
 
 from bot.games.party import PARTY
 from bot.games.rules import Rules
+from bot.tables.formats.match import MatchFormat
 from bot.tables.formats.party import PartyFormat
 from bot.tables.formats.scheduled_party import ScheduledParty
 from bot.tables.formats.turns import TurnsFormat
 from bot.tables.table import Format
 
 TURNS, PARTY_FORMAT = TurnsFormat(), PartyFormat()
-_OTHERS: tuple[type[Format], ...] = (ScheduledParty,)  # those of tables that the bot opens
+_OTHERS: tuple[type[Format], ...] = (MatchFormat, ScheduledParty)  # those of tables that the bot opens
 _BY_KIND: dict[str, Format] = {PARTY: PARTY_FORMAT}
 
 

@@ -8,6 +8,7 @@ from bot.ui.handling.feature import Feature
 MODULES = (
     "play.commands",
     "party",
+    "tournament.commands",
     "daily.commands",
     "coach",
     "review.commands",

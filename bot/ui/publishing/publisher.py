@@ -72,6 +72,11 @@ class Publisher:
         """Wait for the requests that are under way, which may show an older state."""
         await self._tools.background.wait_for_under_way()
 
+    def out_of_reach_for(self, table: Table) -> float:
+        """Return for how many seconds players have been unable to reach a table, or 0 if they can."""
+        since = self._outages.since(table)
+        return 0 if since is None else self._tools.monotonic() - since
+
     def can_draw(self, game_id: int) -> bool:
         """Return whether the scorepad can be changed without a click. A direct table's cannot once its token dies."""
         return game_id in self._loops and self._loops[game_id].writer.can_draw

@@ -111,6 +111,9 @@ class Writer(ABC):
         if self._stored is None:
             message_id, self._post_in_doubt = await self._tools.placements.locate_scorepad(self.table.id)
             self.plan = self.plan.as_stored(message_id, moving=self._post_in_doubt)
+            if message_id is None and (table := self.table).format.always_pings_the_invited:
+                invited = (table.players[number].user_id for number in table.awaited)
+                self.plan = self.plan.nudged(table.version, tuple(filter(None, invited)))
             self._stored = Stored(message_id, final=False)
 
     async def give_up(self) -> None:

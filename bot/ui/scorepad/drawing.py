@@ -2,13 +2,14 @@
 
 from bot.games.versions import for_rules
 from bot.tables.formats import PARTY_FORMAT, TURNS
+from bot.tables.formats.match import MatchFormat
 from bot.tables.formats.scheduled_party import ScheduledParty
 from bot.tables.results import Update
 from bot.tables.table import Phase
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
 from bot.ui.presenters.game_kind import GameKinds
-from bot.ui.scorepad import scheduled_party
+from bot.ui.scorepad import match, scheduled_party
 from bot.ui.scorepad.final import finished, stopped
 from bot.ui.scorepad.lobby import closed_lobby, lobby
 from bot.ui.scorepad.party import lobby as party_lobby
@@ -32,6 +33,7 @@ _PARTY = {
 }
 _SCREENS = {  # by format, then by phase
     TURNS.key: _TURNS,
+    MatchFormat.key: match.SCREENS,
     PARTY_FORMAT.key: _PARTY,
     ScheduledParty.key: _PARTY | {Phase.LOBBY: scheduled_party.lobby, Phase.CLOSED: scheduled_party.closed_lobby},
 }
