@@ -15,6 +15,9 @@ ONE_SERVER_IN = 100  # at most, has a count of fair throws that is called unlike
 _BANKING = (Happened.BANKED, Happened.TIMED_OUT, Happened.WON)
 
 
+Feats = tuple[tuple[int, str], ...]  # each is a user id and the key of a feat
+
+
 class RatingChange(NamedTuple):
     before: float
     after: float
@@ -28,6 +31,7 @@ class Update(NamedTuple):
     chances: tuple[float, ...] | None  # of winning, by seat, whichever keep is picked
     exact: bool  # whether the chances are exact, or estimates
     ratings: Mapping[int, RatingChange]  # by seat, once the game has a result
+    feats: Feats = ()  # that it earned, once it has been reviewed
 
 
 class Rarity(NamedTuple):

@@ -142,7 +142,8 @@ async def test_a_late_rematch_shows_the_game_that_it_begins(night, place):
     await night.press(night.ann, Control.REMATCH, final)
     await night.wait(3600)
     await night.press(night.bob, Control.REMATCH, final)
-    assert night.scorepad().moves == {Control.ROLL}
+    scorepad, ping = night.messages()[-2:]
+    assert (scorepad.moves, ping.text.mentions) == ({Control.ROLL}, [night.ann.mention])
 
 
 async def test_a_status_that_discord_keeps_private_leaves_the_others_their_scorepad(night, place):

@@ -10,6 +10,7 @@ from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import GOLD, GREY, Item, Screen, button
 from bot.ui.kit.text import bold_name, distinct_players, medal, name_of, rating, signed, stacked
 from bot.ui.presenters.game_kind import GameKind
+from bot.ui.scorepad.feats import feat_lines
 from bot.ui.scorepad.options import framed, series_score
 from bot.ui.scorepad.story import leading_event, seat_names, sentence, who_at
 from bot.words import Message, _, listed, ngettext, number, pgettext
@@ -30,14 +31,14 @@ def finished(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     winner, place_of = table.player_at(state.winner), places(state)
     name, trophy = name_of(distinct_players(table.seated)[state.winner]), gallery.emojis.get("trophy", "🏆")
     cheer = _("{trophy} {who} wins!", trophy=trophy, who=name)
-    story = stacked(f"## {cheer}", _last_move(table, game, gallery), _verdict(table, state.winner))
+    story = stacked(f"## {cheer}", _last_move(table, game, gallery), _verdict(table, state.winner), series_score(table))
     lines = (
         f"{medal(place_of[seat])} {_score(table, seat)}{_rating(update.ratings.get(seat))}"
         for seat in sorted(range(len(place_of)), key=place_of.__getitem__)
     )
     embed = framed(table, game, story, GOLD).add_field(
         name=_("Places and ratings") if update.ratings else _("Places"),
-        value=stacked(*lines, _uncounted(table), series_score(table)),
+        value=stacked(*lines, _uncounted(table), feat_lines(table, update.feats)),
         inline=False,
     )
     controls = [
