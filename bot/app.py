@@ -7,7 +7,7 @@ from functools import partial
 import discord
 
 from bot import catalog
-from bot.games.versions import Versioned, for_rules
+from bot.games.versions import Versioned
 from bot.runtime.background import Background
 from bot.runtime.config import Settings
 from bot.services.jobs import LONGEST_SLEEP, JobKind, JobRunner
@@ -38,7 +38,7 @@ from bot.ui.publishing.posts import Poster
 from bot.ui.publishing.publisher import Publisher
 from bot.ui.publishing.writer import WritingTools
 from bot.ui.scorepad.drawing import draw_scorepad
-from bot.ui.scorepad.notice import closing_notice, has_news
+from bot.ui.scorepad.notice import RESULTS_SHOWN, has_news, results_notice
 
 Clock = Callable[[], float]
 SHARED_POLL_SECONDS = 2  # between looks for jobs, where processes with other shards store some
@@ -78,7 +78,7 @@ def _wire(
     strategies, now, monotonic = games.map(lambda game: game.strategy), timing.now, timing.monotonic
     share = len(settings.shard_ids) / settings.shard_count if settings.shard_ids and settings.shard_count else 1
     gallery, pacer, drawing = Gallery(), Pacer(monotonic, share), Background()
-    draw, notice = partial(draw_scorepad, games, gallery), partial(_notice, games)
+    draw, notice = partial(draw_scorepad, games, gallery), partial(_notice, games, store)
     publisher = Publisher(
         WritingTools(client, store.placements, draw, notice, monotonic, pacer, drawing), timing.outages
     )
@@ -132,5 +132,7 @@ def _describe_expected(error: Exception) -> str | None:
     return discord_errors.describe(error) if isinstance(error, (*discord_errors.FAILURES, StorageError)) else None
 
 
-def _notice(games: Versioned[GameKind], table: Table) -> Screen | None:
-    return closing_notice(table, for_rules(games, table.rules)) if has_news(table) else None
+async def _notice(games: Versioned[GameKind], store: Store, table: Table) -> Screen | None:
+    if not has_news(table):
+        return None
+    return results_notice(games, table, *await store.games.finished_in(table.setup.channel_id, RESULTS_SHOWN))

@@ -16,6 +16,7 @@ class Step(Enum):
     EDIT = auto()
     POST = auto()
     MOVE_DOWN = auto()  # take the old message's buttons off, then post
+    PING = auto()  # in a message of its own
 
 
 class Plan(NamedTuple):
@@ -26,6 +27,7 @@ class Plan(NamedTuple):
     message_id: int | None = None
     moving: bool = False  # to the bottom of the channel
     pings: tuple[int, ...] = ()  # whom the next post notifies
+    pings_apart: tuple[int, ...] = ()  # whom to notify without touching the scorepad
     messages_below: int = 0
     deletions: int = 0  # during this decision
     vacated: bool = False  # the message says that the scorepad has moved
@@ -36,7 +38,7 @@ class Plan(NamedTuple):
             return Step.POST if self.deletions <= COMEBACKS or self.pings else Step.NOTHING
         if self.moving:
             return Step.POST if self.vacated else Step.MOVE_DOWN
-        return Step.EDIT if self.behind else Step.NOTHING
+        return Step.EDIT if self.behind else Step.PING if self.pings_apart else Step.NOTHING
 
     @property
     def behind(self) -> bool:
@@ -57,13 +59,22 @@ class Plan(NamedTuple):
         moving = new.phase is not Phase.CLOSED if buried else self.moving
         if new.version == old.version:
             return self._replace(wanted=update, moving=moving)
-        return self._replace(wanted=update, moving=moving, pings=(), deletions=0)
+        return self._replace(wanted=update, moving=moving, pings=(), pings_apart=(), deletions=0)
 
     def nudged(self, version: int, pings: tuple[int, ...]) -> Self:
-        """Plan a repost for a slow player. With nobody to ping, only a scorepad with messages under it is reposted."""
-        if version == self.wanted.table.version and (pings or self.messages_below):
-            return self._replace(moving=True, pings=pings)
-        return self
+        """Plan a repost for a slow player. With nobody to ping, only a scorepad with messages under it is reposted.
+
+        A scorepad with a choice of keeps stays where it is, since a repost would close the player's open menu.
+        """
+        table = self.wanted.table
+        if version != table.version:
+            return self
+        if self.message_id and not self.moving and len({action.keep for action in table.actions}) > 1:
+            return self._replace(pings_apart=pings)
+        return self._replace(moving=True, pings=pings) if pings or self.messages_below else self
+
+    def pinged(self) -> Self:
+        return self._replace(pings_apart=())
 
     def delayed(self, seconds: float) -> Self:
         """Move the deadline to where the clock will put it once the scorepad shows, so that one edit does."""
@@ -111,7 +122,7 @@ class Plan(NamedTuple):
 
     def staying(self) -> Self:
         """Give up a repost, so that the old message has to do."""
-        return self._replace(moving=False, messages_below=0, vacated=False)
+        return self._replace(moving=False, pings_apart=(), messages_below=0, vacated=False)
 
 
 def draw_the_same(one: Update, other: Update) -> bool:

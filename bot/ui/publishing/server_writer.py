@@ -10,11 +10,11 @@ from bot.runtime.background import retry
 from bot.tables.results import Update
 from bot.ui.kit import discord_errors
 from bot.ui.kit.reply import Reply
-from bot.ui.kit.screen import Screen
+from bot.ui.kit.screen import Screen, message_link
 from bot.ui.publishing.messengers import ByBotToken, Messenger, with_nonce
 from bot.ui.publishing.plan import Plan, Step
 from bot.ui.publishing.writer import Stored, Writer, WritingTools
-from bot.words import speaking
+from bot.words import _, listed, speaking
 
 RETRIES, LONGEST_RETRY_SECONDS = 60, 20
 REFUSED_DELETIONS = 4  # further tries
@@ -26,7 +26,8 @@ class ServerWriter(Writer):
 
     def __init__(self, tools: WritingTools, update: Update) -> None:
         super().__init__(tools, update)
-        self._leftovers: tuple[int, ...] = ()  # earlier scorepads, to be deleted
+        self._leftovers: tuple[int, ...] = ()  # earlier scorepads and pings, to be deleted
+        self._pings: tuple[int, ...] = ()  # the messages that called the player to this decision
         self._deleted: tuple[int, ...] = ()  # the last few that are gone or going, which late clicks still name
 
     @property
@@ -36,8 +37,14 @@ class ServerWriter(Writer):
     def book_requests(self) -> float:
         step = self.plan.step
         edits = step in (Step.EDIT, Step.MOVE_DOWN) and not self._live_interaction()
-        requests = edits + (step in (Step.POST, Step.MOVE_DOWN))
+        requests = edits + (step in (Step.POST, Step.MOVE_DOWN, Step.PING))
         return self._tools.pacer.book(requests) if requests else 0
+
+    def note(self, update: Update) -> None:
+        version = self.table.version
+        super().note(update)
+        if self.table.version != version:
+            self._leftovers, self._pings = self._leftovers + self._pings, ()
 
     async def answer_click(self, reply: Reply) -> None:
         await self.locate()
@@ -62,6 +69,8 @@ class ServerWriter(Writer):
                 await self._post_with_bot_token()
             case Step.POST | Step.MOVE_DOWN, _:
                 await self._move_down()
+            case Step.PING, int(message_id):
+                await self._ping(message_id)
         if self._to_store.final and self._stored != self._to_store:
             await self._tell_parent_channel()
         await self._store()
@@ -144,11 +153,25 @@ class ServerWriter(Writer):
         self.drawn_at = self._tools.monotonic()
         return message_id
 
+    async def _ping(self, scorepad_id: int) -> None:
+        """Call the player in turn with a link to the scorepad. The call is deleted once they have moved."""
+        table, pings = self.table, self.plan.pings_apart
+        with speaking(table.setup.language):
+            turn = _("{who}, your turn", who=listed(f"<@{user_id}>" for user_id in pings))
+        screen = Screen(f"{turn} {message_link(table.setup.guild_id, table.setup.channel_id, scorepad_id)}")
+        identity = f"{table.id}:ping:{table.version}:{len(self._pings)}"
+        posted = await with_nonce(identity, partial(self._bot_token().post, screen, pings))
+        self.plan = self.plan.pinged()
+        if self.table.version == table.version:
+            self._pings += (posted,)
+        else:
+            self._leftovers += (posted,)
+
     async def _tell_parent_channel(self) -> None:
         """Put the result in the message that the game's thread hangs from."""
         setup = self.table.setup
         with speaking(setup.language):
-            notice = self._tools.notice(self.table)
+            notice = await self._tools.notice(self.table)
         if notice and setup.parent_id:
             with suppress(discord.NotFound, discord.Forbidden):  # it was deleted, or the thread is someone else's
                 # A thread has the id of its first message.

@@ -1,7 +1,7 @@
 """Writes one scorepad: takes the steps of its plan, and stores which message it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 import discord
@@ -25,7 +25,7 @@ class WritingTools(NamedTuple):
     client: discord.Client
     placements: Placements
     render: Callable[[Update], Screen]
-    notice: Callable[[Table], Screen | None]  # for a thread's parent channel, once the game has ended
+    notice: Callable[[Table], Awaitable[Screen | None]]  # for a thread's parent channel, once the game has ended
     monotonic: Callable[[], float]
     pacer: Pacer
     background: Background
