@@ -103,7 +103,7 @@ def _wire(
         now=now,
         monotonic=monotonic,
     )
-    jobs.register(REVIEW_JOB, JobKind(services.reviews.mark, at_once=1))
+    jobs.register(REVIEW_JOB, JobKind(partial(services.reviews.mark, redraw=sessions.reload), at_once=1))
     jobs.register(RELOAD_JOB, JobKind(partial(_reload, services)))
     for feature in all_features():
         services.retention.register(feature.cleanup(services))
@@ -116,7 +116,7 @@ def _wire(
 
 async def _reload(services: Services, job: Job) -> None:
     """Take in another process's change of a table. The job lasts until no earlier drawing can still land."""
-    await services.sessions.reload(job)
+    await services.sessions.reload(int(job.subject))
     await services.publisher.finish_writes()
 
 

@@ -16,12 +16,11 @@ from bot.sessions.clocks import Clocks, Timekeeping
 from bot.sessions.outages import Part
 from bot.storage.engines.database import Conflict, StorageError
 from bot.storage.games import Unreadable
-from bot.storage.jobs import Job
 from bot.storage.store import Store
 from bot.strategy.protocol import Strategy
 from bot.tables.refusals import Refusal
 from bot.tables.requests import Change, ComputerMove, Request, TimeUp, carry_out, clock_key
-from bot.tables.results import RatingChange, Update
+from bot.tables.results import Feats, RatingChange, Update
 from bot.tables.seating import Abandon
 from bot.tables.table import Setup, StopReason, Table
 from bot.words import Message
@@ -138,10 +137,10 @@ class Sessions:
                 log.warning("Game %d cannot be loaded yet: %s", game_id, error)
             return session.update
 
-    async def reload(self, job: Job) -> None:
-        """Read again the game that a job names, and show it."""
-        with suppress(Gone):
-            async with self._hold(game_id := int(job.subject)) as session:
+    async def reload(self, game_id: int) -> None:
+        """Read a game again and show it, after what is stored beside its log has changed. Raises StorageError."""
+        async with self._hold(game_id) as session:
+            with suppress(Gone):
                 await self._load(game_id, session, show=True)
 
     async def close(self) -> None:
@@ -289,10 +288,10 @@ class Sessions:
             self._clocks.stop(game_id)
             self._display.drop(game_id)
             raise
-        table, ratings = stored
-        return (self._publish if show or table.live else self._keep)(session, table, ratings)
+        table, ratings, feats = stored
+        return (self._publish if show or table.live else self._keep)(session, table, ratings, feats)
 
-    async def _read(self, game_id: int) -> tuple[Table, Mapping[int, RatingChange]]:
+    async def _read(self, game_id: int) -> tuple[Table, Mapping[int, RatingChange], Feats]:
         try:
             stored = await self._store.games.load(game_id)
         except Unreadable as error:
@@ -301,7 +300,8 @@ class Sessions:
             raise Gone(SET_ASIDE) from None
         if stored is None:
             raise Gone(Message("That game is not in my records. Start a new one!"))
-        return stored.table, stored.ratings
+        table, earned_in = stored.table, self._store.standings.trophies.earned_in
+        return table, stored.ratings, () if table.live else await earned_in(table.setup.guild_id, game_id)
 
     def _recover(self, game_id: int, session: _Session) -> None:
         """Drop a table from memory after a failed commit, stop its clock, and schedule its reloading."""
@@ -311,17 +311,19 @@ class Sessions:
         wait = backoff(session.failures, LONGEST_RETRY_SECONDS)
         self._background.schedule(("recover", game_id), wait, partial(self.wake, game_id))
 
-    def _publish(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange]) -> Update:
-        update = self._keep(session, table, ratings)
+    def _publish(
+        self, session: _Session, table: Table, ratings: Mapping[int, RatingChange], feats: Feats = ()
+    ) -> Update:
+        update = self._keep(session, table, ratings, feats)
         if self._is_own(table):
             self._display.show(update)
         return update
 
-    def _keep(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange]) -> Update:
+    def _keep(self, session: _Session, table: Table, ratings: Mapping[int, RatingChange], feats: Feats) -> Update:
         """Make this the table's latest update, with its deadline and win chances."""
         if not self._is_own(table):
-            session.update = Update(table, None, None, False, ratings)
+            session.update = Update(table, None, None, False, ratings, feats)
             return session.update
         chances, exact = self._chances.at(table, session.update)
-        session.update = Update(table, self._clocks.deadline(table), chances, exact, ratings)
+        session.update = Update(table, self._clocks.deadline(table), chances, exact, ratings, feats)
         return session.update

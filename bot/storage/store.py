@@ -30,7 +30,7 @@ class Store:
         self.games = GameStore(database, rules, self.jobs)
         self.directory = Directory(database)
         self.placements = Placements(database)
-        self.standings = Standings(database)
+        self.standings = Standings(database, self.jobs, self.posts)
         self.daily = Dailies(database)
         self.servers = Servers(database)
         self.erasure = Erasure(database, self.jobs)

@@ -53,7 +53,7 @@ class Plan(NamedTuple):
     def wanting(self, update: Update) -> Self:
         """Note a new update, and plan a repost if the scorepad is buried and play is at a break."""
         old, new = self.wanted.table, update.table
-        if update is self.wanted or new.length < old.length:
+        if update is self.wanted or (new.length, len(update.feats)) < (old.length, len(self.wanted.feats)):
             return self
         buried = self.messages_below >= BURIED and new.format.is_break(old, new)
         moving = new.phase is not Phase.CLOSED if buried else self.moving
@@ -128,6 +128,6 @@ class Plan(NamedTuple):
 def draw_the_same(one: Update, other: Update) -> bool:
     """Return whether two updates of a table give the same scorepad, but for a second or so of deadline."""
     return (
-        (one.table.length, one.chances) == (other.table.length, other.chances)
+        (one.table.length, one.chances, one.feats) == (other.table.length, other.chances, other.feats)
         and abs((one.deadline or 0) - (other.deadline or 0)) < NOTICEABLE_SECONDS
     )  # fmt: skip
