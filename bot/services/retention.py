@@ -1,11 +1,12 @@
 """Ends games and erases data after /forget-me, a deleted channel, removal from a server, or a direct game's expiry."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from bot.sessions.manager import Display, Sessions
+from bot.sessions.manager import RELOAD_JOB, Display, Sessions
 from bot.storage.jobs import AT_ONCE, Job
 from bot.storage.shards import Shards
 from bot.storage.standings.periods import DAY_SECONDS
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 
 KEEP_DAYS = 30  # after the bot is removed from a server, and after a direct game's last move or its end
 SCRUB_MINUTES = 10  # all the erasures of such a period share one rewrite of the database's file
+POLL_SECONDS = 0.5
 
 
 async def _nothing(_id: int) -> None:
@@ -49,13 +51,16 @@ class Retention:
     def register(self, cleanup: Cleanup) -> None:
         self._cleanups.append(cleanup)
 
-    async def forget(self, user_id: int) -> None:
-        """Take a person out of their live games, then erase their data."""
+    async def forget(self, user_id: int, on_show: Collection[int] = ()) -> set[int]:
+        """Take a person out of every game that can still be drawn, erase their data, and return those games' ids.
+
+        `on_show` holds any more games, such as an old one whose scorepad is being redrawn.
+        """
         for cleanup in self._cleanups:
             await cleanup.person_forgotten(user_id)
-        # Leaving first gives the others the result that they would have had anyway.
-        for game_id in await self._store.directory.live_with_player(user_id):
-            with suppress(Refusal):
+        game_ids = {*await self._store.erasure.games_to_draw(user_id), *on_show}
+        for game_id in sorted(game_ids):
+            with suppress(Refusal):  # leaving first gives the others the result that they would have had anyway
                 await self._sessions.submit(game_id, Leave(user_id, confirmed=True))
             with suppress(Refusal):
                 table = (await self._sessions.look(game_id)).table
@@ -64,6 +69,12 @@ class Retention:
                 rating = await self._store.standings.rating(table.setup.guild_id, table.rules.key, user_id)
                 await self._sessions.submit(game_id, Forget(user_id, rating))
         await self._store.erasure.erase_person(user_id)
+        return game_ids
+
+    async def wait_for_other_processes(self, game_ids: Collection[int]) -> None:
+        """Wait until the processes that draw these games have read them again."""
+        while await self._store.erasure.awaits_job(RELOAD_JOB, game_ids):  # noqa: ASYNC110 (they share only the database)
+            await asyncio.sleep(POLL_SECONDS)
 
     async def require_may_join(self, game_id: int, user_id: int) -> None:
         """Raise Refusal if the person could not join this game but for having been forgotten."""

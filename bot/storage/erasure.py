@@ -1,14 +1,28 @@
 """Erases a person, a server, or old direct games."""
 
+from collections.abc import Collection
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.storage import schema
 from bot.storage.engines.database import Database
 from bot.storage.forgotten import Forgotten
 from bot.storage.jobs import JobStore
-from bot.storage.schema import careers, games, members, metadata, players, results, rivalries, servers, tallies
+from bot.storage.schema import (
+    AWAITS_SCOREPAD,
+    LIVE,
+    careers,
+    games,
+    members,
+    metadata,
+    players,
+    results,
+    rivalries,
+    servers,
+    tallies,
+)
 from bot.storage.schema.totals import computer_tallies
 from bot.tables.table import NO_SERVER
 
@@ -20,10 +34,22 @@ _MEMBERS_TOTALS = (careers, computer_tallies, rivalries, tallies)  # large, and 
 class Erasure:
     """Deletes rows, and leaves a job to clear the disk of their traces."""
 
-    def __init__(self, database: Database, jobs: JobStore | None = None) -> None:
+    def __init__(self, database: Database, jobs: JobStore) -> None:
         self._database = database
-        self._jobs = jobs or JobStore(database)
+        self._jobs = jobs
         self.forgotten = Forgotten(database)
+
+    async def games_to_draw(self, user_id: int) -> list[int]:
+        """Return the ids of a person's games that are live, or whose final scorepad has not been drawn yet."""
+        theirs = games.c.id.in_(sa.select(players.c.game_id).where(players.c.user_id == user_id))
+        async with self._database.read() as connection:
+            return list(await connection.scalars(sa.select(games.c.id).where(theirs, LIVE | AWAITS_SCOREPAD)))
+
+    async def awaits_job(self, kind: str, game_ids: Collection[int]) -> bool:
+        """Return whether a job of this kind is still to be finished for any of these games."""
+        pending = sa.exists().where(schema.jobs.c.kind == kind, schema.jobs.c.subject.in_(list(map(str, game_ids))))
+        async with self._database.read() as connection:
+            return bool(await connection.scalar(sa.select(pending)))
 
     async def erase_person(self, user_id: int) -> None:
         """Remove a person's name, id and totals from every table.

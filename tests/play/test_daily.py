@@ -91,7 +91,7 @@ async def test_five_puzzles_in_one_private_message_and_then_the_result(night):
         assert (screen.id, screen.private, len(screen.labels)) == (first.id, True, len(puzzle.options))
         assert screen.text.shows(*puzzle.state.scores)
         assert not screen.text.shows(*chances)
-        assert len({button.style for button in screen.buttons}) == 1
+        assert len({button.style for button in screen.each(Puzzle.DAILY_ANSWER)}) == 1
         verdict = await night.press(night.ann, button_for(puzzle, screen, right=right), screen)
         assert verdict.text.shows(*chances)
         assert verdict.offered == {Puzzle.DAILY_NEXT}
@@ -123,21 +123,23 @@ async def test_a_double_tap_or_an_old_message_cannot_answer_twice(night):
         attempt = await try_of(night, night.ann)
         assert len(attempt.answers) == answered
         one = await night.press(night.ann, Puzzle.DAILY_NEXT, night.answer(taps[0]))
-    for button in another.buttons:
+    for button in another.each(Puzzle.DAILY_ANSWER):
         await night.press(night.ann, button, another)
     assert await try_of(night, night.ann) == attempt
 
 
-async def test_a_streak_grows_each_day_and_starts_again_after_a_gap(night):
+async def test_a_streak_grows_each_day_outlasts_downtime_and_starts_again_after_a_gap(night):
     seen = set()
-    for days, streak in ((1, 1), (1, 2), (2, 1)):
-        await past_midnight(night, days)
+    for days_down, hours_up, streak in ((1, 0, 1), (1, 0, 2), (4, 0, 3), (0, 49, 1)):
+        if days_down:
+            await past_midnight(night, days_down)
+        await night.wait(hours_up * 3600)
         seen.add((await asked(night, await night.command(night.ann, "daily"))).checksum)
         end = await play(night, night.ann, PERFECT if streak == 1 else [False] * 5)
         assert (await try_of(night, night.ann)).streak == streak
-    assert len(seen) == 3
+    assert len(seen) == 4
     assert end.text.splitlines()[-1] == end.embeds[0].footer.text
-    assert end.text.numbers[-3:] == [3, 2, 2]
+    assert end.text.numbers[-3:] == [4, 2, 3]
 
 
 async def test_a_try_begun_before_midnight_is_finished_after_it_and_counts_for_its_own_day(night):
@@ -161,9 +163,10 @@ async def test_a_day_closes_once_a_later_one_is_begun_or_the_next_is_over(night,
     await past_midnight(night)
     assert (await night.press(night.bob, Puzzle.DAILY_ANSWER, second)).content == CLOSED
     assert (await night.press(night.cleo, Puzzle.DAILY_BOARD, end)).content == CLOSED
-    rows = await all_rows(settings.database_url)
-    assert ([row.day for row in rows["daily_puzzles"]], rows["daily_entrants"]) == ([began + 1], [])
+    assert [row.day for row in (await all_rows(settings.database_url))["daily_puzzles"]] == [began + 1]
     assert arguments_of((await night.command(night.bob, "daily")).buttons[0]) == [str(began + 2), "0", "0"]
+    await past_midnight(night)
+    assert not (await all_rows(settings.database_url))["daily_entrants"]
 
 
 async def test_share_posts_once_spoils_nothing_and_lets_others_play(night):
@@ -205,7 +208,7 @@ async def test_the_board_has_this_servers_finishers_and_a_try_is_the_same_in_any
     assert (await night.press(ann, Puzzle.DAILY_BOARD, there)).text.names(night.names) == ["Ann"]
 
 
-async def test_forget_me_erases_tries_and_boards(night, settings):
+async def test_forget_me_erases_tries_and_boards_but_gives_no_second_try(night, settings):
     await play(night, night.ann, PERFECT)
     first = await night.command(night.bob, "daily")
     last = await play(night, night.bob, [True] * 4)
@@ -213,10 +216,26 @@ async def test_forget_me_erases_tries_and_boards(night, settings):
     await night.confirm(night.bob, await night.command(night.bob, "forget-me"))
     assert (await night.press(night.bob, Puzzle.DAILY_SHARE, end)).refused
     assert (await night.press(night.bob, Puzzle.DAILY_BOARD, end)).text.names(night.names) == ["Ann"]
-    assert (await night.press(night.bob, Puzzle.DAILY_ANSWER, last)).text == first.text
+    for old in (first, last):
+        assert (await night.press(night.bob, Puzzle.DAILY_ANSWER, old)).offered == {Puzzle.PRACTICE}
+    assert (await night.command(night.bob, "daily")).offered == {Puzzle.PRACTICE}
+    assert (await night.command(night.cleo, "daily")).text == first.text
     stored = repr(await all_rows(settings.database_url))
     assert str(night.bob.id) not in stored
     assert "Bob" not in stored
+    await past_midnight(night)
+    assert (await night.command(night.bob, "daily")).offers(Puzzle.DAILY_ANSWER)
+    await past_midnight(night)
+    assert not (await all_rows(settings.database_url))["forgotten_tries"]
+
+
+async def test_someone_taken_off_the_boards_stays_off_after_forget_me_until_they_are_put_back(night):
+    await night.confirm(night.ann, await night.command(night.ann, "standings remove", player=night.bob))
+    await night.confirm(night.bob, await night.command(night.bob, "forget-me"))
+    end = await play(night, night.bob, PERFECT)
+    assert not (await night.press(night.bob, Puzzle.DAILY_BOARD, end)).text.names(night.names)
+    await night.services.store.standings.organising.relist(night.guild.id, night.bob.id)
+    assert (await night.press(night.bob, Puzzle.DAILY_BOARD, end)).text.names(night.names) == ["Bob"]
 
 
 @pytest.mark.parametrize("copied", ["backup", "copy-db"])

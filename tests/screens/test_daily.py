@@ -41,7 +41,7 @@ def test_a_puzzle_and_its_answer(game, language):
         names = [name_of(player) for player in players if len(players) > 2]
         card = Card(GAMES, gallery, explained, PuzzleControl.PRACTICE_ANSWER, arguments, names)
         check(question := card.question(heading))
-        assert len({control.label for control in question.controls}) == len(puzzle.options)
+        assert len({control.label for control in question.controls if not control.disabled}) == len(puzzle.options)
         for chosen in (explained.best, explained.ranked[-1]):
             check(card.verdict(heading, chosen, next_button("→", PuzzleControl.PRACTICE_NEXT, 0)))
 
@@ -50,6 +50,7 @@ def test_the_end_the_share_and_the_board(language):
     people, tries = cycle(PEOPLE), cycle(TRIES)
     entrants = [Entrant(place, next(people), next(tries)) for place in (*range(1, BOARD_ROWS + 1), 12_345)]
     full = Board(entrants, entrants[-1], 12_345)
+    check(results.already_tried(DAY))
     for board in (full, Board([], None, 0)):
         check(results.board_screen(DAY, board))
     for attempt, board, today in zip(TRIES, (full, None), (DAY, DAY + 1), strict=True):

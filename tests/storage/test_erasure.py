@@ -1,6 +1,6 @@
 import random
 
-from bot.storage.erasure import GAMES_PER_BATCH
+from bot.storage.erasure import GAMES_PER_BATCH, SCRUB_JOB
 from bot.storage.schema import members
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
@@ -83,6 +83,7 @@ async def test_no_trace_of_a_person_is_left_in_the_bytes_of_a_sqlite_file(sqlite
         await play_everywhere(store, Scribe(store))
         assert all(file_holds(tmp_path, value) for value in ZED)
         await store.erasure.erase_person(ZED.user_id)
+        await store.database.scrub()
         assert not any(file_holds(tmp_path, value) for value in ZED)
 
 
@@ -96,6 +97,7 @@ async def test_nor_are_the_copies_that_a_row_left_as_sqlite_moved_it_between_pag
     async with opened(sqlite_url) as store:
         for person in most_copied:
             await store.erasure.erase_person(person.user_id)
+            await store.database.scrub()
             assert not any(file_holds(tmp_path, value) for value in person)
 
 
@@ -110,7 +112,9 @@ async def test_a_removed_server_is_erased_whole_and_others_are_untouched(store, 
     await store.standings.organising.end_season(GUILD, 1, NOW)
     await store.servers.set_removed([GUILD], NOW)
     await store.erasure.erase_server(GUILD)
-    assert await all_rows(database_url) == before
+    after = await all_rows(database_url)
+    assert [job.kind for job in after["jobs"] if job not in before["jobs"]] == [SCRUB_JOB]
+    assert after | {"jobs": [job for job in after["jobs"] if job.kind != SCRUB_JOB]} == before
 
 
 async def test_an_erased_server_is_gone_from_the_bytes_of_a_sqlite_file(sqlite_url, tmp_path):
@@ -118,6 +122,7 @@ async def test_an_erased_server_is_gone_from_the_bytes_of_a_sqlite_file(sqlite_u
         await Scribe(store).finished(ZED, ANN)
         await store.servers.set_removed([GUILD], NOW)
         await store.erasure.erase_server(GUILD)
+        await store.database.scrub()
         assert not any(file_holds(tmp_path, value) for value in (GUILD, *ZED))
 
 
@@ -128,3 +133,27 @@ async def test_a_server_that_invited_the_bot_back_is_not_erased(store, scribe, d
     await store.servers.set_removed([GUILD], None)
     await store.erasure.erase_server(GUILD)
     assert await all_rows(database_url) == before
+
+
+async def test_a_removal_outlasts_an_erasure_as_a_hash_that_differs_by_server(store, scribe, database_url):
+    organising = store.standings.organising
+    for guild in (GUILD, OTHER_GUILD):
+        await organising.unlist(guild, ZED.user_id)
+    await store.erasure.erase_person(ZED.user_id)
+    assert len({row.digest for row in (await all_rows(database_url))["forgotten_removals"]}) == 2
+    await scribe.finished(ANN, BOB)
+    assert not await organising.unlisted(GUILD)
+    await scribe.finished(ZED, ANN)
+    assert await organising.unlisted(GUILD) == [ZED]
+    await organising.unlist(OTHER_GUILD, ZED.user_id)
+    assert not (await all_rows(database_url))["forgotten_removals"]
+
+
+async def test_the_hash_of_a_seat_lasts_as_long_as_its_game(store, scribe):
+    table, forgotten = await scribe.running(ANN, BOB), store.erasure.forgotten
+    await forgotten.keep_seat(table.id, ZED.user_id)
+    await forgotten.expire()
+    assert [await forgotten.had_seat(table.id, person.user_id) for person in (ZED, ANN)] == [True, False]
+    await scribe.write(table, Abandon())
+    await forgotten.expire()
+    assert not await forgotten.had_seat(table.id, ZED.user_id)

@@ -1,7 +1,6 @@
 """Handles the Hint button of a coached game."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 
 import discord
 
@@ -12,7 +11,6 @@ from bot.tables.requests import require_turn
 from bot.tables.table import Table
 from bot.ui.handling.feature import Feature, Route
 from bot.ui.handling.services import Services
-from bot.ui.kit import discord_errors
 from bot.ui.kit.ids import Control, number
 from bot.ui.kit.reply import Reply
 from bot.ui.kit.screen import Screen
@@ -21,39 +19,6 @@ from bot.ui.presenters.game_kind import STILL_SOLVING, GameKind
 from bot.words import _, percentage
 
 MOVES_SHOWN = 3
-
-
-class LastHints:
-    """Remembers each person's latest hint in each channel, so that the next hint can delete it.
-
-    It keeps the interaction, since a private message can be deleted only through that, and only until it expires.
-    """
-
-    def __init__(self) -> None:
-        # By client, channel and user, the oldest first.
-        self._answered: dict[tuple[discord.Client, int | None, int], discord.Interaction] = {}
-
-    async def replace_with(self, interaction: discord.Interaction) -> None:
-        """Remember the hint that this interaction has just shown, and delete the person's previous one.
-
-        Editing the old hint instead would show nothing to someone who has dismissed it.
-        """
-        key = interaction.client, interaction.channel_id, interaction.user.id
-        self._drop_expired()
-        last = self._answered.pop(key, None)
-        # Skip a deferred click: its original response is the scorepad, which must not be deleted.
-        if interaction.response.type is discord.InteractionResponseType.channel_message:
-            self._answered[key] = interaction
-        if last and not last.is_expired():
-            with suppress(*discord_errors.FAILURES):
-                await last.delete_original_response()
-
-    def _drop_expired(self) -> None:
-        while (oldest := next(iter(self._answered), None)) and self._answered[oldest].is_expired():
-            del self._answered[oldest]
-
-
-_last_hints = LastHints()
 
 
 async def hint(services: Services, reply: Reply, game_id: int, version: int) -> None:
@@ -67,7 +32,8 @@ async def hint(services: Services, reply: Reply, game_id: int, version: int) -> 
     if values is None:
         raise Refusal(STILL_SOLVING)
     await reply.tell(hint_screen(table, game, values, exact=game.strategy.exact(table.state)))
-    await _last_hints.replace_with(reply.interaction)
+    services.publisher.hints.note(table, reply.interaction)
+    services.publisher.hints.follow((await services.sessions.look(game_id)).table)  # it may have moved on meanwhile
 
 
 def hint_screen(table: Table, game: GameKind, values: Mapping[Action, float], *, exact: bool) -> Screen:

@@ -22,7 +22,7 @@ from bot.games.chickens import (
 from bot.games.rules import CONTINUE, Action, Event
 from bot.strategy.chickens.smaller_keep import smaller_keep
 from bot.ui.kit.text import odds, side_by_side, stacked
-from bot.ui.presenters.protocol import Emojis, Section, ShownThrow, SmallerKeep
+from bot.ui.presenters.protocol import Emojis, Page, Section, ShownThrow, SmallerKeep
 from bot.words import Message, _, listed, ngettext, number, pgettext
 
 # By how many alike are kept, which the rules limit to these.
@@ -159,25 +159,38 @@ class ChickensPresenter:
             "Roll seven dice and keep at least one that scores. Then **Roll** the rest, or **Stay** to bank. "
             "A roll with nothing to keep loses the turn total. Dice from different rolls never combine."
         )
-        fewer = _(
-            "You need not keep every die that scores, and then have more to roll. "
-            "The **Keep** button does that in one tap, and the menu lists every way."
-        )
         taking_over = _(
             "After a Stay, the next player may **Continue** with that whole total and the dice that were left, "
             "or start fresh. Whoever stayed keeps their points."
         )
+        return (
+            Section(_("Your turn"), turn),
+            Section(pgettext("heading in the rules", "What scores"), scores),
+            Section(pgettext("heading in the rules", "Continuing"), taking_over),
+        )
+
+    def details(self, house: frozenset[str], emojis: Emojis) -> Sequence[Page]:
         busts = (
             ngettext("{count} die: {odds}", "{count} dice: {odds}", dice, odds=odds(kind_chances(dice)[BUST]))
             for dice in range(DICE, 0, -1)
         )
-        return (
-            Section(_("Your turn"), turn),
-            Section(pgettext("heading in the rules", "What scores"), scores),
-            Section(_("Keeping fewer"), fewer),
-            Section(pgettext("heading in the rules", "Continuing"), taking_over),
-            Section(_("Chance to bust"), stacked(*busts)),
+        fewer = _(
+            "You need not keep every die that scores, and then have more to roll. "
+            "The **Keep** button does that in one tap, and the menu lists every way."
         )
+        chances = Section(_("Chance to bust"), stacked(*busts)), Section(_("Keeping fewer"), fewer)
+        differences = _(
+            "• You roll **seven** dice, not six.\n"
+            "• Straights and pairs score nothing extra: only 1s, 5s and triples count.\n"
+            "• Four or five of a kind score as three.\n"
+            "• You may **Continue** from the last player's Stay, with their points and the dice that they left."
+        )
+        return [
+            # Translators: a button that shows how likely a bust is.
+            Page(_("Odds"), chances, self.odds_note),
+            # Translators: a button. Farkle is a similar dice game; use the name that your readers know it by.
+            Page(_("Know Farkle?"), [Section(_("What differs from Farkle"), differences)]),
+        ]
 
 
 def _tell_answer_to_offer(state: ChickensState, action: Action, scores: str) -> str:

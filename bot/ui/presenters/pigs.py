@@ -1,6 +1,6 @@
 """Supplies the words and pictures of Pass the Pigs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.games.pigs import (
@@ -17,7 +17,7 @@ from bot.games.pigs import (
 )
 from bot.games.rules import Action, Event, State
 from bot.ui.kit.text import odds, side_by_side, stacked
-from bot.ui.presenters.protocol import Emojis, Section, ShownThrow, SmallerKeep
+from bot.ui.presenters.protocol import Emojis, Page, Section, ShownThrow, SmallerKeep
 from bot.words import Message, _
 
 
@@ -57,6 +57,10 @@ def _kind_name(kind: str) -> str:
     return Message("{first} + {second}", first=first.short_name, second=others[0].short_name)
 
 
+def _pictures(pigs: Iterable[str], emojis: Emojis) -> str:
+    return "".join(emojis.get(f"pig_{pig}", "") for pig in pigs)
+
+
 class PigsPresenter:
     title: str = Message("Pass the Pigs")
     icon = "🐷"
@@ -73,8 +77,7 @@ class PigsPresenter:
 
     def show_throw(self, event: Event, keep: str, emojis: Emojis) -> ShownThrow:
         pigs = positions(event.outcome)
-        pictured = "".join(emojis.get(f"pig_{pig}", "") for pig in pigs or [event.outcome])
-        heading = f"{pictured} {self.name_throw(event.outcome)}".lstrip()
+        heading = f"{_pictures(pigs or [event.outcome], emojis)} {self.name_throw(event.outcome)}".lstrip()
         picture = "_".join(("pair", *pigs)) if pigs else f"pig_{event.outcome}"
         return ShownThrow(heading, picture)
 
@@ -137,12 +140,35 @@ class PigsPresenter:
         return _("Stayed on {points} at {scores}", points=state.total, scores=scores)
 
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:
+        def entry(kind: str, effect: str, *pigs: str) -> str:
+            return f"{_pictures(pigs, emojis)} {side_by_side(self.kinds[kind], effect)}".lstrip()
+
+        scores = [entry(SIDER, _("**1** for the pair"), "dot", "dot")]
+        for pig in _STANDING:
+            # Translators: what one pig in this position scores, and what two do.
+            worth = _(
+                "**{points}**, or **{double}** for two", points=POSITIONS[pig].points, double=POINTS[f"{pig}+{pig}"]
+            )
+            scores.append(entry(pig, worth, pig))
+        busts = [entry(PIG_OUT, _("Lose the turn total"), "dot", "plain"), entry(OINKER, _("Lose every point"), OINKER)]
+        if PIGGYBACK_RULE.key in house:
+            busts.append(entry(PIGGYBACK, _("Out of the game"), PIGGYBACK))
+        turn = _(
+            "**Roll** as often as you dare, then **Stay** to bank the turn total. Reaching the target wins at once."
+        )
+        sides = _("Each pig has a dot on one flank. Two positions add up, and a pig on its side adds nothing.")
+        return (
+            Section(_("Your turn"), turn),
+            Section(_("Scores"), stacked(sides, *scores)),
+            Section(_("Busts"), stacked(*busts)),
+        )
+
+    def details(self, house: frozenset[str], emojis: Emojis) -> Sequence[Page]:
         chances = kind_chances(PIGGYBACK_RULE.key in house)
         throws = sum(position.times_seen for position in POSITIONS.values())
 
         def entry(kind: str, meaning: str, detail: str, *pigs: str) -> str:
-            pictured = "".join(emojis.get(f"pig_{pig}", "") for pig in pigs)
-            return f"{pictured} **{self.kinds[kind]}**, {meaning}\n{detail}".lstrip()
+            return f"{_pictures(pigs, emojis)} **{self.kinds[kind]}**, {meaning}\n{detail}".lstrip()
 
         def pair(kind: str, meaning: str, effect: str, *pigs: str) -> str:
             return entry(kind, meaning, side_by_side(effect, odds(chances[kind])), *pigs)
@@ -164,12 +190,6 @@ class PigsPresenter:
         ]
         if PIGGYBACK in chances:
             busts.append(pair(PIGGYBACK, _("one on top"), _("Out of the game"), PIGGYBACK))
-        turn = _(
-            "**Roll** as often as you dare, then **Stay** to bank the turn total. Reaching the target wins at once."
-        )
-        sides = _("Each pig has a dot on one flank. Two positions add up, and a pig on its side adds nothing.")
-        return (
-            Section(_("Your turn"), turn),
-            Section(_("Scores"), stacked(sides, *scores)),
-            Section(_("Busts"), stacked(*busts)),
-        )
+        sections = Section(_("Scores"), stacked(*scores)), Section(_("Busts"), stacked(*busts))
+        # Translators: a button that shows how each throw looks, what it scores and how likely it is.
+        return [Page(_("Throws and odds"), sections, self.odds_note)]

@@ -24,6 +24,14 @@ class Section(NamedTuple):
     text: str
 
 
+class Page(NamedTuple):
+    """A further page of a game's rules."""
+
+    label: str  # of the button that opens it
+    sections: Sequence[Section]
+    note: str = ""  # for its footer
+
+
 class Presenter(Protocol[S_contra]):
     """Describes one game to its players.
 
@@ -80,4 +88,7 @@ class Presenter(Protocol[S_contra]):
         """Describe a move for a review, as in "Stayed on 12 at 40–55". `scores` is that formatted "40–55"."""
 
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:
-        """Return the sections of the rules screen, with scores and odds under these house rules."""
+        """Return the first page of the rules, which says how to play and score under these house rules."""
+
+    def details(self, house: frozenset[str], emojis: Emojis) -> Sequence[Page]:
+        """Return the pages of the rules that are a tap away, such as the odds."""

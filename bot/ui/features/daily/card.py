@@ -8,6 +8,7 @@ import discord
 from bot.games.versions import for_rules
 from bot.strategy.puzzles.puzzle import Puzzle, PuzzleOption
 from bot.tables.refusals import Refusal
+from bot.ui.features.daily.controls import PuzzleControl
 from bot.ui.features.daily.why import why
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import GREY, RED, Item, Screen, button
@@ -51,7 +52,10 @@ class Card:
         """Build the screen that asks for the best move."""
         text = stacked(*(self._stakes(option) for option in self.puzzle.options))
         asked = discord.Embed(title=_("What is your best move?"), description=text, colour=GREY)
-        return Screen(heading, [self._position(), asked], self._buttons(None))
+        # This fills the place of Next, where the second tap of a double tap lands.
+        # Translators: a greyed-out button below a puzzle's moves.
+        prompt = button(_("Choose above"), PuzzleControl.PRACTICE, enabled=False, row=_NEXT_ROW)
+        return Screen(heading, [self._position(), asked], [*self._buttons(None), prompt])
 
     def verdict(self, heading: str, chosen: PuzzleOption, next_step: Item) -> Screen:
         """Build the screen that marks the chosen move, gives each move's win chance, and says why."""

@@ -43,9 +43,19 @@ def ending(attempt: Try, record: Record, board: Board | None, today: int, galler
         embed.add_field(name=_("Next daily puzzle"), value=when)
     embed.set_footer(text=_record(record))
     controls = [button(_("Share"), PuzzleControl.DAILY_SHARE, attempt.day, style=discord.ButtonStyle.success)]
-    controls += [_board_button(attempt.day)] if board else []
-    controls.append(button(_("More puzzles"), PuzzleControl.PRACTICE) if attempt.day >= today else _play_button())
+    # Share has a row to itself, above the one where the second tap of a double tap on "See my result" lands.
+    controls += [_board_button(attempt.day, row=1)] if board else []
+    controls.append(_practice_button(row=1) if attempt.day >= today else _play_button(row=1))
     return Screen(embeds=[embed], controls=controls)
+
+
+def already_tried(day: int) -> Screen:
+    """Build the screen for someone whose try at this day's puzzles was erased by `/forget-me`."""
+    text = _(
+        "You had your one try at these before you used `/forget-me`. The next five: {time}.",
+        time=fixed_time((day + 1) * DAY_SECONDS, with_date=True),
+    )
+    return Screen(stacked(f"**{_title(day)}**", text), controls=[_practice_button()])
 
 
 def shared(name: str, attempt: Try, *, with_board: bool) -> Screen:
@@ -115,11 +125,15 @@ def _record(record: Record) -> str:
     )
 
 
-def _play_button() -> Item:
+def _practice_button(row: int = 0) -> Item:
+    return button(_("More puzzles"), PuzzleControl.PRACTICE, row=row)
+
+
+def _play_button(row: int = 0) -> Item:
     # Translators: a button that opens today's daily puzzle.
-    return button(_("Play today's"), PuzzleControl.DAILY, style=_PRIMARY)
+    return button(_("Play today's"), PuzzleControl.DAILY, style=_PRIMARY, row=row)
 
 
-def _board_button(day: int) -> Item:
+def _board_button(day: int, row: int = 0) -> Item:
     # Translators: a button that shows how the people of this server did at the daily puzzle.
-    return button(_("Board"), PuzzleControl.DAILY_BOARD, day)
+    return button(_("Board"), PuzzleControl.DAILY_BOARD, day, row=row)

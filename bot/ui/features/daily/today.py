@@ -40,7 +40,7 @@ async def answer(services: Services, reply: Reply, day: int, number: int, option
     daily = services.store.daily
     attempt = await daily.try_on(reply.user_id, day)
     puzzles = await _open_puzzles(services, reply, attempt)
-    if number == len(attempt.answers) < len(puzzles):
+    if number == len(attempt.answers) < len(puzzles) and not await _was_erased(services, reply, attempt):
         puzzle = puzzles[number]
         chosen = option_at(puzzle, option)
         answered = attempt.answered(option, puzzle.cost(chosen), right=puzzle.is_right(chosen))
@@ -86,8 +86,15 @@ async def _next_screen(services: Services, reply: Reply, attempt: Try) -> Screen
     if attempt.finished:
         record, found = await services.store.daily.record(reply.user_id), await _board(services, reply, attempt.day)
         return results.ending(attempt, record, found, day_of(services.now()), services.gallery)
+    if await _was_erased(services, reply, attempt):
+        return results.already_tried(attempt.day)
     puzzles = await _open_puzzles(services, reply, attempt)
     return _card(services, puzzles, attempt.day, len(attempt.answers)).question(results.progress(attempt, len(puzzles)))
+
+
+async def _was_erased(services: Services, reply: Reply, attempt: Try) -> bool:
+    """Return whether a try looks new only because `/forget-me` erased the first."""
+    return not attempt.answers and await services.store.erasure.forgotten.had_try(attempt.day, reply.user_id)
 
 
 async def _open_puzzles(services: Services, reply: Reply, attempt: Try) -> Sequence[Puzzle]:
