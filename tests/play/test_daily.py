@@ -7,9 +7,11 @@ from unittest.mock import AsyncMock
 
 import pytest
 
+from bot import app
 from bot.runtime.config import Settings
 from bot.runtime.workers import no_progress
 from bot.services import puzzles as making
+from bot.storage import downtime
 from bot.storage.daily import SHARE_AGAIN_SECONDS, day_of
 from bot.storage.engines.address import parse_address
 from bot.storage.standings.periods import DAY_SECONDS
@@ -128,7 +130,9 @@ async def test_a_double_tap_or_an_old_message_cannot_answer_twice(night):
     assert await try_of(night, night.ann) == attempt
 
 
-async def test_a_streak_grows_each_day_outlasts_downtime_and_starts_again_after_a_gap(night):
+async def test_a_streak_grows_each_day_outlasts_downtime_and_starts_again_after_a_gap(night, monkeypatch):
+    monkeypatch.setattr(downtime, "HEARTBEAT_SECONDS", 1800)  # fewer are quicker to sit through
+    monkeypatch.setattr(app, "LONGEST_SLEEP", 1800)
     seen = set()
     for days_down, hours_up, streak in ((1, 0, 1), (1, 0, 2), (4, 0, 3), (0, 49, 1)):
         if days_down:

@@ -76,10 +76,10 @@ async def test_the_rules_have_pictures_and_scores_with_odds_and_house_rules_a_ta
 
 
 async def test_the_rules_of_a_party_can_be_read_without_opening_one(night):
-    await night.command(night.ann, "settings pigs", target=150)
+    await night.command(night.ann, "settings pigs", target=200)
     card = await night.press(night.bob, Help.KIND_RULES, await night.command(night.bob, "pigs rules"))
     assert card.embeds[0].title == night.services.games["party"].heading
-    assert card.text.shows(150, 2, 100)
+    assert card.text.shows(200, 2, 100)
     assert len(set(re.findall(EMOJI, (await night.press(night.bob, Help.RULES_DETAILS, card)).text))) == 7
     assert not night.messages()
     assert not night.answer(await night.bob.user.slash("pigs rules")).each(Help.KIND_RULES)

@@ -62,6 +62,6 @@ async def _retry(services: Services, reply: Reply, game_id: int, number: int) ->
         "**🔁 Retry {number} of {total}** · turn {turn}",
         number=number + 1,
         total=len(mistakes),
-        turn=puzzle.state.turn + 1,
+        turn=mistakes[number].own_turn,
     )
     return _Retry(card, heading, last=number + 1 == len(mistakes))
