@@ -6,13 +6,13 @@ from contextlib import asynccontextmanager
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
-from unittest.mock import patch
 
 from PIL import Image
 from playwright.async_api import Browser, Page, async_playwright
 
 from bot.demo import PEOPLE, Demo, open_demo
-from bot.demo.posing import holding_still, showing_only
+from bot.demo.view import describe_message, describe_server
+from bot.demo.web import serve_page
 from bot.runtime.config import Settings, cache_folder
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.screen import Screen
@@ -42,34 +42,31 @@ class Layout(NamedTuple):
 
 
 class Camera:
-    """Measures and photographs subjects. A subject is a Screen, or any message in `demo.channel`, private or not."""
+    """Measures and photographs subjects. A subject is a Screen, or any message in the demo, private or not."""
 
-    def __init__(self, demo: Demo, browser: Browser, scale: float) -> None:
+    def __init__(self, demo: Demo, address: str, browser: Browser, scale: float) -> None:
         self.demo = demo
-        self.gallery: Gallery = demo.env.bot.services.gallery
-        self._browser, self._scale = browser, scale
+        self.gallery: Gallery = demo.services.gallery
+        self._address, self._browser, self._scale = address, browser, scale
         self._pages: dict[int, Page] = {}
 
     def introduce(self, people: Iterable[Any]) -> None:
         """Add people to the server, so that mentions show their names. Each needs a `user_id` and a `name`."""
-        env = self.demo.env
         for person in people:
-            if person.user_id and person.user_id not in env.backend.users:
-                with patch.object(env.backend, "snowflake", return_value=person.user_id):
-                    user = env.create_user(person.name)
-                self.demo.channel.guild.add_member(user)
+            if person.user_id and person.user_id not in self.demo.user_names():
+                self.demo.add_member(person.name, person.user_id)
 
     async def measure(self, subject: Any, width: int = PHONE) -> Layout:
         return (await self.measure_each([subject], width))[0]
 
     async def measure_each(self, subjects: Sequence[Any], width: int = PHONE) -> list[Layout]:
-        """Measure many subjects at once, which is much quicker. Private ones must all be one person's."""
+        """Measure many subjects at once, which is much quicker."""
         async with self._showing(subjects, width) as (_page, layouts):
             return layouts
 
     async def photograph(self, subject: Any, width: int = PHONE) -> Image.Image:
         async with self._showing([subject], width) as (page, _layouts):
-            return Image.open(BytesIO(await page.locator("article.channel-message").screenshot()))
+            return Image.open(BytesIO(await page.locator("article").screenshot()))
 
     async def save(self, path: Path | str, *subjects: Any, widths: Sequence[int] = (PHONE,)) -> None:
         """Save one picture of all the subjects, side by side."""
@@ -80,10 +77,9 @@ class Camera:
         demo = self.demo
         page = await self._page(width)
         sent = [await demo.post(each) if isinstance(each, Screen) else each for each in subjects]
-        ids = [message.id for message in sent]
-        with showing_only(demo, await page.evaluate("simcordPreview.contextId"), ids) as revision:
-            found = await page.evaluate(MEASURE, revision)
-            yield page, [Layout(f["height"], [Box(**box) for box in f["controls"]], f["cutOff"]) for f in found]
+        messages = [describe_message(demo.message(message.id)) for message in sent]
+        found = await page.evaluate(MEASURE, {"server": describe_server(demo, 0), "messages": messages})
+        yield page, [Layout(f["height"], [Box(**box) for box in f["controls"]], f["cutOff"]) for f in found]
         for subject, message in zip(subjects, sent, strict=True):
             if message is not subject:
                 await message.delete()
@@ -93,10 +89,8 @@ class Camera:
             page = await self._browser.new_page(
                 viewport={"width": width, "height": PAGE_HEIGHT}, device_scale_factor=self._scale
             )
-            await page.goto(self.demo.preview.url)
-            await page.wait_for_function(
-                "() => window.simcordPreview?.ready && simcordPreview.publication.reason == 'presentation'", polling=50
-            )
+            await page.route("**/app.js", lambda route: route.abort())  # or the page would show the live channel
+            await page.goto(self._address)
             self._pages[width] = page
         return self._pages[width]
 
@@ -107,11 +101,14 @@ async def open_camera(
 ) -> AsyncIterator[Camera]:
     """Start the demo, with computers that move at once, and one browser for any number of shots."""
     settings = Settings(computer_delay=0, cache_folder=cache or cache_folder())
-    with holding_still():
-        async with async_playwright() as playwright, open_demo(settings, names=names) as demo:
-            browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
-            yield Camera(demo, browser, scale)
-            await browser.close()
+    async with (
+        async_playwright() as playwright,
+        open_demo(settings, names, paused=True) as demo,
+        serve_page(demo) as address,
+    ):
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        yield Camera(demo, address, browser, scale)
+        await browser.close()
 
 
 def side_by_side(images: Sequence[Image.Image]) -> Image.Image:

@@ -1,18 +1,19 @@
-// Runs in the demo's page for camera.py: waits for a revision to be drawn, and measures each message.
-async (revision) => {
-  // As on coming back to the tab, the page asks for news at once.
-  for (const event of ["pagehide", "pageshow"]) dispatchEvent(new PageTransitionEvent(event, { persisted: true }));
-  const giveUpAt = Date.now() + 60_000;
-  while (!(simcordPreview.publishedRevision >= revision && simcordPreview.ready)) {
-    if (Date.now() > giveUpAt) throw new Error("The page never drew the message.");
-    await new Promise((wake) => setTimeout(wake, 15));
-  }
+// Runs in the demo's page for camera.py: draws the messages in place of the page, and measures each.
+async ({ server, messages }) => {
+  const { drawMessage } = await import("./page/message.js");
+  const list = document.createElement("div");
+  list.append(...messages.map((message) => drawMessage(message, server)));
+  list.style.width = "100%";
+  document.body.replaceChildren(list);
+  await Promise.all([...document.images].map((image) => image.decode()));
+  list.getBoundingClientRect(); // laying the text out is what starts its fonts loading
+  await document.fonts.ready;
 
-  return [...document.querySelectorAll("article.channel-message")].map((message) => {
+  return [...list.children].map((message) => {
     const frame = message.getBoundingClientRect();
     const shown = (selector) =>
       [...message.querySelectorAll(selector)].filter((element) => element.checkVisibility({ opacityProperty: true }));
-    const controls = shown(".component-button, .select-trigger").map((control) => {
+    const controls = shown(".button, .select").map((control) => {
       const { x, y, width, height } = control.getBoundingClientRect();
       return { label: control.innerText.trim(), x: x - frame.x, y: y - frame.y, width, height };
     });

@@ -1,6 +1,7 @@
 """Play the real bot in a browser, with no token and no Discord."""
 
 import argparse
+import asyncio
 import importlib.util
 
 from bot.errors import Fatal
@@ -9,7 +10,6 @@ from bot.runtime.lifetime import run_until_signalled
 from bot.runtime.logs import start_logging
 
 _USED = ("LOG_LEVEL", "COMPUTER_DELAY", "CACHE_DIR")
-_NEEDED = ("simcord", "markdown_it", "linkify_it", "regex")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not all(map(importlib.util.find_spec, _NEEDED)):
+    if not importlib.util.find_spec("simcord"):
         raise Fatal('The demo needs its extra. In Trotter\'s folder, run: python -m pip install ".[demo]"')
     if args.port is not None and not 0 < args.port < 2**16:
         raise Fatal("--port must be from 1 to 65535.")
@@ -30,14 +30,15 @@ def run(args: argparse.Namespace) -> int:
 
 async def _serve(settings: Settings, port: int | None) -> None:
     from bot.demo import PEOPLE, open_demo
+    from bot.demo.web import serve_page
     from bot.demo.welcome import welcoming
 
-    async with open_demo(settings, port) as demo, welcoming(demo):
+    async with open_demo(settings) as demo, welcoming(demo), serve_page(demo, port) as address:
         print(
-            f"Open this address in a browser:\n\n    {demo.preview.url}\n\n"
+            f"Open this address in a browser:\n\n    {address}\n\n"
             "Press a game to play a computer, or type a command such as /pigs start or /help.\n"
             f'To play as {", ".join(PEOPLE[1:])} too, use "Viewing as" or more tabs.\n'
             "Nothing is kept. Press Ctrl-C to stop.",
             flush=True,
         )
-        await demo.keep_live()
+        await asyncio.Event().wait()

@@ -22,7 +22,7 @@ from bot.words import _
 @asynccontextmanager
 async def welcoming(demo: Demo) -> AsyncIterator[None]:
     """Post the invitation and start solving the games. Within the block, the first game's host moves first."""
-    services = demo.env.bot.services
+    services = demo.services
     await demo.post(invitation(services.games, services.gallery))
     for game in services.games.values():  # solved while the newcomer plays their first game
         game.strategy.fetch(game.rules.default_target, default_house(game.rules.house_rules))
