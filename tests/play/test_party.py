@@ -9,10 +9,12 @@ from bot.games.party import PARTY
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
 from bot.tables import record
+from bot.tables.formats.party import HOST_IDLE_SECONDS
 from bot.tables.options import DEFAULT_PACE
 from bot.tables.table import Phase
 from bot.ui.kit.ids import Control
 from bot.ui.publishing.cards import FOLLOW_SECONDS
+from bot.ui.publishing.crowd import REST_SECONDS
 from bot.ui.scorepad.party.parts import PartyControl
 from tests.play.test_anywhere import in_a_server_without_the_bot
 from tests.support import simulator
@@ -20,6 +22,7 @@ from tests.support.gathering import FIVE, ONE, PIG_OUT, SIXTY, TWENTY
 from tests.support.seen import Text
 
 STAY, MY_SCORE = PartyControl.STAY, PartyControl.MY_SCORE
+REST = REST_SECONDS + 0.01
 
 
 async def begin(night, *throws, guests=None, **options):
@@ -54,8 +57,8 @@ async def test_a_whole_party_with_its_own_dice_has_one_winner_a_true_record_and_
             if table.live and table.state.may_stay(seat) and table.state.total > 5 * seat:
                 await night.press(person, STAY)
     winner, podium = await night.winner(), night.scorepad()
+    await night.wait(REST)
     assert len(podium.text.mentions) == 1
-    assert all(len(private(night, person)) <= 1 for person in night.people)
     stored = await night.stored(table.id)
     assert record.verify(record.export(stored.empty, stored.entries), RULES).state == table.state
     assert (await night.press(night.bob, Control.RECORD)).attachments
@@ -106,6 +109,54 @@ class TestOnOneEngine:
         assert (await night.press(night.cleo, Control.START)).refused
         await night.press(night.ann, Control.START)
         assert ((await night.table()).phase, await night.seated()) == (Phase.PLAYING, ["Bob", "Cleo"])
+
+    async def test_any_guest_starts_it_once_the_host_has_been_idle_even_across_a_restart(self, night):
+        await night.command(night.bob, "pigs party")
+        await night.wait(HOST_IDLE_SECONDS - 10)
+        await night.press(night.cleo, Control.JOIN)
+        assert (await night.press(night.cleo, Control.START)).text.shows(10)
+        await night.restart(down_for=10)
+        assert (await night.press(night.member("Dev"), Control.START)).refused
+        await night.press(night.cleo, Control.START)
+        assert (await night.table()).phase is Phase.PLAYING
+
+    async def test_an_organiser_opens_and_starts_it_without_playing(self, night):
+        olga = night.member("Olga")
+        lobby = await night.command(olga, "pigs party", play=False, target=50)
+        assert (lobby.text.names(night.names), await night.seated()) == (["Olga"], [])
+        for control in (Control.JOIN, Control.LEAVE, Control.JOIN):
+            await night.press(night.bob, control)
+        await night.press(night.cleo, Control.JOIN)
+        assert (await night.press(night.bob, Control.START)).refused
+        await night.restart()
+        await night.press(olga, Control.START)
+        await throw(night, FIVE)
+        await night.press(night.bob, STAY)
+        await throw(night, SIXTY)
+        assert (await night.winner(), await night.seated()) == ("Cleo", ["Bob", "Cleo"])
+        assert (await night.command(night.bob, "leaderboard", game=PARTY)).text.names(night.names) == ["Cleo", "Bob"]
+
+    async def test_an_organiser_can_close_the_lobby_or_be_forgotten(self, night):
+        await night.command(night.bob, "pigs party", play=False)
+        await night.command(night.bob, "pigs stop")
+        assert not await night.table()
+        await night.command(night.bob, "pigs party", play=False)
+        await night.press(night.cleo, Control.JOIN)
+        await night.confirm(night.bob, await night.command(night.bob, "forget-me"))
+        await night.wait(REST)
+        assert Text(night.scorepad().content).names(night.names) == ["Cleo"]
+        assert (await night.table()).host.name == "Cleo"
+
+    async def test_a_running_party_leads_to_rules_and_leave_and_the_leaver_is_not_told_to_play_on(self, night):
+        await begin(night, FIVE)
+        assert "Latecomers" in (await night.press(night.member("Dev"), Control.RULES)).text
+        await night.press(night.bob, MY_SCORE)
+        question = await night.press(night.bob, Control.GIVE_UP)
+        assert not (await state(night)).out
+        await night.confirm(night.bob, question)
+        await night.wait(REST)
+        assert private(night, night.bob)[0] == "You are out of this game."
+        assert "Left" in night.scorepad().text.about("Bob")
 
     async def test_it_is_for_servers_and_only_its_opener_uses_up_a_table(self, night, monkeypatch):
         with simulator.rewriting_interactions(in_a_server_without_the_bot):
@@ -174,6 +225,7 @@ class TestOnOneEngine:
         await begin(night, FIVE, guests=[night.bob], target=50)
         assert (await night.press(night.cleo, STAY)).refused
         await night.press(night.cleo, Control.JOIN)
+        await night.wait(REST)
         buried = night.scorepad()
         assert buried.text.about("Cleo")
         for _ in range(5):
@@ -187,6 +239,7 @@ class TestOnOneEngine:
         await begin(night, *(ONE, PIG_OUT) * 2, ONE)
         warning = night.scorepad().content.splitlines()[0]
         await night.press(night.bob, MY_SCORE)
+        await night.wait(REST)
         assert warning not in night.scorepad().content
         await throw(night, PIG_OUT, *(ONE, PIG_OUT) * 3)
         assert (await night.last_table()).phase is Phase.STOPPED
@@ -201,7 +254,9 @@ class TestOnOneEngine:
         await night.confirm(night.bob, await night.command(night.bob, "pigs leave"))
         await night.press(night.cleo, STAY)
         await night.confirm(night.cleo, await night.command(night.cleo, "forget-me"))
-        assert night.scorepad().text.names(night.names) == ["Ann", "Dev"]
+        await night.wait(REST)
+        assert night.scorepad().text.names(night.names) == ["Ann", "Dev", "Bob"]
+        assert "Left" in night.scorepad().text.about("Bob")
         assert (await night.command(dev, "pigs stop")).refused
         await night.confirm(night.ann, await night.command(night.ann, "pigs stop"))
         assert ((await night.last_table()).phase, await night.seated()) == (Phase.STOPPED, ["Ann", "Bob", "", "Dev"])

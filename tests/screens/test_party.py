@@ -1,12 +1,15 @@
 """A party's screens, at every stage and with the most awkward names."""
 
 from functools import cache
+from unittest.mock import patch
 
 from bot.games.party import MAX_GUESTS, PARTY
 from bot.games.pigs import OINKER
+from bot.tables.formats.party import Organise
 from bot.tables.results import Update
 from bot.tables.seating import Forget, Join
 from bot.tables.table import Phase
+from bot.ui.kit import text
 from bot.ui.kit.screen import Screen
 from bot.ui.scorepad.drawing import draw_scorepad
 from bot.ui.scorepad.party.own_score import own_score
@@ -38,6 +41,11 @@ def stages():
             Gathering(names=names).start().stop().table,
         ]
         tables += [party.script(SIXTY).table]
+        tables += [
+            Gathering(names=names, target=50).script(SIXTY, " ".join([FIVE, FIVE] + [ONE] * (len(names) - 2))).table
+        ]
+        tables += [Gathering(names=names).script(FIVE).leave(BOB).do(Join(guest(MAX_GUESTS)._replace(name="№"))).table]
+    tables += [Gathering(names=LONG[:1]).do(Organise(ANN)).table]
     return [*tables, Gathering(names=LONG[:2]).start().leave(ANN).table]
 
 
@@ -94,3 +102,43 @@ def test_a_persons_own_score_has_what_they_banked_and_their_place():
 def test_all_hundred_places_are_listed():
     table = Gathering(MAX_GUESTS, target=50).start().play_at_random().table
     assert len(every_place(table, GAMES[PARTY]).embeds[0].description.splitlines()) == MAX_GUESTS
+
+
+def test_a_latecomer_has_no_place_until_a_throw_has_counted_for_them():
+    party = Gathering(2, target=50).script(FIVE).do(Join(guest(2)))
+    assert Text(own_score(CAT, party.table)).numbers == [2]  # the round that they are in from
+    assert Text(own_score(ANN, party.table)).numbers == [1, 0, 1, 2]
+    assert text_of(party).count("Cat") == 1
+    party.script(0, SIXTY)
+    for listing in (text_of(party), Text.of("", every_place(party.table, GAMES[PARTY]).embeds)):
+        assert listing.about("Cat") == "👋 Cat: no throw"
+
+
+def test_a_leaver_is_named_until_the_next_rounds_first_throw():
+    party = Gathering().script(FIVE).leave(CAT)
+    assert "Left" in text_of(party).about("Cat")
+    assert "Left" in text_of(party.script(PIG_OUT)).about("Cat")
+    assert not text_of(party.script(FIVE)).about("Cat")
+
+
+def test_a_tie_break_shows_everyones_throw():
+    party = Gathering(4, target=50).script(SIXTY, f"{FIVE} {FIVE} {FIVE} {ONE}")
+    assert crowd_of(party).about(guest(3).name).numbers == [1]
+    podium = text_of(party.script(f"{PIG_OUT} {TWENTY} {ONE}"))
+    for name, throw in (("Ann", PIG_OUT), ("Bob", TWENTY), ("Cat", ONE)):
+        assert str(GAMES[PARTY].presenter.name_throw(throw)) in podium.about(name)
+    assert podium.names(NAMES)[:3] == ["Bob", "Cat", "Ann"]
+
+
+def test_the_work_of_telling_look_alikes_apart_grows_no_faster_than_the_crowd():
+    def steps(guests):
+        table = Gathering(names=[f"[The Pig Farmers] Player {number}" for number in range(guests)]).table
+        with (
+            patch.object(text, "_letters", wraps=text._letters) as split,
+            patch.object(text, "_look", wraps=text._look) as look,
+            patch.object(text, "commonprefix", wraps=text.commonprefix) as compare,
+        ):
+            drawn(table)
+        return split.call_count + look.call_count + compare.call_count
+
+    assert 0 < steps(MAX_GUESTS) <= 4.5 * steps(MAX_GUESTS // 4)

@@ -9,14 +9,14 @@ from bot.games.party import MAX_GUESTS
 from bot.games.rules import IllegalMove, Verb
 from bot.sessions.batches import Pending, batch_for, decide_each
 from bot.tables.entries import Cause, Entry
-from bot.tables.formats.party import Attend, NothingToDo, Stay, TooLate
+from bot.tables.formats.party import HOST_IDLE_SECONDS, Attend, NothingToDo, Organise, Stay, TooLate
 from bot.tables.log import apply, replay
 from bot.tables.players import Level
 from bot.tables.record import LARGEST, Mismatch, verify
 from bot.tables.refusals import AlreadySeated, NotPermitted, NotSeated, OutOfTurn, Stale
-from bot.tables.requests import LONGEST_LOG, Play, Start, TimeUp, clock_key
-from bot.tables.seating import AddComputer, Forget, Join
-from bot.tables.table import Phase, StopReason
+from bot.tables.requests import LONGEST_LOG, Play, Start, TimeUp, carry_out, clock_key
+from bot.tables.seating import AddComputer, Forget, Join, Leave
+from bot.tables.table import Phase, StopReason, Table
 from tests.support.gathering import FIVE, ONE, PIG_OUT, SIXTY, TWENTY, Gathering, guest
 from tests.support.sitting import ANN, BOB, CAT, STRANGER, Sitting, refused
 
@@ -33,6 +33,25 @@ class TestTheLobby:
         for start in (Start(ANN), Start(STRANGER.user_id, moderator=True)):
             assert Gathering().do(start).table.phase is Phase.PLAYING
         assert Gathering().leave(ANN).do(Start(BOB)).table.phase is Phase.PLAYING
+
+    @pytest.mark.parametrize(
+        ("request_at_100", "free_at"),
+        [(Join(STRANGER), HOST_IDLE_SECONDS), (Leave(CAT), HOST_IDLE_SECONDS), (Leave(ANN), 100 + HOST_IDLE_SECONDS)],
+    )
+    def test_a_guest_may_start_it_after_two_idle_minutes_of_the_hosts(self, request_at_100, free_at):
+        table = carry_out(Table(Gathering().setup), 0, *map(Join, map(guest, range(4)))).table
+        table, last = carry_out(table, 100, request_at_100).table, guest(3).user_id
+        with refused(NotPermitted):
+            carry_out(table, free_at - 1, Start(last, now=free_at - 1))
+        assert carry_out(table, free_at, Start(last, now=free_at)).table.phase is Phase.PLAYING
+
+    def test_an_organiser_stays_the_host_with_or_without_a_seat(self):
+        party = Gathering(1).do(Organise(ANN))
+        assert (party.table.live, party.table.seats, party.table.host.user_id) == (True, (), ANN)
+        party.do(Join(guest(1)), Join(guest(0)), Leave(ANN), Join(guest(2))).start()
+        assert [player.user_id for player in party.table.seated] == [BOB, CAT]
+        assert replay(party.empty, party.entries) == party.table
+        assert verify(party.play_at_random().record(), RULES).state == party.state
 
     def test_it_takes_two_people(self):
         for request in (Start(ANN), AddComputer(ANN, Level.STEADY)):

@@ -59,9 +59,15 @@ def every_place(table: Table, game: GameKind) -> Screen:
     return Screen(_size(table), [frame(table, game, fitted(lines, _ROOM, join="\n".join), GOLD)])
 
 
-def _how_it_was_won(state: PartyState, game: GameKind, gallery: Gallery) -> str:
+def _deciding_throws(state: PartyState) -> dict[int, str]:
+    """Return each seat's throw in the tie-break that decided the party, if one did."""
     throws = dict(state.tie_break)
-    if (throw := throws.pop(state.winner or 0, "")) and worth(throw) > max(map(worth, throws.values())):
+    best = max(map(worth, throws.values()), default=0)
+    return throws if [seat for seat, throw in throws.items() if worth(throw) == best] == [state.winner] else {}
+
+
+def _how_it_was_won(state: PartyState, game: GameKind, gallery: Gallery) -> str:
+    if throw := _deciding_throws(state).get(state.winner or 0):
         # Translators: {throw} is a throw's picture and name, such as "Snouter".
         return _("Won in the tie-break: {throw}", throw=show_throw(game, throw, gallery).heading)
     if max(state.scores) < state.target:
@@ -74,7 +80,7 @@ def _how_it_was_won(state: PartyState, game: GameKind, gallery: Gallery) -> str:
 def _place_lines(table: Table, game: GameKind, names: Sequence[str]) -> list[str]:
     """List the places, with each throw of the deciding tie-break. Whoever had no throw comes last, with no place."""
     state, counted = table.party_state, table.counted_seats
-    place_of, throws = places(state), dict(state.tie_break)
+    place_of, throws = places(state), _deciding_throws(state)
     lines = []
     for seat in sorted(counted, key=lambda seat: (place_of[seat], seat not in throws, -worth(throws.get(seat, "")))):
         throw = f"⚔️ {game.presenter.name_throw(throws[seat])}" if seat in throws else ""
