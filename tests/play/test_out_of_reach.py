@@ -165,6 +165,7 @@ async def test_a_gateway_that_talks_but_answers_no_heartbeat_times_nobody_out(ni
 async def test_the_answer_to_an_earlier_heartbeat_proves_nothing(night, line):
     await night.begin(timer=15)
     await night.wait(14)
+    line._keep_alive._last_ack -= 40
     line._keep_alive.beat()
     await night.wait(2)
     line._keep_alive.ack()

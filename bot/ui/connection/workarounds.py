@@ -14,6 +14,7 @@ from discord.gateway import DiscordWebSocket, KeepAliveHandler
 log = logging.getLogger(__name__)
 
 GOODBYE_SECONDS = 1
+STAMP_LAG_SECONDS = 0.25  # discord.py's thread can note a heartbeat as sent only after its answer has come
 RESUMABLE = 4000  # the close code after which discord.py resumes the session
 
 KeepTrying = Callable[[Callable[[], Awaitable[None]]], Awaitable[None]]
@@ -87,7 +88,7 @@ class Connection(NamedTuple):
     def unanswered_for(self) -> float | None:
         """The seconds since the latest heartbeat was sent, or None if it has been answered."""
         sent = self.keep_alive._last_send
-        return time.perf_counter() - sent if sent > self.last_answer else None
+        return time.perf_counter() - sent if sent > self.last_answer + STAMP_LAG_SECONDS else None
 
     async def send_heartbeat(self) -> None:
         await self.keep_alive.ws.send_heartbeat(self.keep_alive.beat())
