@@ -156,7 +156,7 @@ class TestOnOneEngine:
         await night.confirm(night.bob, question)
         await night.wait(REST)
         assert private(night, night.bob)[0] == "You are out of this game."
-        assert "Left" in night.scorepad().text.about("Bob")
+        assert "Just left" in night.scorepad().text.about("Bob")
 
     async def test_it_is_for_servers_and_only_its_opener_uses_up_a_table(self, night, monkeypatch):
         with simulator.rewriting_interactions(in_a_server_without_the_bot):
@@ -256,7 +256,7 @@ class TestOnOneEngine:
         await night.confirm(night.cleo, await night.command(night.cleo, "forget-me"))
         await night.wait(REST)
         assert night.scorepad().text.names(night.names) == ["Ann", "Dev", "Bob"]
-        assert "Left" in night.scorepad().text.about("Bob")
+        assert "Just left" in night.scorepad().text.about("Bob")
         assert (await night.command(dev, "pigs stop")).refused
         await night.confirm(night.ann, await night.command(night.ann, "pigs stop"))
         assert ((await night.last_table()).phase, await night.seated()) == (Phase.STOPPED, ["Ann", "Bob", "", "Dev"])

@@ -116,8 +116,8 @@ def test_a_latecomer_has_no_place_until_a_throw_has_counted_for_them():
 
 def test_a_leaver_is_named_until_the_next_rounds_first_throw():
     party = Gathering().script(FIVE).leave(CAT)
-    assert "Left" in text_of(party).about("Cat")
-    assert "Left" in text_of(party.script(PIG_OUT)).about("Cat")
+    assert "Just left" in text_of(party).about("Cat")
+    assert "Just left" in text_of(party.script(PIG_OUT)).about("Cat")
     assert not text_of(party.script(FIVE)).about("Cat")
 
 

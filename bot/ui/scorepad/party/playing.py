@@ -72,7 +72,7 @@ def _leavers(state: PartyState, names: Sequence[str]) -> str:
     since = state.turn if state.round.throws else state.turn - 1
     gone = [names[seat] for seat, turn in zip(state.out, state.left_in, strict=True) if turn >= since]
     # Translators: {who} is one name or several, who have just left the party.
-    return _("🚪 Left: {who}", who=some_of(gone[::-1], 2)) if gone else ""
+    return _("🚪 Just left: {who}", who=some_of(gone[::-1], 2)) if gone else ""
 
 
 def _latecomers(state: PartyState, names: Sequence[str]) -> str:
