@@ -1,0 +1,72 @@
+"""Measures how long moves take while the bot makes its daily backup of a SQLite file with a year of games."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from functools import partial
+
+from bot import catalog
+from bot.benchmark.bench import open_bench
+from bot.benchmark.fixtures import FIRST_ID, year_of_games
+from bot.benchmark.plan import Plan
+from bot.benchmark.report import Report, median_and_p99, megabytes, milliseconds
+from bot.benchmark.scratch import size_on_disk, sqlite_file
+from bot.benchmark.scripts import people
+from bot.benchmark.seeding import seed_games, seed_logs
+from bot.benchmark.traffic import PACE, Traffic
+from bot.errors import Fatal
+from bot.runtime.workers import Progress
+from bot.storage.backups import Backups
+from bot.storage.engines.address import SqliteAddress
+from bot.storage.standings.periods import DAY_SECONDS
+
+GAMES, MEMBERS, TABLES, MOVES = 100_000, 5_000, 100, 2_000
+MOVES_AT_A_TIME = 400  # during a backup, whose length is not known in advance
+
+
+async def measure(plan: Plan, progress: Progress) -> list[Report]:
+    games, members = plan.scaled(GAMES, least=10), people(*range(FIRST_ID, FIRST_ID + plan.scaled(MEMBERS, least=10)))
+    async with sqlite_file() as url, open_bench(url, plan.cache_folder) as bench:
+        bench.load_solved_tables()
+        database = bench.services.store.database
+        assert isinstance(database.address, SqliteAddress)
+        traffic = await Traffic.begin(bench, list(catalog.RULES), plan.scaled(TABLES, least=2))
+        fixtures = year_of_games(list(bench.strategies.values()), games, FIRST_ID, members, bench.services.now())
+        await seed_games(database, bench.strategies, fixtures, lambda done: progress(done / 2))
+        await seed_logs(database, fixtures)
+        del fixtures
+        await traffic.run(plan.scaled(MOVES))  # a warm-up
+        alone = await traffic.run(plan.scaled(MOVES), PACE)
+        rows = [_row("No backup", alone.seconds, alone.latencies)]
+        for day, title in enumerate(("The first backup", "The next, which also deletes the first")):
+            progress((2 + day) / 4)
+            backups = Backups(database.address, days=1, now=partial(_days_ahead, day))
+            rows.append(_row(title, *await _moves_during(plan, traffic, backups)))
+        bench.require_no_refusals()
+        size = megabytes(await size_on_disk(database))
+    title = f"Moves at {PACE}/s during a backup of {games:,} finished games ({size} of SQLite)"
+    return [Report(title, ("During", "Seconds", "Moves", "Median", "p99", "Slowest"), rows)]
+
+
+async def _moves_during(plan: Plan, traffic: Traffic, backups: Backups) -> tuple[float, list[float]]:
+    """Make moves for as long as a backup takes. Return its seconds, and the moves' latencies."""
+
+    async def back_up() -> float:
+        began = time.perf_counter()
+        if not await backups.catch_up():
+            raise Fatal("The backup failed. The log above says why.")
+        return time.perf_counter() - began
+
+    backup = asyncio.create_task(back_up())
+    latencies: list[float] = []
+    while not backup.done():
+        latencies += (await traffic.run(plan.scaled(MOVES_AT_A_TIME), PACE)).latencies
+    return backup.result(), latencies
+
+
+def _days_ahead(days: int) -> float:
+    return time.time() + days * DAY_SECONDS
+
+
+def _row(title: str, seconds: float, latencies: Sequence[float]) -> Sequence[str | int]:
+    return title, f"{seconds:.1f}", len(latencies), *median_and_p99(latencies), milliseconds(max(latencies))
