@@ -10,6 +10,7 @@ from bot.tables.results import Update
 from bot.tables.seating import Forget, Join
 from bot.tables.table import Phase
 from bot.ui.kit import text
+from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import Screen
 from bot.ui.scorepad.drawing import draw_scorepad
 from bot.ui.scorepad.party.own_score import own_score
@@ -17,7 +18,7 @@ from bot.ui.scorepad.party.podium import every_place
 from tests.screens.contract import check
 from tests.screens.scenes import GAMES, galleries
 from tests.support.gathering import FIVE, ONE, PIG_OUT, SIXTY, TWENTY, Gathering, guest
-from tests.support.seen import Text
+from tests.support.seen import Text, control_of
 from tests.support.sitting import ANN, BOB, CAT, NAMES
 
 # Names of digits and symbols, which the pseudo-language does not take for English.
@@ -142,3 +143,12 @@ def test_the_work_of_telling_look_alikes_apart_grows_no_faster_than_the_crowd():
         return split.call_count + look.call_count + compare.call_count
 
     assert 0 < steps(MAX_GUESTS) <= 4.5 * steps(MAX_GUESTS // 4)
+
+
+def test_a_second_tap_on_start_or_on_leave_decides_nothing():
+    def last_row(table):
+        return [control_of(control) for control in drawn(table).controls if control.row == 1]
+
+    party = Gathering()
+    assert last_row(party.table) == [Control.RULES, Control.START]
+    assert last_row(party.start().table) == [Control.GIVE_UP, Control.RULES]  # Cancel leads the question's row

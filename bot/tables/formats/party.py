@@ -50,8 +50,6 @@ class PartyFormat(Format):
         """Leave Start to the host and moderators, until the host has been idle for a while."""
         if not (isinstance(request, Start) and table.phase is Phase.LOBBY) or request.moderator:
             return
-        if not self.needs_host:
-            raise NotPermitted(Message("This party starts by itself."))
         if is_host(table, request.user_id):
             return
         require_seat(table, request.user_id)

@@ -19,8 +19,8 @@ class PartyPresenter(PigsPresenter):
 
     def card(self, house: frozenset[str], emojis: Emojis) -> Sequence[Section]:
         each_round = _(
-            "Each throw counts for all who are in. **Stay** banks the round's total, and you sit out until the next "
-            "round. Those still in lose that total to a Pig Out, and everything to an Oinker."
+            "I throw for everyone who is in. **Stay** banks the round's total, and you sit out the round. "
+            "To roll on, do nothing: a Pig Out then costs you that total, and an Oinker everything."
         )
         winning = _("It ends when anyone reaches the target. The highest total wins, and ties get a throw each.")
         coming_and_going = _(

@@ -21,11 +21,10 @@ _NAMES_SHOWN = 10
 def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table, names = update.table, seat_names(update.table)
     embed = frame(table, game, str(game.presenter.pitch), game.presenter.colour)
-    embed.set_thumbnail(url=gallery.urls.get(game.presenter.mascot))
     terms = side_by_side(
         _("A throw every {time}", time=duration(table.options.timer)),
         # Translators: {time} is such as "20:41:30".
-        _("Open until {time}", time=fixed_time(update.deadline or 0)) if table.format.needs_host else "",
+        _("Open until {time}", time=fixed_time(update.deadline or 0)),
     )
     embed.add_field(
         name=_("Players · {seated} of {seats}", seated=len(names), seats=table.format.most_seats),
@@ -35,10 +34,11 @@ def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     controls = [
         button(_("Join"), Control.JOIN, table.id, style=discord.ButtonStyle.primary, enabled=room),
         button(_("Leave"), Control.LEAVE, table.id),
-        button(_("Start"), Control.START, table.id, style=discord.ButtonStyle.success, enabled=ready),
-        button(_("Rules"), Control.RULES, table.id),
+        button(_("Rules"), Control.RULES, table.id, row=1),
+        # Start is where the running party has Rules, so that a second tap does no harm.
+        button(_("Start"), Control.START, table.id, style=discord.ButtonStyle.success, enabled=ready, row=1),
     ]
-    return Screen(stacked(_who_starts(table, update.deadline or 0), small(terms)), [embed], controls)
+    return Screen(stacked(_who_starts(table), small(terms)), [embed], controls)
 
 
 def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
@@ -47,9 +47,9 @@ def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     return Screen(embeds=[frame(update.table, game, text, GREY)])
 
 
-def _who_starts(table: Table, deadline: float) -> str:
-    if not (table.format.needs_host and table.host):
-        return _("Join in! The party starts at {time}.", time=fixed_time(deadline))
+def _who_starts(table: Table) -> str:
+    if table.host is None:
+        return ""
     seat = table.seat_of(table.host.user_id or 0)
     host = name_of(table.host) if seat is None else seat_names(table)[seat]
     # Translators: follows "Ann starts the party". {time} is such as "20:41:30".
