@@ -51,17 +51,19 @@ class StandIn(AsyncWebhookAdapter):
     def forget(self, channel_id: int) -> None:
         self._messages.pop(channel_id, None)
 
-    def add_server(self, channels: int, roles: int, guild_id: int = 0) -> None:
-        """Put a server in discord.py's cache, as connecting does."""
+    def add_server(self, channels: int, roles: int, guild_id: int = 0) -> discord.Guild:
+        """Put a server in discord.py's cache, as connecting does. The bot owns it, and so may do anything there."""
         guild_id = guild_id or self.new_id()
         colours = {"primary_color": 0}
         data: Any = {
             "id": guild_id,
             "name": f"Server {guild_id}",
+            "owner_id": _APPLICATION.user_id,
+            "members": [{"user": _user(_APPLICATION), "roles": [], "flags": 0}],
             "channels": [_channel(self.new_id()) for _ in range(channels)],
             "roles": [{"id": self.new_id(), "name": f"Role {n}", "colors": colours} for n in range(roles)],
         }
-        self._state._add_guild_from_data(json.loads(json.dumps(data)))
+        return self._state._add_guild_from_data(json.loads(json.dumps(data)))
 
     async def request(self, route: Route, *_: Any, payload: Json | None = None, **__: Any) -> Json:
         interaction_id, channel_id = map(int, str(route.webhook_token).split("-"))
@@ -82,6 +84,10 @@ class StandIn(AsyncWebhookAdapter):
 
     async def _token_request(self, route: Route, **options: Any) -> Json:
         self.token_requests.append(time.perf_counter())
+        if route.path.endswith("/threads"):
+            return _thread(self.new_id(), int(str(route.channel_id)), options["json"]["name"])
+        if route.method == "DELETE":
+            return {}
         return self._show(int(str(route.channel_id)), options.get("json") or {}, new=route.method == "POST")
 
     def _show(self, channel_id: int, data: Json, *, new: bool) -> Json:
@@ -120,6 +126,13 @@ def _user(person: Person) -> Any:
 
 def _channel(channel_id: int) -> Json:
     return {"id": channel_id, "type": discord.ChannelType.text.value, "name": "game-night", "position": 0}
+
+
+def _thread(thread_id: int, parent_id: int, name: str) -> Json:
+    state = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": None}
+    kind, counts = discord.ChannelType.public_thread.value, {"message_count": 0, "member_count": 1}
+    ids = {"id": thread_id, "parent_id": parent_id, "owner_id": _APPLICATION.user_id}
+    return ids | counts | {"type": kind, "name": name, "thread_metadata": state}
 
 
 def _message(channel_id: int, message_id: int, shown: Json) -> Json:

@@ -2,6 +2,7 @@
 
 from bot.ui.features.tournament.controls import TournamentControl
 from bot.ui.kit.ids import Control
+from tests.support import simulator
 from tests.support.seen import arguments_of
 
 
@@ -82,3 +83,9 @@ class Knockout:
                 await self.night.finish(thread)
             await self.night.wait(11)
         return state
+
+
+def pinged(night, channel):
+    """Whom each message that the bot posted in a channel notified."""
+    posts = (r for r in night.env.http_requests if (r.method, r.path) == ("POST", f"/channels/{channel.id}/messages"))
+    return [sorted(simulator.notified(post.json)) for post in posts]
