@@ -90,7 +90,7 @@ async def test_whoever_is_ready_goes_through_and_two_absentees_are_both_out(nigh
 
 async def test_with_everyone_absent_there_is_no_champion(night, cup):
     await cup.begin(4)
-    await night.wait(READY_SECONDS + 1)
+    await night.wait(READY_SECONDS + 2)
     assert ((await cup.state()).stage, cup.card.text.mentions) == (Stage.FINISHED, [])
     assert "No champion" in cup.card.text
 
@@ -146,7 +146,8 @@ async def test_forget_me_forfeits_the_match_and_takes_the_name_off(night, cup, p
     assert (await cup.match(1))[2] is bottom
     assert night.live_scorepads(thread) == []
     name = night.names[night.people.index(top)]
-    assert not (cup.card.text.names([name]) or (await cup.press(bottom, Button.BRACKET)).text.names([name]))
+    assert not cup.card.text.names([name])
+    assert not (await cup.press(bottom, Button.BRACKET)).text.names([name])
 
 
 async def test_stop_asks_first_ends_the_games_and_frees_the_channel(night, cup):

@@ -41,7 +41,13 @@ class Knockout:
         return sorted(self.night.channel.threads, key=lambda thread: thread.id)
 
     async def press(self, person, control):
-        return await self.night.press(person, control, self.card)
+        answer = await self.night.press(person, control, self.card)
+        await self.settle()
+        return answer
+
+    async def settle(self):
+        """Let the requests go out that wait for their turn with the bot token."""
+        await self.night.wait(0.5)
 
     async def state(self):
         return await self.night.services.store.tournaments.find(self.id)
@@ -67,6 +73,7 @@ class Knockout:
             await self.night.move(thread)
         self.night.throws("jowler+jowler")
         await self.night.move(thread)
+        await self.settle()
 
     async def top_wins(self, number):
         thread, top, bottom = await self.match(number)

@@ -72,7 +72,7 @@ def draw_bracket(tournament: Tournament, most_rounds: int) -> bytes:
         for place, seed in enumerate(bracket.sides(match), 2 * match):
             if not bracket.is_bye(match):
                 _join(canvas, layout.box(place), layout.box(match), _THROUGH if seed and seed == winner else GRID)
-                out = seed is not None and (seed in withdrawn or bracket.place(seed) not in (None, 1))
+                out = seed and (seed in withdrawn or bracket.place(seed) not in (None, 1))
                 label(place, seed, PLOT, GRID if out and seed != winner else NOTE if out else INK)
     champion = bracket.winner(FINAL)
     label(FINAL, champion, _GOLD if champion else PLOT, PANEL)
