@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.ui.features.play.threads import READING_SECONDS
 from bot.ui.kit.ids import Control
 from bot.ui.kit.limits import COMMANDS, TABLES_PER_PERSON, WINDOW_SECONDS
 from tests.support.simulator import at_once, new_thread
@@ -43,6 +44,7 @@ async def test_one_person_opens_only_so_many_tables_and_a_moderator_stops_them_f
         night.ann, Control.STOP_THREADS, str(night.bob.id), await night.command(night.ann, "pigs stop")
     )
     assert question.text.about("Bob").shows(TABLES_PER_PERSON)
+    await night.wait(READING_SECONDS)
     await night.confirm(night.ann, question)
     live = await night.services.store.directory.live_in_threads_of(night.channel.id)
     assert [opener.name for opener in live.values()] == ["Cleo"]
@@ -53,5 +55,7 @@ async def test_a_moderator_also_stops_a_table_in_a_thread_that_a_member_made(nig
     thread = await new_thread(night.env, night.channel, night.bob)
     await night.command(night.bob, "pigs start", thread)
     menu = await night.command(night.ann, "pigs stop")
-    await night.confirm(night.ann, await night.choose(night.ann, Control.STOP_THREADS, str(night.bob.id), menu))
+    question = await night.choose(night.ann, Control.STOP_THREADS, str(night.bob.id), menu)
+    await night.wait(READING_SECONDS)
+    await night.confirm(night.ann, question)
     assert await night.table(thread) is None

@@ -28,10 +28,6 @@ def has_news(table: Table) -> bool:
     return bool(setup.parent_id) and not table.live and (table.phase is Phase.FINISHED or opened_the_thread)
 
 
-def closing_notice(table: Table, game: GameKind) -> Screen:
-    return Screen(_result_line(table, game))
-
-
 def results_notice(games: GameKinds, ended: Table, finished: Sequence[Table], in_all: int) -> Screen:
     """List a thread's last few results, and count the earlier ones. With none, say that the game has `ended`."""
     earlier = in_all - len(finished)
