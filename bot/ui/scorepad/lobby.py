@@ -52,13 +52,16 @@ def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     shown = dict(zip(present, distinct_players(tuple(table.players[number] for number in present)), strict=True))
     challenge = table.invitation is Invitation.CHALLENGE
     # A challenge names its two people above, so its seats are worth listing only if computers have some.
-    people = stacked(*(_seat(table, *entry) for entry in shown.items()), series_score(table))
+    series = series_score(table)
+    people = stacked(*(_seat(table, *entry) for entry in shown.items()), series)
     if challenge and not any(player.level for player in table.seated):
         people = game.presenter.pitch
     embed = discord.Embed(
         title=title(table, game), description=stacked(people, _terms(table, game)), colour=game.presenter.colour
     )
-    embed.set_thumbnail(url=gallery.urls.get(game.presenter.mascot)).set_footer(text=footer(table))
+    embed.set_footer(text=footer(table))
+    if not series:  # a phone has no room for both
+        embed.set_thumbnail(url=gallery.urls.get(game.presenter.mascot))
     controls = _challenge_buttons(table) if challenge else [*_lobby_buttons(table), _menu(table, game, shown)]
     return Screen(stacked(_call(table, shown), _small_print(update)), [embed], controls)
 

@@ -34,7 +34,7 @@ _HEADINGS = {
     Happened.LEFT: Message("One seat fewer"),
 }
 _SENTENCES: Mapping[Happened, Callable[[str, int], str]] = {
-    Happened.WENT_FIRST: lambda who, _points: _("{who} was drawn to go first", who=who),
+    Happened.WENT_FIRST: lambda who, _points: _("{who} goes first", who=who),
     Happened.BANKED: lambda who, points: _("{who} banked {points}", who=who, points=points),
     # Translators: they took over the points of the player before them.
     Happened.TOOK_OVER: lambda who, points: _("{who} continued from {points}", who=who, points=points),

@@ -13,7 +13,7 @@ from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import PINK, Screen, button
 from bot.ui.kit.text import distinct_players, fitted, name_of, side_by_side, stacked
 from bot.ui.presenters.game_kind import GameKind
-from bot.ui.scorepad.options import deadline_time, title
+from bot.ui.scorepad.options import deadline_time
 from bot.words import Message, _
 
 PAGE_SIZE, NAMES_SHOWN = 5, 3
@@ -69,10 +69,11 @@ def _waits_for(table: Table, user_id: int) -> bool:
 
 
 def _entry(listed: Listed, user_id: int) -> str:
-    table = listed.update.table
+    table, presenter = listed.update.table, listed.game.presenter
+    game = _("{game} to {target}", game=presenter.title, target=table.options.target)
     players = distinct_players(table.players[number] for number in (*table.seats, *table.awaited))
     return stacked(
-        f"**[{title(table, listed.game)}]({listed.link})**",
+        f"{presenter.icon} **[{game}]({listed.link})**",
         side_by_side(
             f"<#{table.setup.channel_id}>", fitted(map(name_of, players), most=NAMES_SHOWN) if players else ""
         ),
