@@ -106,7 +106,9 @@ class Poster:
             send = partial(channel.post, drawn.screen, pings, role_id=role_id)
             message_id = await with_nonce(f"{post.kind}:{post.subject}:{post.message_id}", send)
             self._watched.pop(post.message_id or 0, None)
-            post = await self._store.update(post, message_id=message_id, moving=False, old_message_id=post.message_id)
+            post = await self._store.update(
+                post, message_id=message_id, moving=False, old_message_id=post.message_id or post.old_message_id
+            )
         self._watched[post.message_id or 0] = post
         if post.old_message_id:
             await self._wait_for_turn(kind)
