@@ -124,8 +124,36 @@ class TestTheFileAsPeopleSaveIt:
         saved(content)
         save_token(TOKEN)
         assert load_settings() == Settings(token=TOKEN, log_level="DEBUG")
-        assert Path(".env").read_bytes().startswith(content)
+        assert Path(".env").read_bytes().endswith(f"LOG_LEVEL=debug\nDISCORD_TOKEN={TOKEN}\n".encode())
         assert Path(".env").stat().st_mode & 0o777 == 0o600
+
+    @pytest.mark.parametrize(("encoding", "written"), [("utf-16", "utf-8"), ("utf-8-sig", "utf-8"), ("cp850", "cp850")])
+    def test_it_is_written_back_as_utf_8_and_bytes_that_cannot_be_decoded_are_kept(self, encoding, written):
+        saved("# café\r\nOTHER=C:\\José\r\n".encode(encoding))
+        save_token(TOKEN)
+        assert Path(".env").read_bytes() == f"# café\nOTHER=C:\\José\nDISCORD_TOKEN={TOKEN}\n".encode(written)
+
+    @pytest.mark.parametrize(
+        "line",
+        [
+            "DATABASE_URL: {}",
+            "DATABASE_URL:{}?sslmode=require",
+            "DATABASE_URL {}",
+            "DATABASE URL={}",
+            "set DATABASE_URL={}",
+            '$env:DATABASE_URL="{}"',
+            'DATABASE_URL="{}',
+            "DATABASE_URL='{}\nOTHER=x'",
+            'OTHER="open\ndatabase_url={}"',
+            "{}",
+            TOKEN,
+        ],
+    )
+    def test_a_line_that_cannot_be_read_is_refused_by_its_number_and_not_shown(self, line):
+        with pytest.raises(Fatal, match=r"^Line 4 of \.env cannot be read\. Write it as NAME=value") as caught:
+            saved(f"# mine\r\nLOG_LEVEL=debug\r\n\r\n{line}\r\n".format("postgres://pig:truffles@db/games"))
+        assert "truffles" not in str(caught.value)
+        assert TOKEN not in str(caught.value)
 
     @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
     def test_utf_16_holds_any_script_even_on_a_last_line_with_no_ending(self, encoding):
@@ -144,7 +172,10 @@ class TestTheFileAsPeopleSaveIt:
             'DISCORD_TOKEN="bot  {}"',
             '"DISCORD_TOKEN={}" ',  # cmd's echo writes the quotes too
             "DISCORD_TOKEN=old\nDISCORD_TOKEN={}",
-            "not a setting\nDISCORD_TOKEN={}",
+            "# not a setting\nDISCORD_TOKEN={}",
+            "discord_token={}",
+            "Discord_Token={}\nDISCORD_TOKEN=",
+            'OTHER="two\nlines"\nPOSTGRES_PASSWORD\nDISCORD_TOKEN={}',
         ],
     )
     def test_any_way_of_writing_the_token(self, line):
@@ -177,6 +208,8 @@ class TestValues:
             ({"COMPUTER_DELAY": "0"}, Settings(computer_delay=0)),
             ({"COMPUTER_DELAY": ".25"}, Settings(computer_delay=0.25)),
             ({"COMPUTER_DELAY": "60"}, Settings(computer_delay=60)),
+            ({"BACKUP_DAYS": "0"}, Settings(backup_days=0)),
+            ({"BACKUP_DAYS": "30"}, Settings(backup_days=30)),
             ({"SHARD_COUNT": "4"}, Settings(shard_count=4)),
             ({"SHARD_COUNT": "8", "SHARD_IDS": "7, 0-2,1"}, Settings(shard_count=8, shard_ids=(0, 1, 2, 7))),
             ({"SHARD_COUNT": "2", "SHARD_IDS": "[0, 1]"}, Settings(shard_count=2, shard_ids=(0, 1))),
@@ -192,6 +225,7 @@ class TestValues:
             *(("COMPUTER_DELAY", value, "from 0 to 60") for value in ("-1", "61", "nan", "inf", "1,5", "2s")),
             *(("SHARD_COUNT", value, "whole number") for value in ("0", "-1", "1.5", "100000", "²")),
             *(("SHARD_IDS", value, "from 0 to 3") for value in ("4", "2-1", "-1", "0-4", ",", "a")),
+            *(("BACKUP_DAYS", value, "0 for no backups") for value in ("-1", "1.5", "off", "10000")),
             ("CACHE_DIR", "~no-such-pig/x", "full path"),
         ],
     )

@@ -15,7 +15,7 @@ from bot.storage.engines.backup_folder import REPLACED, UNREADABLE, BackupFolder
 from bot.storage.engines.connections import create_file, database_at, stored_revision, unusable, upgrade
 from bot.storage.engines.database import Damaged, Database, InUse, StorageError, translated_errors
 from bot.storage.schema import metadata
-from bot.storage.transfer import back_up, copy_rows, draft_in, require_file, upgraded_copy
+from bot.storage.transfer import back_up, copy_rows, require_file, upgraded_copy
 
 _DRAFT = "-restoring"
 
@@ -92,7 +92,8 @@ async def _keep_file(target: SqliteAddress, *, mixed: bool) -> Path | None:
 async def _replace_rows(backup: SqliteAddress, database: Database, progress: Progress) -> Path | None:
     folder, kept = BackupFolder(database.address), None
     folder.create()
-    with draft_in(folder.path) as draft:
+    sqlite_files.delete(draft := folder.draft)
+    try:
         await _prepare(backup, draft)
         if await stored_revision(database):
             await back_up(database.address, kept := folder.new_file(REPLACED, time.time()), no_progress)
@@ -102,6 +103,8 @@ async def _replace_rows(backup: SqliteAddress, database: Database, progress: Pro
             await writer.execute(sa.text(f"TRUNCATE {', '.join(names)}"))
             async with source.snapshot() as reader:
                 await copy_rows(reader, writer, progress)
+    finally:
+        sqlite_files.delete(draft)
     return kept
 
 

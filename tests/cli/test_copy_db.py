@@ -1,9 +1,22 @@
+import sqlalchemy as sa
+
 from bot.storage.daily import Try
+from bot.storage.schema import metadata
 from bot.storage.standings.organising import Organising
 from tests.support.database_contents import all_rows, opened
 from tests.support.postgres import PASSWORD
 from tests.support.program import trotter
 from tests.support.stored_games import ANN, BOB, CLEO, COMPUTER, FIVE, GUILD, NOW, Scribe
+
+VALUES = {int: 7, float: 1 / 3, str: "🐷", bool: True, bytes: b"\0\xff"}
+
+
+async def made_up_row(connection, table):
+    row = {column.name: VALUES[column.type.python_type] for column in table.c}
+    for key in table.foreign_key_constraints:
+        parent = (await connection.execute(sa.select(*(part.column for part in key.elements)))).first()
+        row |= zip(key.column_keys, parent, strict=True)
+    return row
 
 
 async def fill(url):
@@ -19,6 +32,10 @@ async def fill(url):
         await store.daily.offer_puzzles(1, "[]")
         await store.daily.save_answer(ANN.user_id, Try(1, (0,), (True,), 0.0), last=True)
         await store.daily.enter(GUILD, 1, ANN)
+        async with store.database.write() as connection:
+            for table in metadata.sorted_tables:
+                if not (await connection.execute(sa.select(table))).first():
+                    await connection.execute(table.insert(), await made_up_row(connection, table))
     rows = await all_rows(url)
     assert [table for table, held in rows.items() if not held] == []
     return rows
@@ -32,6 +49,10 @@ async def test_sqlite_to_postgresql_and_back_is_equal_row_for_row(sqlite_url, po
         assert f"Copied {sum(map(len, rows.values()))} rows" in copy.out
         assert copy.err.endswith("Copying: 100%\n")
         assert await all_rows(target) == rows
+
+
+def test_no_key_counts_up_by_itself_since_a_copy_would_not_bring_its_counter_along():
+    assert [table.name for table in metadata.sorted_tables if table.autoincrement_column is not None] == []
 
 
 async def test_the_password_can_stay_off_the_command_line(postgres_url):

@@ -1,3 +1,5 @@
+import re
+import shutil
 import ssl
 from types import SimpleNamespace
 
@@ -5,26 +7,34 @@ import discord as discord_py
 import pytest
 from yarl import URL
 
+from bot import __version__
 from bot.ui.connection.install import check_installation
 from bot.ui.kit.permissions import invite_link
 from tests.support.certificates import write_certificate
+from tests.support.database_faults import zero_a_page
+from tests.support.old_databases import V4
 from tests.support.postgres import PASSWORD
 from tests.support.program import started, trotter
 from tests.support.stand_in_discord import TOKEN, WRONG_TOKEN, stand_in_discord
 from tests.support.stored_games import ANN, Scribe
 
 USUAL_INSTALLS = ["ok server install", "note user install"]
+LAST_CHECKS = ["warn privacy policy", "ok clock"]
 
 
 def verdicts(program):
-    return [" ".join(line.partition(":")[0].split()) for line in program.out.splitlines()]
+    version, *lines = program.out.splitlines()
+    assert version == f"ok    version: Trotter {__version__}"
+    return [" ".join(line.partition(":")[0].split()) for line in lines]
 
 
 async def test_all_is_well_and_the_bot_does_not_go_online(store, database_url):
     await Scribe(store).lobby(ANN)
     async with stand_in_discord() as discord:
         doctor = await trotter("doctor", discord=discord, DISCORD_TOKEN=TOKEN, DATABASE_URL=database_url)
-    assert (doctor.status, verdicts(doctor)) == (0, ["ok settings", "ok database", "ok token", *USUAL_INSTALLS])
+    backups = "ok backups" if database_url.startswith("sqlite") else "note backups"
+    assert verdicts(doctor) == ["ok settings", "ok database", backups, "ok token", *USUAL_INSTALLS, *LAST_CHECKS]
+    assert doctor.status == 0
     assert "live games: 1;" in doctor.out
     assert "'Trotter'" in doctor.out
     assert discord.identified.empty()
@@ -32,8 +42,10 @@ async def test_all_is_well_and_the_bot_does_not_go_online(store, database_url):
 
 
 async def test_offline_it_needs_no_token_creates_nothing_and_warns_a_dyno(tmp_path):
-    doctor = await trotter("doctor", "--offline", DYNO="run.1")
-    assert (doctor.status, verdicts(doctor)) == (0, ["ok settings", "warn database", "ok database", "skip token"])
+    doctor = await trotter("doctor", "--offline", DYNO="run.1", DATABASE_URL="trotter.db")
+    assert (doctor.status, verdicts(doctor)[1:]) == (0, ["warn database", "ok database", "ok backups", "skip token"])
+    by_default = await trotter("doctor", "--offline", DYNO="run.1")
+    assert (by_default.status, verdicts(by_default)[1:]) == (1, ["FAIL database", "skip token"])
     assert list(tmp_path.iterdir()) == []
 
 
@@ -42,7 +54,7 @@ async def test_every_failure_is_reported_at_once_with_its_remedy(postgres_url):
     doctor = await trotter("doctor", LOG_LEVEL="loud", SHARD_IDS="0", DATABASE_URL=url)
     assert (doctor.status, verdicts(doctor)) == (1, ["FAIL settings"] * 2 + ["FAIL database", "FAIL token"])
     remedies = ["one of DEBUG", "needs SHARD_COUNT", "user, password and sslmode", "Reset Token"]
-    assert all(remedy in line for remedy, line in zip(remedies, doctor.out.splitlines(), strict=True))
+    assert all(remedy in line for remedy, line in zip(remedies, doctor.out.splitlines()[1:], strict=True))
 
 
 @pytest.mark.parametrize(
@@ -54,7 +66,7 @@ async def test_trouble_with_discord_is_told_apart(token, listening, remedy):
     async with stand_in_discord(listening=listening) as discord:
         discord.interactions_endpoint = "https://example.invalid/interactions"
         doctor = await trotter("doctor", discord=discord, DISCORD_TOKEN=token)
-    assert (doctor.status, verdicts(doctor)[:3]) == (1, ["ok settings", "ok database", "FAIL token"])
+    assert (doctor.status, verdicts(doctor)[:4]) == (1, ["ok settings", "ok database", "ok backups", "FAIL token"])
     assert remedy in doctor.out
 
 
@@ -71,6 +83,30 @@ async def test_a_file_name_in_a_code_page_fails_and_no_other_file_is_called_ok(t
     doctor = await trotter("doctor", "--offline")
     assert (doctor.status, verdicts(doctor)) == (1, ["FAIL settings", "skip database", "skip token"])
     assert "DATABASE_URL holds" in doctor.out
+
+
+async def test_an_unreadable_line_fails(tmp_path):
+    (tmp_path / ".env").write_text("DATABASE_URL: games.db")
+    doctor = await trotter("doctor", "--offline")
+    assert (doctor.status, verdicts(doctor), "Line 1" in doctor.out) == (1, ["FAIL settings"], True)
+
+
+async def test_damage_fails_the_doctor_and_a_backup(tmp_path):
+    zero_a_page(shutil.copyfile(V4, "trotter.db"))
+    for program in (await trotter("doctor", "--offline"), await trotter("backup", "monday.db")):
+        assert program.status == 1
+        assert re.search("it is damaged.*restore your latest backup", program.out + program.err)
+    assert not (tmp_path / "monday.db").exists()
+
+
+@pytest.mark.parametrize(("error", "finding"), [(-600, "ahead of"), (600, "behind")])
+async def test_a_privacy_policy_passes_and_a_wrong_clock_is_warned_about(error, finding):
+    async with stand_in_discord() as discord:
+        discord.application["privacy_policy_url"] = "https://example.invalid/privacy"
+        discord.clock_ahead = error
+        doctor = await trotter("doctor", discord=discord, DISCORD_TOKEN=TOKEN)
+    assert (doctor.status, verdicts(doctor)[-2:]) == (0, ["ok privacy policy", "warn clock"])
+    assert re.search(rf"is (59\d|60\d) s {finding} Discord's", doctor.out)
 
 
 async def test_missing_certificates_are_named_by_the_doctor_and_by_the_bot(tmp_path):
@@ -123,7 +159,7 @@ async def test_a_code_grant_fails_the_doctor():
     async with stand_in_discord() as discord:
         discord.application["bot_require_code_grant"] = True
         doctor = await trotter("doctor", discord=discord, DISCORD_TOKEN=TOKEN)
-    assert (doctor.status, verdicts(doctor)[2:]) == (1, ["ok token", "FAIL server install", "note user install"])
+    assert (doctor.status, verdicts(doctor)[3:6]) == (1, ["ok token", "FAIL server install", "note user install"])
 
 
 async def test_only_the_named_servers_leftover_commands_are_cleared():

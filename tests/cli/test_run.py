@@ -6,6 +6,7 @@ from contextlib import suppress
 import discord as discord_py
 import pytest
 
+from bot import __version__
 from bot.ui.kit.permissions import invite_link
 from tests.processes import hung_clean_up
 from tests.support.database_contents import opened, run_sql
@@ -56,6 +57,18 @@ async def test_a_first_start_needs_only_a_token_in_a_dotenv(discord, tmp_path):
 async def test_a_missing_token_is_refused_before_anything_is_created(tmp_path):
     assert_refused(await trotter(), "DISCORD_TOKEN is not set", ".env")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("host", ["DYNO", "RAILWAY_PROJECT_ID", "RENDER", "FLY_APP_NAME"])
+async def test_the_default_database_is_refused_on_a_disk_that_is_wiped(tmp_path, host):
+    assert_refused(await trotter(DISCORD_TOKEN=TOKEN, **{host: "set"}), "ARE LOST", "PostgreSQL", "DATABASE_URL")
+    assert list(tmp_path.iterdir()) == []
+
+
+async def test_the_version_can_be_asked_for_and_opens_the_log():
+    assert (await trotter("--version")).out == f"Trotter {__version__}\n"
+    async with started(DISCORD_TOKEN=TOKEN) as bot:
+        assert f"Trotter {__version__}" in await bot.logs("")
 
 
 async def test_a_rejected_token_is_refused(discord):
@@ -145,7 +158,7 @@ async def test_a_signal_ends_it_cleanly_however_often_it_comes(discord, tmp_path
 
 
 async def test_a_signal_ends_it_cleanly_while_it_waits_for_a_network_and_a_dyno_is_warned_about_sqlite():
-    async with started(DISCORD_TOKEN=TOKEN, DYNO="worker.1") as bot:
+    async with started(DISCORD_TOKEN=TOKEN, DYNO="worker.1", DATABASE_URL="sqlite:///trotter.db") as bot:
         assert "WARNING" in await bot.logs("ALL GAMES AND RATINGS ARE LOST")
         await bot.logs("Cannot reach Discord")
         assert await bot.stop() == 0

@@ -6,7 +6,7 @@ import pytest
 import sqlalchemy as sa
 
 from bot.errors import Fatal
-from bot.storage.engines.address import SqliteAddress, disk_warning, parse_address
+from bot.storage.engines.address import SqliteAddress, check_disk, parse_address
 from bot.storage.engines.certificates import system_trust
 from bot.storage.engines.connections import open_database
 from tests.support.certificates import write_certificate
@@ -69,6 +69,16 @@ def test_a_file_name_that_the_locale_cannot_spell_is_refused_with_the_cure(monke
     monkeypatch.setattr("os.fsencode", lambda name: name.encode("ascii"))
     with pytest.raises(Fatal, match="PYTHONUTF8=1"):
         parse_address("José.db")
+
+
+def disk_warning(address, environment):
+    """For a file that DATABASE_URL names. The default one is refused wherever that is warned about."""
+    if warning := check_disk(address, environment, chosen=True):
+        with pytest.raises(Fatal, match=r"PostgreSQL.*all the same, set DATABASE_URL"):
+            check_disk(address, environment, chosen=False)
+    else:
+        assert check_disk(address, environment, chosen=False) is None
+    return warning
 
 
 def test_only_sqlite_on_a_dyno_is_warned_about():

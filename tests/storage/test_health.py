@@ -22,9 +22,11 @@ async def test_games_are_counted_and_nothing_changes(store, scribe, database_url
     assert await all_rows(database_url) == before
 
 
-async def test_an_older_database_passes_with_advice_to_back_up(store, database_url):
+async def test_an_older_database_passes_with_advice_to_back_up_where_the_bot_does_not(store, database_url):
     await run_sql(database_url, "UPDATE alembic_version SET version_num = '0001'")
-    assert "back up first" in await examine(store.database.address)
+    finding = await examine(store.database.address)
+    assert "will be upgraded" in finding
+    assert ("back up first" in finding) == database_url.startswith("postgres")
 
 
 async def test_a_database_from_a_newer_version_fails(store, database_url):

@@ -2,7 +2,6 @@
 
 import shutil
 from itertools import permutations
-from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -20,11 +19,11 @@ from bot.storage.standings.ranking import Sort
 from bot.tables.options import Options
 from bot.tables.players import Level, Person
 from bot.tables.requests import Play, Start
+from bot.tables.seating import Leave
 from tests.support.database_contents import all_rows, audit, migrate, opened, unmigrated
+from tests.support.old_databases import V1, V4, place_v4, stored_rows
 from tests.support.program import trotter
 from tests.support.stored_games import NOW, SIXTY, Scribe
-
-V1 = Path(__file__).parents[1] / "fixtures" / "databases" / "v1.db"
 
 GUILD, REMOVED_GUILD = 1_100_000_000_000_000_001, 1_100_000_000_000_000_002
 GAME, CHANNEL, MESSAGE = (first * 10**17 for first in (12, 13, 14))  # plus the game's number
@@ -44,6 +43,15 @@ GAMES = {
     9: ("chickens", "lobby", 4, ["Ann", "Bob"], None),
     10: ("pigs", "closed", 2, ["Dev"], None),
 }
+V4_GAMES = [
+    ("pigs", "finished", ["Bob", "Cleo"], (60, 0)),
+    ("pigs", "finished", ["Ann", "Bob"], (60, 0)),
+    ("chickens", "finished", ["Ann", "Cleo", "Barnaby"], (1850, 3800, 2950)),
+    ("party", "finished", ["Ann", "Bob", "Cleo", "Dev"], (85, 20, 25, 25)),
+    ("pigs", "playing", ["Ann", "Bob"], (0, 0)),
+    ("chickens", "lobby", ["Cleo"], None),
+    ("party", "playing", ["Ann", "Bob", "Cleo"], (0, 20, 0)),
+]
 BOARDS = {  # name, rating, games, wins, best turn, accuracy
     "pigs": [("Ann", 1507.816, 2, 1, 41, 0.887), ("Cleo 🐷", 1492.092, 1, 0, 0, 1), ("Bob", 1492, 1, 0, 11, 0.673)],
     "chickens": [("Ann", 1508, 1, 1, 1250, None), ("Bob", 1500, 1, 0, 1000, None), ("Cleo 🐷", 1492, 1, 0, 1100, None)],
@@ -141,9 +149,26 @@ def _store_as_version_1(connection, rows):
                 connection.execute(table.insert(), {name: row._mapping[name] for name in table.c.keys()})  # noqa: SIM118
 
 
-async def test_version_1_upgrades_to_the_schema_of_a_new_database():
+async def test_release_1_0_keeps_every_value_of_its_parties_seasons_dailies_and_live_games(database_url):
+    await place_v4(database_url)
+    before = await stored_rows(database_url)
+    assert all(before.values())
+    tables = [game.table for _id, game in sorted((await audit(database_url)).items())]
+    assert await stored_rows(database_url, like=before) == before
+    assert [(t.rules.key, t.phase, [p.name for p in t.seated], t.state and t.state.scores) for t in tables] == V4_GAMES
+    guild, (ann, bob) = tables[0].setup.guild_id, (player.user_id for player in tables[4].seated)
+    async with opened(database_url) as store:
+        assert [(await store.daily.latest_try(person)).streak for person in (ann, bob)] == [2, 0]
+        assert (await store.servers.preferences(guild)).values == {"chickens.target": 3000}
+        await Scribe(store).write(tables[4], Leave(ann, confirmed=True))
+        assert (await store.games.load(tables[4].id)).ratings.keys() == {0, 1}  # an upgrade leaves a live game rated
+    await audit(database_url)
+
+
+@pytest.mark.parametrize("fixture", [V1, V4], ids=["0001", "0004"])
+async def test_each_version_upgrades_to_the_schema_of_a_new_database(fixture):
     """Fails if a migration that has been released is edited."""
-    async with opened(shutil.copyfile(V1, "v1.db")) as store, store.database.read() as connection:
+    async with opened(shutil.copyfile(fixture, "old.db")) as store, store.database.read() as connection:
         assert (
             await connection.run_sync(lambda bound: compare_metadata(MigrationContext.configure(bound), metadata)) == []
         )

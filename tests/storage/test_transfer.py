@@ -48,7 +48,7 @@ async def test_another_programs_data_is_refused_as_a_target_and_as_a_source(data
     async with opened("ours.db"):
         with pytest.raises(Fatal, match="already data"):
             await copy("ours.db", database_url)
-    with pytest.raises(Fatal, match="no data of this version"):
+    with pytest.raises(Fatal, match="no data of Trotter's"):
         await copy(database_url, "copy.db")
     assert await table_names(database_url) == {"recipes"}
 

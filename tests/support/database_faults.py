@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import asynccontextmanager, closing
+from pathlib import Path
 
 import asyncpg
 import sqlalchemy as sa
@@ -60,3 +61,40 @@ async def _on_postgres(database, begin, end):
         await connection.execute(end)
     finally:
         await connection.close()
+
+
+def zero_a_page(file, name="moves"):
+    """Wipe the first page of a table or an index, as a failing disk might."""
+    with closing(sqlite3.connect(file)) as connection:
+        [(page, size)] = connection.execute(
+            "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = ?", (name,)
+        )
+    with Path(file).open("r+b") as raw:
+        raw.seek((page - 1) * size)
+        raw.write(bytes(size))
+
+
+@asynccontextmanager
+async def damaged(database):
+    """SQLite loses a page. On PostgreSQL a trigger raises the error for that."""
+    if isinstance(database, Sqlite):
+        await database.close()  # or it would go on from its cache
+        whole = database.file.read_bytes()
+        zero_a_page(database.file)
+        yield
+        await database.close()
+        database.file.write_bytes(whole)
+    else:
+        corrupt = _NO_SPACE.replace("disk_full", "data_corrupted")
+        async with _on_postgres(database, corrupt, "DROP FUNCTION no_space CASCADE"):
+            yield
+
+
+def leave_a_log(file):
+    """Commit a change, and leave it in the write-ahead log as a killed bot does."""
+    log = Path(f"{file}-wal")
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript("INSERT INTO servers (guild_id) VALUES (77)")
+        main, logged = Path(file).read_bytes(), log.read_bytes()
+    Path(file).write_bytes(main)
+    log.write_bytes(logged)

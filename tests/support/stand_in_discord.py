@@ -3,8 +3,10 @@
 import asyncio
 import base64
 import json
+import time
 from collections import Counter
 from contextlib import asynccontextmanager
+from email.utils import formatdate
 
 from aiohttp import web
 
@@ -34,6 +36,7 @@ class StandInDiscord:
         self.interactions_endpoint = None
         self.application = {}  # its settings in the developer portal
         self.server_commands = {}  # names, by the id of a server that the application is in
+        self.clock_ahead = 0  # seconds
         self.close_code = None  # the gateway's answer to an IDENTIFY, instead of READY
         self.failures = Counter()  # by the last part of a path: how many requests are yet to get a 503
         self.identified = asyncio.Queue()
@@ -76,7 +79,10 @@ class StandInDiscord:
             return _json({"code": 0, "message": "Unavailable"}, 503)
         if name != "socket" and request.headers.get("Authorization") not in (f"Bot {TOKEN}", f"Bot {OPAQUE_TOKEN}"):
             return _json({"code": 0, "message": "401: Unauthorized"}, 401)
-        return await handler(request)
+        response = await handler(request)
+        if self.clock_ahead:
+            response.headers["Date"] = formatdate(time.time() + self.clock_ahead, usegmt=True)
+        return response
 
     async def _user(self, request):
         return _json(_USER)

@@ -210,6 +210,7 @@ class TestMalformedRecords:
             (["players"], [], "2 to 8 players"),
             (["players"], [{"name": "Ann"}] * 9, "2 to 8 players"),
             (["players", 0], "Ann", '"name"'),
+            (["players", 0, "name"], "e" + "\u0301" * 64, "name is longer than Discord allows"),
             (["players", 0, "computer"], "wizard", "level"),
             (["options", "target"], 10**18, "target"),
             (["options", "piggyback"], 1, "piggyback"),

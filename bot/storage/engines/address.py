@@ -96,10 +96,6 @@ def _danger(file: Path, environment: Mapping[str, str]) -> str | None:
     )
 
 
-def disk_warning(address: Address, environment: Mapping[str, str]) -> str | None:
-    return check_disk(address, environment, chosen=True)
-
-
 def _sqlite(path: str) -> SqliteAddress:
     try:
         os.fsencode(path)
