@@ -21,7 +21,7 @@ class Background:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[object]] = set()
         self._timers: dict[Hashable, asyncio.TimerHandle] = {}
-        self._under_way: set[asyncio.Event] = set()
+        self._under_way: list[asyncio.Task[Any]] = []
         self._closed = False
 
     def spawn(self, name: Hashable, job: Job) -> None:
@@ -50,17 +50,18 @@ class Background:
     @contextmanager
     def under_way(self) -> Iterator[None]:
         """Mark the block as work that `wait_for_under_way` waits for."""
-        self._under_way.add(done := asyncio.Event())
+        task = asyncio.current_task()
+        assert task
+        self._under_way.append(task)
         try:
             yield
         finally:
-            self._under_way.remove(done)
-            done.set()
+            self._under_way.remove(task)
 
     async def wait_for_under_way(self) -> None:
-        """Wait for the marked blocks that have begun, and for no later one."""
-        for done in list(self._under_way):
-            await done.wait()
+        """Wait for the tasks that are in a marked block now, and for no later one."""
+        if self._under_way:
+            await asyncio.wait(set(self._under_way))
 
     async def close(self, grace: float = 0) -> None:
         """Drop the waiting jobs, give the running ones `grace` seconds, and cancel the rest."""
