@@ -1,4 +1,4 @@
-"""Posts the demo's first message, from which one press starts a game and the next rolls."""
+"""Posts the demo's first message, from which one press starts a game and the next rolls. Like the page, it is in English."""
 
 import itertools
 from collections.abc import AsyncIterator
@@ -11,19 +11,23 @@ from bot.demo import Demo
 from bot.games.dice import KeyedDice, new_secret
 from bot.games.rules import MIN_SEATS, default_house
 from bot.tables.players import Level
+from bot.tables.tournament import FEWEST_ENTRANTS
 from bot.ui.handling import opening
 from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control
 from bot.ui.kit.screen import PINK, Screen, button
 from bot.ui.presenters.game_kind import GameKinds
-from bot.words import _
+
+# Each is a label and a command. The page runs the command for whoever presses a button that has one for its id.
+PARTY = ("Party", "/pigs party")
+TOURNAMENT = ("Tournament", "/tournament start game:pigs target:50")
 
 
 @asynccontextmanager
-async def welcoming(demo: Demo) -> AsyncIterator[None]:
+async def welcoming(demo: Demo, guests: int) -> AsyncIterator[None]:
     """Post the invitation and start solving the games. Within the block, the first game's host moves first."""
     services = demo.services
-    await demo.post(invitation(services.games, services.gallery))
+    await demo.post(invitation(services.games, services.gallery, guests))
     for game in services.games.values():  # solved while the newcomer plays their first game
         game.strategy.fetch(game.rules.default_target, default_house(game.rules.house_rules))
     fresh = iter(new_secret, None)
@@ -40,11 +44,10 @@ def _lets_the_host_begin(secret: bytes) -> bool:
     return KeyedDice(secret, 0).below(MIN_SEATS) == 0
 
 
-def invitation(games: GameKinds, gallery: Gallery) -> Screen:
-    embed = discord.Embed(title=_("Pick a game, and roll!"), colour=PINK)
+def invitation(games: GameKinds, gallery: Gallery, guests: int = 0) -> Screen:
+    embed = discord.Embed(title="Pick a game, and roll!", colour=PINK)
     embed.set_thumbnail(url=gallery.urls.get("pair_jowler_trotter"))
-    # Translators: "Viewing as" is a menu on the demo's page, which is in English.
-    embed.set_footer(text=_("To play a friend's part too, change “Viewing as” or open another tab."))
+    embed.set_footer(text="To play a friend's part too, change “Viewing as” or open another tab.")
     controls = []
     for row, game in enumerate(games.values()):
         embed.add_field(name=game.heading, value=game.presenter.pitch, inline=False)
@@ -52,6 +55,11 @@ def invitation(games: GameKinds, gallery: Gallery) -> Screen:
             button(
                 game.heading, Control.OPEN_AGAINST, game.key, Level.STEADY, style=discord.ButtonStyle.primary, row=row
             ),
-            button(_("With friends"), Control.OPEN, game.key, row=row),
+            button("With friends", Control.OPEN, game.key, row=row),
         ]
+    if guests:
+        crowd = "1 guest is" if guests == 1 else f"{guests} guests are"
+        embed.add_field(name="🎉 With a crowd", value=f"{crowd} here to play. Press Start once they have joined.")
+        offered = [PARTY, TOURNAMENT] if guests + 1 >= FEWEST_ENTRANTS else [PARTY]
+        controls += [discord.ui.Button(label=label, custom_id=line, row=len(games)) for label, line in offered]
     return Screen(embeds=[embed], controls=controls)

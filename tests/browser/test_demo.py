@@ -44,7 +44,7 @@ async def page(chromium):
         page = await browser.new_page(viewport={"width": 390, "height": 844})
         page.set_default_timeout(PATIENCE * 1000)
         errors = []
-        page.on("pageerror", lambda error: errors.append(error))
+        page.on("pageerror", lambda error: errors.append(error.stack))
         yield page
         await browser.close()
         assert not errors
