@@ -59,7 +59,7 @@ class CommandLine:
             return self._suggest_options(unnamed.lstrip(), given)
         name, typed = given[-1][0], given[-1][1].lstrip()
         values = [] if typed.endswith(" ") and self._is_valid(name, typed) else await self._suggest_values(given)
-        return values + (self._suggest_options(typed.rpartition(" ")[2], given) if " " in typed else [])
+        return values or (self._suggest_options(typed.rpartition(" ")[2], given) if " " in typed else [])
 
     def _split(self) -> tuple[str, list[tuple[str, str]]]:
         """Return the text between the command and its first option, and each option's name and text."""

@@ -17,6 +17,7 @@ from bot.tables.players import Level
 from bot.tables.refusals import Refusal
 from bot.tables.table import Phase, Table
 from bot.tables.tournament import MOST_ENTRANTS
+from bot.ui.features.tournament.controls import TournamentControl
 from bot.ui.kit.ids import PREFIX, Control, split_id
 from bot.ui.scorepad.party.parts import PartyControl
 
@@ -27,7 +28,6 @@ NAMES = (
 JOIN_SECONDS, MOVE_SECONDS = (1.0, 6.0), (0.8, 2.2)  # the least and the most that a guest takes
 NERVE = (8, 40)  # at a party, each guest stays at a total between these
 LOOK_SECONDS = 0.1
-ENTER = "tournament-join"
 _SITTING_DOWN = (Control.JOIN, Control.ACCEPT)
 _MOVES = (Control.ROLL, Control.STAY, Control.CONTINUE)
 
@@ -42,7 +42,7 @@ async def hosting_guests(demo: Demo, count: int, haste: float = 1) -> AsyncItera
     """Add guests to the server, who play until the block ends. With a `haste` of 10, they are ten times as quick."""
     guests = [demo.add_member(_name(number)) for number in range(count)]
     background = Background()
-    background.schedule("the guests", 0, _Crowd(demo, guests, haste).play)
+    background.spawn("the guests", _Crowd(demo, guests, haste).play)
     try:
         yield guests
     finally:
@@ -98,8 +98,10 @@ class _Crowd:
 
     async def _presses_among(self, buttons: dict[str, str]) -> list[Press]:
         """Return the presses that guests want to make on one message, given its buttons' ids by their controls."""
-        if ENTER in buttons:
-            return [Press(guest, buttons[ENTER]) for guest in self._guests[: MOST_ENTRANTS - 1]]  # one place is yours
+        if TournamentControl.JOIN in buttons:
+            return [
+                Press(guest, buttons[TournamentControl.JOIN]) for guest in self._guests[: MOST_ENTRANTS - 1]
+            ]  # one place is yours
         for control in (*_SITTING_DOWN, *_MOVES, PartyControl.STAY):
             if control in buttons:
                 game_id = int(split_id(buttons[control])[1][0])

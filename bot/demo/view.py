@@ -15,7 +15,6 @@ def describe_server(demo: Demo, viewer_id: int) -> Json:
         "id": str(demo.guild.id),
         "name": demo.guild.name,
         "bot": str(demo.env.bot.user.id),
-        "avatar": demo.services.gallery.urls["pig_trotter"],
         "people": [str(person.id) for person in demo.people],
         "users": {str(user_id): name for user_id, name in demo.user_names().items()},
         "roles": {str(role.id): name for name, role in demo.guild.roles.items()},

@@ -15,6 +15,7 @@ from bot.demo.commands import CommandLine
 from bot.demo.simulation import FONTS, POLL_SECONDS, Demo, NotDone
 from bot.demo.view import Json, describe_message, describe_server
 from bot.errors import Fatal
+from bot.ui.art import pictures
 
 HOST = "127.0.0.1"
 PAGE = Path(__file__).parent / "page"
@@ -23,6 +24,7 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
+_UNCHANGING = {"Cache-Control": "max-age=86400, immutable"}
 STOPPING_SECONDS = 0.1  # a tab's socket never ends by itself
 
 
@@ -51,12 +53,15 @@ def _application(demo: Demo, root: str) -> web.Application:
     async def index(_request: web.Request) -> web.FileResponse:
         return web.FileResponse(PAGE / "index.html")
 
+    async def avatar(_request: web.Request) -> web.Response:
+        return web.Response(body=pictures()["pig_trotter"], content_type="image/png", headers=_UNCHANGING)
+
     async def file(request: web.Request) -> web.Response:
         path = request.match_info["path"]
         if (data := demo.file(path)) is None:
             raise web.HTTPNotFound
         kind = mimetypes.guess_type(path)[0]
-        return web.Response(body=data, content_type=kind, headers={"Cache-Control": "max-age=86400, immutable"})
+        return web.Response(body=data, content_type=kind, headers=_UNCHANGING)
 
     async def socket(request: web.Request) -> web.WebSocketResponse:
         connection = web.WebSocketResponse(compress=False)
@@ -72,6 +77,7 @@ def _application(demo: Demo, root: str) -> web.Application:
     app.add_routes(
         [
             web.get(root, index),
+            web.get(f"{root}avatar.png", avatar),
             web.get(f"{root}socket", socket),
             web.get(f"{root}cdn/{{path:.+}}", file),
             web.static(f"{root}fonts", FONTS),

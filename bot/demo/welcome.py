@@ -1,4 +1,4 @@
-"""Posts the demo's first message, from which one press starts a game and the next rolls. Like the page, it is in English."""
+"""Posts the demo's first message, in English like its page. One press starts a game, and the next rolls."""
 
 import itertools
 from collections.abc import AsyncIterator
@@ -59,7 +59,9 @@ def invitation(games: GameKinds, gallery: Gallery, guests: int = 0) -> Screen:
         ]
     if guests:
         crowd = "1 guest is" if guests == 1 else f"{guests} guests are"
-        embed.add_field(name="🎉 With a crowd", value=f"{crowd} here to play. Press Start once they have joined.")
+        embed.add_field(
+            name="🎉 With a crowd", value=f"{crowd} here, and will join in. Take a place yourself, then press Start."
+        )
         offered = [PARTY, TOURNAMENT] if guests + 1 >= FEWEST_ENTRANTS else [PARTY]
         controls += [discord.ui.Button(label=label, custom_id=line, row=len(games)) for label, line in offered]
     return Screen(embeds=[embed], controls=controls)

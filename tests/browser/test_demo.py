@@ -14,10 +14,13 @@ import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from bot.demo import open_demo
+from bot.demo.guests import hosting_guests
 from bot.demo.web import serve_page
 from bot.demo.welcome import invitation
 from bot.runtime.config import Settings
 from bot.tables import chance
+from bot.tables.formats.party import PartyFormat
+from bot.tables.requests import TimeUp, clock_key
 from bot.tables.seating import Stop
 from bot.ui.art import pictures
 from bot.ui.handling.services import live_game
@@ -99,6 +102,13 @@ async def demo(served, page):
 def throws(*outcomes):
     script = iter(outcomes)
     return patch.object(chance, "outcome_of", lambda _table, action: next(script) if action.throws else "")
+
+
+async def throw_at_party(demo, outcome):
+    """Without waiting for the party's clock."""
+    table = (await live_game(demo.services, demo.channel.id)).table
+    with patch.object(PartyFormat, "outcome", return_value=outcome), demo.env.time_context():
+        await demo.services.sessions.submit(table.id, TimeUp(clock_key(table)))
 
 
 def messages(page):
@@ -195,14 +205,15 @@ async def test_a_mistaken_command_is_explained_and_stays_in_the_box(page, demo):
 
 async def test_a_command_can_be_picked_by_taps_with_its_values_and_send_on_screen(page, demo):
     await page.get_by_label("Commands").click()
-    for pick in ("/chickens start", "opponent", "@Bob", "coach", "True", "timer", "5 min"):
+    for pick in ("/chickens start", "opponent", "@Bob", "coach", "True", "target"):
         await page.get_by_role("listbox").get_by_text(pick, exact=True).click()
     box, send_button = page.get_by_label("Message", exact=True), button(page, "Send")
-    await expect(box).to_have_value("/chickens start opponent:@Bob coach:True timer:5 min ")
+    await box.press_sequentially("5000")
+    await expect(box).to_have_value("/chickens start opponent:@Bob coach:True target:5000")
     assert await box.evaluate("box => box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth")
     await expect(box).to_be_in_viewport(ratio=1)
     await expect(send_button).to_be_in_viewport(ratio=1)
-    await expect(await answer_to(page, send_button.click())).to_contain_text(re.compile("@Bob.*5 min", re.DOTALL))
+    await expect(await answer_to(page, send_button.click())).to_contain_text(re.compile("@Bob.*5,000", re.DOTALL))
 
 
 async def test_enter_completes_a_name_and_then_sends(page, demo):
@@ -229,6 +240,25 @@ async def test_a_press_that_crosses_a_redraw_acts_on_the_button_that_was_seen(pa
             await page.mouse.up()
             await expect(button(scorepad, "Stay +10")).to_be_visible()
     assert press.call_args.args[2] == seen
+
+
+async def test_a_stay_that_crosses_a_bust_is_too_late_and_banks_nothing(page, demo):
+    scorepad = await send(page, "/pigs party pace:30")
+    await view_as(page, "Bob")
+    await button(scorepad, "Join").click()
+    await expect(scorepad).to_contain_text("2 of 100")
+    await view_as(page, "Ann")
+    await button(scorepad, "Start").click()
+    await expect(scorepad).to_contain_text("Round 1")
+
+    await throw_at_party(demo, "trotter+dot")
+    await button(scorepad, "Stay +5").hover()
+    await page.mouse.down()
+    await throw_at_party(demo, "dot+plain")
+    await throw_at_party(demo, "jowler+jowler")  # so that Stay is worth 60 by the time the finger lifts
+    await page.mouse.up()
+    await expect(page.locator(".private")).to_contain_text("Too late")
+    assert (await live_game(demo.services, demo.channel.id)).table.current.scores == (0, 0)
 
 
 async def test_a_menu_shows_the_dice_that_the_game_keeps(page, demo):
@@ -398,3 +428,36 @@ async def test_a_reload_keeps_the_person_and_opens_at_the_latest_message(page, d
     await page.reload()
     await expect(page.get_by_label("Viewing as")).to_have_value(str(demo.people[1].id))
     await expect(messages(page).last).to_be_in_viewport(ratio=0.99)
+
+
+async def test_the_welcome_opens_a_party_where_guests_join_and_stay(page, demo):
+    welcome = await show(demo, page, invitation(demo.services.games, demo.services.gallery, guests=3))
+    async with hosting_guests(demo, 3, haste=50):
+        scorepad = await answer_to(page, button(welcome, "Party").click())
+        await expect(scorepad).to_contain_text("4 of 100")
+        await button(scorepad, "Start").click()
+        await expect(scorepad).to_contain_text("Round 1")
+        await throw_at_party(demo, "jowler+jowler")
+        for line in ("60 Eli", "60 Fay", "60 Gus", "60 Ann 0+60"):
+            await expect(scorepad).to_contain_text(line)
+        await expect(scorepad).not_to_contain_text(re.compile(r"(Eli|Fay|Gus) 0\+60"))
+
+
+async def test_the_welcome_opens_a_tournament_whose_pings_lead_to_a_match_and_that_guests_finish(page, demo):
+    def first_guest(table):
+        return next(seat for seat, player in enumerate(table.seated) if player.name != "Ann")
+
+    welcome = await show(demo, page, invitation(demo.services.games, demo.services.gallery, guests=3))
+    async with hosting_guests(demo, 3, haste=50):
+        card = await answer_to(page, button(welcome, "Tournament").click())
+        await button(card, "Join").click()
+        for name in ("Ann", "Eli", "Fay", "Gus"):
+            await expect(card).to_contain_text(name)
+        with throws(*["jowler+jowler"] * 3), patch.object(chance, "first_seat", first_guest):
+            await button(card, "Start").click()
+            await page.get_by_role("link", name="You were pinged").click()
+            await button(messages(page), "Ready").click()
+            await expect(page.get_by_role("log")).to_contain_text("goes through")
+            await page.get_by_role("link", name="Tournament", exact=True).click()
+            await expect(page.get_by_role("heading", level=1)).to_have_text("# games")
+            await expect(page.get_by_role("log")).to_contain_text(re.compile("@(Eli|Fay|Gus) is the champion"))

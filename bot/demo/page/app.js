@@ -3,7 +3,7 @@
 
 import { notify, startComposer } from "./composer.js";
 import { connect } from "./connection.js";
-import { byId, element, localFile } from "./dom.js";
+import { byId, element } from "./dom.js";
 import { drawLabel } from "./message.js";
 import { jumpTo, scrollToEnd, startTimeline } from "./timeline.js";
 import { tick } from "./times.js";
@@ -76,7 +76,6 @@ function showFrame({ server, person, channel }) {
   if (!byId("person").length) {
     byId("person").append(...server.people.map((id) => new Option(server.users[id], id)));
     byId("server-name").textContent = server.name;
-    byId("icon").href = localFile(server.avatar);
   }
   byId("person").value = person;
 }

@@ -15,7 +15,7 @@ export function drawMessage(message, server, actions) {
   const properties = { id: `message-${message.id}` };
   if (message.newThread) {
     const thread = drawInline(`<#${message.newThread}>`, server);
-    return element("article.message.system", properties, element("div.note", {}, `${author} started `, thread));
+    return element("article.message.system", properties, element("div.note", {}, `${author} started a thread: `, thread));
   }
   const embedded = message.embeds.flatMap((embed) => [embed.image?.url, embed.thumbnail?.url]);
   const files = message.attachments.filter((file) => !embedded.some((url) => isAddressOf(file, url)));
@@ -46,7 +46,7 @@ function drawHeader(message, server) {
   const name = server.users[message.author];
   const isBot = message.author === server.bot;
   const avatar = isBot
-    ? element("img.avatar", { src: localFile(server.avatar), alt: "" })
+    ? element("img.avatar", { src: "avatar.png", alt: "" })
     : element(`span.avatar.colour-${name.codePointAt(0) % AVATAR_COLOURS}`, { ariaHidden: true }, [...name][0]);
   const time = element("span.sent", {}, drawTime(new Date(message.time), "t"), message.edited && " (edited)");
   return element("header", {}, avatar, element("span.author", {}, name), isBot && element("span.app", {}, "APP"), time);
