@@ -89,7 +89,7 @@ def test_a_spare_copy_of_a_file_is_no_language(german):
 def translate_as(file, english, translation):
     with file.open("rb") as raw:
         entries = pofile.read_po(raw)
-    entries.add(english).string = translation
+    entries[english].string = translation
     with file.open("wb") as raw:
         pofile.write_po(raw, entries)
 

@@ -20,7 +20,7 @@ from bot.tables.options import Options
 from bot.tables.players import Level, Person
 from bot.tables.requests import Play, Start
 from bot.tables.seating import Leave
-from tests.support.database_contents import all_rows, audit, migrate, opened, unmigrated
+from tests.support.database_contents import all_rows, audit, migrate, opened, run_sql, unmigrated
 from tests.support.old_databases import V1, V4, place_v4, stored_rows
 from tests.support.program import trotter
 from tests.support.stored_games import NOW, SIXTY, Scribe
@@ -130,6 +130,7 @@ async def test_wins_against_people_are_worked_out_on_each_engine_as_play_would_h
             await scribe.finished(PEOPLE[0], Level.STEADY, Level.STEADY, Level.BEGINNER, turn=[SIXTY], target=50, at=at)
             await scribe.finished(*PEOPLE[1:], Level.PERFECT, turn=[SIXTY], target=50, at=at)
         await store.erasure.erase_person(PEOPLE[2].user_id)
+    await run_sql("played.db", "DELETE FROM jobs WHERE kind = 'scrub'")  # version 1 did that at once
     played = await all_rows("played.db")
     async with unmigrated(database_url) as database, database.migration() as connection:
         await connection.run_sync(_store_as_version_1, played)

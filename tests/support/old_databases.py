@@ -18,11 +18,15 @@ async def place_v4(url):
     if not url.startswith("postgres"):
         shutil.copyfile(V4, url.removeprefix("sqlite:///"))
         return
-    async with unmigrated(shutil.copyfile(V4, "v4.db")) as source, unmigrated(url) as target:
-        async with source.snapshot() as reader, target.migration() as writer:
-            await writer.run_sync(upgrade, "0004")
-            await reader.run_sync((schema := sa.MetaData()).reflect)
-            await copy_rows(reader, writer, lambda _share: None, schema)
+    async with (
+        unmigrated(shutil.copyfile(V4, "v4.db")) as source,
+        unmigrated(url) as target,
+        source.snapshot() as reader,
+        target.migration() as writer,
+    ):
+        await writer.run_sync(upgrade, "0004")
+        await reader.run_sync((schema := sa.MetaData()).reflect)
+        await copy_rows(reader, writer, lambda _share: None, schema)
 
 
 async def stored_rows(url, like=None):
