@@ -12,6 +12,7 @@ from bot.tables import record
 from bot.tables.formats.party import HOST_IDLE_SECONDS
 from bot.tables.options import DEFAULT_PACE
 from bot.tables.table import Phase
+from bot.ui.features.help.controls import HelpControl
 from bot.ui.kit.ids import Control
 from bot.ui.publishing.cards import FOLLOW_SECONDS
 from bot.ui.publishing.crowd import REST_SECONDS
@@ -47,7 +48,8 @@ def private(night, person):
     return [Text(message.content) for message in night.channel.history(viewer=person) if message.flags.ephemeral]
 
 
-async def test_a_whole_party_with_its_own_dice_has_one_winner_a_true_record_and_no_rating(night):
+async def test_a_whole_party_with_its_own_dice_has_one_winner_a_true_record_and_no_rating(night, monkeypatch):
+    monkeypatch.setattr("bot.ui.publishing.cards.ALLOWANCE", 1000)  # this pace spends the real one
     guests = [night.bob, night.cleo, night.member("Dev")]
     await begin(night, guests=guests, target=50, pace=4)
     while night.scorepad().live:
@@ -59,6 +61,7 @@ async def test_a_whole_party_with_its_own_dice_has_one_winner_a_true_record_and_
     winner, podium = await night.winner(), night.scorepad()
     await night.wait(REST)
     assert len(podium.text.mentions) == 1
+    assert all(len(private(night, person)) <= 1 for person in night.people)
     stored = await night.stored(table.id)
     assert record.verify(record.export(stored.empty, stored.entries), RULES).state == table.state
     assert (await night.press(night.bob, Control.RECORD)).attachments
@@ -105,7 +108,9 @@ class TestOnOneEngine:
     async def test_only_the_host_or_a_moderator_starts_it(self, night):
         await night.command(night.bob, "pigs party")
         await night.press(night.cleo, Control.JOIN)
-        assert (await night.press(night.cleo, Control.RULES)).text.shows(100, 100, DEFAULT_PACE)
+        rules = await night.press(night.cleo, Control.RULES)
+        assert rules.text.shows(100, 100)
+        assert (await night.press(night.cleo, HelpControl.HOUSE_RULES, rules)).text.shows(DEFAULT_PACE)
         assert (await night.press(night.cleo, Control.START)).refused
         await night.press(night.ann, Control.START)
         assert ((await night.table()).phase, await night.seated()) == (Phase.PLAYING, ["Bob", "Cleo"])
@@ -176,7 +181,7 @@ class TestOnOneEngine:
         await throw(night, FIVE)
         await night.press(night.ann, STAY, night.scorepad(thread))
         await throw(night, SIXTY)
-        assert [seen.text.names(night.names) for seen in night.messages() if seen.id == notice.id] == [["Bob"]]
+        assert [seen.text.names(night.names) for seen in night.messages() if seen.id == notice.id] == [["Bob", "Ann"]]
 
     async def test_a_stay_on_an_earlier_screen_counts_until_the_round_ends(self, night):
         await begin(night, FIVE)
