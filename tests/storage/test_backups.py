@@ -18,6 +18,7 @@ from bot.storage.backups import Backups
 from bot.storage.engines import sqlite_files
 from bot.storage.engines.address import SqliteAddress, parse_address
 from bot.storage.engines.backup_folder import REPLACED, BackupFolder
+from bot.storage.engines.database import StorageError
 from bot.storage.health import examine, examine_backups
 from bot.storage.hosting import hosting
 from bot.storage.standings.periods import DAY_SECONDS
@@ -120,7 +121,7 @@ async def test_damage_is_named_with_the_last_good_copy_which_is_kept(page, caplo
 
 
 @on_sqlite
-async def test_moves_and_erasing_go_on_during_a_copy_and_it_can_be_cancelled(store, scribe, monkeypatch):
+async def test_moves_go_on_during_a_copy_which_puts_off_a_scrub_and_can_be_cancelled(store, scribe, monkeypatch):
     table = await scribe.running(ANN, BOB)
     begun, go_on = threading.Event(), threading.Event()
 
@@ -133,12 +134,14 @@ async def test_moves_and_erasing_go_on_during_a_copy_and_it_can_be_cancelled(sto
     monkeypatch.setattr(sqlite_files.os, "fsync", stall)
     copying = asyncio.create_task(on_day(0))
     assert await asyncio.to_thread(begun.wait, 30)
-    scrubbing = asyncio.create_task(store.database.scrub())
     await scribe.everyone_throws(table)
+    with pytest.raises(StorageError, match="being read"):
+        await store.database.scrub()
     copying.cancel()
     await asyncio.sleep(0)
     go_on.set()
-    await asyncio.wait([copying, scrubbing])
+    await asyncio.wait([copying])
+    await store.database.scrub()
     assert {file.name for file in FOLDER.path.iterdir()} <= {FOLDER.lock.name}
 
 

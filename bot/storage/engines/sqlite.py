@@ -1,9 +1,9 @@
 """Implements Database for SQLite, in WAL mode with full syncs. One connection writes, and the others read."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import ExitStack, asynccontextmanager, closing, nullcontext, suppress
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -25,11 +25,9 @@ from bot.storage.engines.database import (
 )
 from bot.storage.engines.sqlite_files import companion
 
-log = logging.getLogger(__name__)
-
 BUSY_SECONDS = 1.5  # short enough that a player hears of a locked database at once
 LARGEST_TO_REWRITE = 16 * 2**20  # bytes; rewriting a larger file would hold up moves
-CHECKPOINT_MILLISECONDS, CHECKPOINT_ATTEMPTS = 30, 10  # each holds up moves that long; they span four minutes
+CHECKPOINT_MILLISECONDS = 30  # how long emptying the log waits for readers, while moves wait for it
 PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "journal_size_limit=16777216")
 _SIZE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 
@@ -108,15 +106,15 @@ class Sqlite(Database):
         """Vacuum the file if it is small, and empty the write-ahead log.
 
         secure_delete zeroes a deleted row, but not the copies that it left as it moved between pages.
+        It raises StorageError while a backup is being made, for the caller to try again later.
         """
-        try:
-            async with self._writing():
-                [(size,)] = await self._driver.execute_fetchall(_SIZE)
-                if size <= LARGEST_TO_REWRITE:
-                    await self._driver.execute_fetchall("VACUUM")
-            await retry(self._empty_log, should_retry=is_passing, longest_wait=60, attempts=CHECKPOINT_ATTEMPTS)
-        except StorageError as error:
-            log.warning("Erased rows may linger in the unused space of %s: %s", self.address, error)
+        empty_log = partial(retry, self._empty_log, should_retry=is_passing, longest_wait=1, attempts=3)
+        await empty_log()  # so that the file is not rewritten in vain
+        async with self._writing():
+            [(size,)] = await self._driver.execute_fetchall(_SIZE)
+            if size <= LARGEST_TO_REWRITE:
+                await self._driver.execute_fetchall("VACUUM")
+        await empty_log()
 
     async def close(self) -> None:
         async with self._write_lock:
