@@ -153,16 +153,12 @@ class ChickensPresenter:
             *(pictured(face, _("Each {face}: **{points}**", face=face, points=n)) for face, n in SINGLES.items()),
             pictured("111", _("Three 1s: **{points}**", points=TRIPLES["1"])),
             pictured("444", _("Three of another: **face × 100**")),
-            _("Four or five alike score as three, and six or seven as two triples. Nothing else scores."),
         )
         turn = _(
-            "Roll seven dice and keep at least one that scores. Then **Roll** the rest, or **Stay** to bank. "
-            "A roll with nothing to keep loses the turn total. Dice from different rolls never combine."
+            "Roll seven dice and keep at least one that scores, or lose the turn total. "
+            "Then **Roll** the rest, or **Stay** to bank."
         )
-        taking_over = _(
-            "After a Stay, the next player may **Continue** with that whole total and the dice that were left, "
-            "or start fresh. Whoever stayed keeps their points."
-        )
+        taking_over = _("After a Stay, the next player may **Continue** with that total and the dice that were left.")
         return (
             Section(_("Your turn"), turn),
             Section(pgettext("heading in the rules", "What scores"), scores),
@@ -178,7 +174,15 @@ class ChickensPresenter:
             "You need not keep every die that scores, and then have more to roll. "
             "The **Keep** button does that in one tap, and the menu lists every way."
         )
-        chances = Section(_("Chance to bust"), stacked(*busts)), Section(_("Keeping fewer"), fewer)
+        scoring = stacked(
+            _("Four or five alike score as three, and six or seven as two triples. Nothing else scores."),
+            _("Dice from different rolls never combine. Whoever stays keeps their points, even if the next continues."),
+        )
+        finer_points = (
+            Section(pgettext("heading in the rules", "What scores"), scoring),
+            Section(_("Keeping fewer"), fewer),
+            Section(_("Chance to bust"), stacked(*busts)),
+        )
         differences = _(
             "• You roll **seven** dice, not six.\n"
             "• Straights and pairs score nothing extra: only 1s, 5s and triples count.\n"
@@ -186,8 +190,8 @@ class ChickensPresenter:
             "• You may **Continue** from the last player's Stay, with their points and the dice that they left."
         )
         return [
-            # Translators: a button that shows how likely a bust is.
-            Page(_("Odds"), chances, self.odds_note),
+            # Translators: a button that shows the finer rules, and how likely a bust is.
+            Page(_("Odds and more"), finer_points, self.odds_note),
             # Translators: a button. Farkle is a similar dice game; use the name that your readers know it by.
             Page(_("Know Farkle?"), [Section(_("What differs from Farkle"), differences)]),
         ]

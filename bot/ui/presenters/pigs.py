@@ -156,12 +156,9 @@ class PigsPresenter:
         turn = _(
             "**Roll** as often as you dare, then **Stay** to bank the turn total. Reaching the target wins at once."
         )
-        sides = _("Each pig has a dot on one flank. Two positions add up, and a pig on its side adds nothing.")
-        return (
-            Section(_("Your turn"), turn),
-            Section(_("Scores"), stacked(sides, *scores)),
-            Section(_("Busts"), stacked(*busts)),
-        )
+        # Translators: how two pigs that landed differently score. It must fit one line of a phone.
+        mixed = _("Two pigs add up; one on its side is 0.")
+        return Section(_("Your turn"), turn), Section(_("Scores"), stacked(mixed, *scores, *busts))
 
     def details(self, house: frozenset[str], emojis: Emojis) -> Sequence[Page]:
         chances = kind_chances(PIGGYBACK_RULE.key in house)

@@ -27,7 +27,7 @@ _HIGHLIGHTS = {
 
 def help_screen(games: GameKinds, *, direct: bool = False) -> Screen:
     """Build the help screen. With `direct`, name only what works in DMs and in servers without the bot."""
-    embed = discord.Embed(colour=PINK)
+    embed = discord.Embed(description=_("Press a game to play the computer."), colour=PINK)
     for game in games.values():
         embed.add_field(name=f"{game.heading} · /{game.key}", value=game.presenter.pitch, inline=False)
     names = [full_name(command) for command in usable_commands(games, direct=direct)]
