@@ -11,6 +11,7 @@ from bot.storage.jobs import JobStore
 from bot.ui.kit import limits
 from bot.ui.kit.ids import Control
 from bot.ui.kit.text import FORMER_PLAYER
+from tests.play.test_anywhere import PLACES, answers_said_to_be_private, challenge
 from tests.support import simulator
 
 pytestmark = pytest.mark.engines("sqlite")
@@ -95,8 +96,10 @@ async def test_a_scorepad_that_is_still_being_retried_loses_the_name(night, thro
 async def test_done_waits_for_a_slow_request_that_has_the_name(night):
     await night.begin(guests=[night.bob, night.cleo])
     question = await night.command(night.bob, "forget-me")
-    with simulator.sluggish_discord(night.env, 20):
+    night.env.inject_error("POST", "/interactions/*", status=503, times=1)  # so that an edit has to draw it
+    with simulator.sluggish_discord(night.env, 20, only="PATCH"):
         await night.click(night.ann, Control.ROLL)
+        await night.wait(5)
     await night.click(night.bob, Control.CONFIRM_FORGET, question)
     await night.wait(60)
     assert "Erasing" in str([request.json for request in night.env.http_requests])
@@ -134,3 +137,20 @@ async def test_a_features_cleanup_runs_while_the_game_is_still_live(night):
     night.env.backend.remove_guild(night.guild.id)
     await night.wait(1)
     assert heard == [(night.bob.id, 1), (other.id, 1), (night.guild.id, 1)]
+
+
+@pytest.mark.parametrize("throw", ["dot+dot", "jowler+jowler"], ids=["live", "ended"])
+async def test_the_earlier_scorepads_of_a_direct_table_lose_the_name(night, throw):
+    with simulator.rewriting_interactions(PLACES["group DM"]):
+        await challenge(night, target=50)
+        with answers_said_to_be_private():
+            own = await night.command(night.ann, "pigs status")
+        question = await night.command(night.bob, "forget-me")
+        night.throws("dot+dot", throw)
+        with simulator.sluggish_discord(night.env, 20, only="PATCH"):
+            for _ in range(2):  # the second redraw of the earlier scorepad waits behind the first
+                own = await night.press(night.ann, Control.ROLL, own)
+            await night.click(night.bob, Control.CONFIRM_FORGET, question)
+            await night.wait(200)
+    assert_not_named(night.bob, "Bob", sent_after_done(night))
+    assert len(night.messages()) == 2
