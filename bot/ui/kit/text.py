@@ -209,14 +209,19 @@ def fitted(
     `most` also limits how many are shown, to keep a screen short.
     """
     every = list(people)
-    fitting = sum(end <= limit for end in accumulate(map(len, every[:most])))
+    fitting = sum(end <= limit for end in accumulate(map(_length, every[:most])))
     for shown in range(fitting, -1, -1):
         rest = len(every) - shown
         # Translators: ends a list of people, as in "Ann, Bob and 9 more".
         counted = [ngettext("{count} more", "{count} more", rest)] if rest else []
-        if len(text := join(every[:shown] + counted)) <= limit:
+        if _length(text := join(every[:shown] + counted)) <= limit:
             break
     return text
+
+
+def _length(text: str) -> int:
+    """Count characters as Discord may, with two for most emoji."""
+    return len(text.encode("utf-16-le")) // 2
 
 
 def percent(chance: float) -> str:

@@ -12,11 +12,17 @@ down_revision = "0008"
 
 def upgrade() -> None:
     _change_the_schema()
-    _award_earlier_titles("rating", "round(rating)")
-    _award_earlier_titles("wins", "wins_vs_people")
+    award_earlier_titles()
+
+
+def award_earlier_titles() -> None:
+    _award("rating", "round(rating)")
+    _award("wins", "wins_vs_people")
 
 
 def _change_the_schema() -> None:
+    if op.get_bind().dialect.name == "postgresql":
+        op.execute("CLOSE ALL")  # in the same upgrade, 0003 leaves a cursor on `results`, which would bar altering it
     op.add_column("results", sa.Column("lowest_chance", sa.Double()))
     op.create_table(
         "titles",
@@ -50,7 +56,7 @@ def _change_the_schema() -> None:
         op.create_index(f"{table}_by_user", table, ["user_id"])
 
 
-def _award_earlier_titles(sort: str, figure: str) -> None:
+def _award(sort: str, figure: str) -> None:
     op.execute(f"""
         INSERT INTO titles (guild_id, user_id, season, kind, sort, figure)
         SELECT guild_id, user_id, number, kind, '{sort}', figure
