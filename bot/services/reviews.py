@@ -116,7 +116,7 @@ class Reviews:
         async with self._turn(listing.origin, listing.length):
             return await asyncio.to_thread(job)
 
-    async def mark(self, job: Job, redraw: Callable[[int], Awaitable[object]] | None = None) -> float | None:
+    async def mark(self, job: Job, redraw: Callable[[int], Awaitable[None]] | None = None) -> float | None:
         """Review the finished game that a job names, and store each player's accuracy, luck and feats.
 
         If it earned a feat, call `redraw` with its id, since the final scorepad names those.

@@ -80,7 +80,7 @@ async def test_the_review_has_the_game_its_chart_and_the_askers_costliest_decisi
 async def test_a_handful_of_decisions_is_marked_only_in_private(night):
     ann = (await reviewed(night)).players[0]
     private, public = await night.press(night.ann, Control.REVIEW), await night.command(night.ann, "review")
-    marks = [points(ann.decisions), max(points(ann.accuracy), 1), ann.choices]
+    marks = [points(ann.decisions), points(ann.others), max(points(ann.accuracy), 1), ann.choices]
     assert Text(private.embeds[1].description).numbers[1:] == marks
     assert Text(public.embeds[1].description).numbers == [points(ann.luck)]
 
@@ -134,7 +134,8 @@ async def test_a_game_given_up_after_one_roll_says_who_left_and_on_what_chance(n
     await night.press(night.ann, Control.ROLL)
     await night.confirm(night.ann, await night.command(night.ann, f"{game} leave"))
     review = await night.command(night.cleo, "review")
-    assert review.text.about("Ann").about("Bob").shows(points((await reviewed(night)).curve[-2][0]))
+    assert review.text.about("Bob").about("Ann")
+    assert review.text.about("Ann").about("chance").shows(points((await reviewed(night)).curve[-2][0]))
 
 
 @pytest.mark.parametrize("game", ["pigs", "chickens"])

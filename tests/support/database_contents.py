@@ -13,6 +13,7 @@ from bot.storage.engines.address import parse_address
 from bot.storage.engines.connections import database_at, open_database
 from bot.storage.schema import metadata
 from bot.storage.standings.periods import season_span, spans
+from bot.storage.standings.ranking import TOURNAMENT
 from bot.storage.store import Store
 from bot.tables.results import START_RATING, places, summarize
 from bot.tables.table import Phase
@@ -74,6 +75,7 @@ async def audit(url):
         (table.id, seat): place for table in finished for seat, place in enumerate(places(table.current))
     }
     _check_tallies(rows)
+    _check_tournaments(rows)
     _check_opponents(rows, finished)
     _check_ratings(rows)
     _check_throws(rows, games.values())
@@ -96,9 +98,21 @@ def _check_tallies(rows):
     assert {
         (*_owner(row), row.span): (row.games, row.wins, row.games_vs_people, row.wins_vs_people, row.reviews)
         for row in rows["tallies"]
+        if row.kind != TOURNAMENT
     } == {
         key: (*record(own), *record([row for row in own if row.vs_people]), sum(row.luck is not None for row in own))
         for key, own in results.items()
+    }
+
+
+def _check_tournaments(rows):
+    played, won = Counter(), Counter()
+    for row in rows["tournament_results"]:
+        played[row.guild_id, row.user_id] += 1
+        won[row.guild_id, row.user_id] += row.won
+    totals = (row for row in rows["tallies"] if (row.kind, row.span) == (TOURNAMENT, "all"))
+    assert {(row.guild_id, row.user_id): (row.games, row.wins) for row in totals} == {
+        key: (played[key], won[key]) for key in played
     }
 
 

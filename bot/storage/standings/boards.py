@@ -159,10 +159,9 @@ class History(NamedTuple):
 class Standings:
     """Reads a server's leaderboards, statistics and history."""
 
-    def __init__(self, database: Database, jobs: JobStore | None = None, posts: PostStore | None = None) -> None:
-        jobs = jobs or JobStore(database)
+    def __init__(self, database: Database, jobs: JobStore, posts: PostStore) -> None:
         self._database = database
-        self.organising = Organising(database, jobs, posts or PostStore(database, jobs))
+        self.organising = Organising(database, jobs, posts)
         self.trophies = Trophies(database)
         self.highlights = partial(read_highlights, database)
         self.record_tournament = partial(record_tournament, database)

@@ -15,7 +15,7 @@ def feat_lines(table: Table, earned: Collection[tuple[int, str]]) -> str:
     """Return a line for each feat, given as a user id and a key. If there are too many, the last counts the rest."""
     lines = [
         # Translators: {feat} is such as "A win after an Oinker".
-        _("🏅 {who}: {feat}", who=who_at(table, seat), feat=feat.title)
+        _("✨ {who}: {feat}", who=who_at(table, seat), feat=feat.title)
         for feat in FEATS
         for seat, player in enumerate(table.seated)
         if (player.user_id, feat.key) in earned

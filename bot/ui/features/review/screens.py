@@ -61,7 +61,7 @@ def _player_embed(game: GameKind, player: PlayerReview, who: str, *, public: boo
     lines = stacked(
         who,
         side_by_side(luck, decisions if graded else ""),
-        others if round(100 * player.others) else "",
+        others if graded and round(100 * player.others) else "",
         absence if round(100 * player.absence) else "",
         _accuracy(player) if graded else "",
     )

@@ -57,8 +57,9 @@ def board_lines(
         figures = gap.join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)).replace(" ", "\u00a0")
         name = f"**{names[asker]}**\u00a0◂" if standing.user_id == asker else names[standing.user_id]
         if sort in (Sort.RATING, Sort.WINS) and not standing.games_vs_people:
+            score = f"{number(standing.wins)}/{number(standing.games)}"
             # Translators: for someone who has no rank, since they have only played computers. {score} is such as "2/3".
-            solo = _("{score} against computers", score=f"{number(standing.wins)}/{number(standing.games)}")
+            solo = _("{score} against computers", score=score)
             yield f"{_UNRANKED} {name} · {solo}"
         else:
             yield f"{_rank_label(standing, sort)} `{figures}` {name}"

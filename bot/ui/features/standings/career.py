@@ -15,11 +15,10 @@ from bot.ui.features.standings.board_kind import BoardKind
 from bot.ui.features.standings.career_lines import head_to_head
 from bot.ui.features.standings.controls import StandingsControl
 from bot.ui.kit.screen import GOLD, Item, Screen, button
-from bot.ui.kit.text import bold, escape, fitted, small, stacked
+from bot.ui.kit.text import bold, escape, fitted, stacked
 from bot.words import _, ngettext
 
-SEASONS_NAMED = 3  # on the shelf; earlier titles are counted
-_BUTTONS_IN_A_ROW = 5  # Discord's limit
+SEASONS_NAMED = 2  # on the shelf; earlier titles are counted
 
 
 class Profile(NamedTuple):
@@ -34,31 +33,32 @@ class Profile(NamedTuple):
 def stats(profile: Profile, asker: Person) -> Screen:
     """Build a player's statistics, with their head-to-head against the asker.
 
-    One game is shown in full. Several are shown briefly, with a button for each.
+    One game is shown in full, and several briefly, with a button for each. Beside those, parties and tournaments are
+    only on the shelf.
     """
     person, careers = profile.person, profile.careers
     shown = [(kind, career) for kind, career in careers if kind.rated] or careers
-    brief, embeds = len(shown) > 1, []
-    if trophies := stacked(*_shelf_lines(profile)):
-        embeds.append(discord.Embed(description=trophies, colour=GOLD))
+    brief = len(shown) > 1
+    embed = discord.Embed(description=stacked(*_shelf_lines(profile)) or None, colour=GOLD)
     for kind, career in shown:
         meetings = "" if person.user_id == asker.user_id else head_to_head(career.rivalry, person.name, asker.name)
-        text = stacked(*kind.career_lines(career, meetings, brief=brief))
-        embeds.append(discord.Embed(title=kind.heading, description=text, colour=kind.colour))
-    untold = [kind for kind, career in careers if (kind.rated and brief) or (kind, career) not in shown]
-    return Screen(_("**Stats** · {name}", name=escape(person.name)), embeds, list(_buttons(profile, untold)))
+        embed.add_field(
+            name=kind.heading, value=stacked(*kind.career_lines(career, meetings, brief=brief)), inline=False
+        )
+    shortened = [kind for kind, _career in shown if brief and kind.rated]
+    return Screen(_("**Stats** · {name}", name=escape(person.name)), [embed], list(_buttons(profile, shortened)))
 
 
 def feats(name: str, shelf: Shelf) -> Screen:
     """Build the list of every feat: those that a person has earned, then those still to earn."""
-    embed = discord.Embed(colour=GOLD)
-    if earned := [f"🏅 {feat.title}" for feat in FEATS if feat.key in shelf.feats]:
+    rule = _("Each is earned once in a server, in a game with no coach. A win by forfeit does not count.")
+    embed = discord.Embed(colour=GOLD).set_footer(text=rule)
+    if earned := [f"✨ {feat.title}" for feat in FEATS if feat.key in shelf.feats]:
         # Translators: this and the next head lists of feats.
         embed.add_field(name=_("Earned"), value=stacked(*earned), inline=False)
     if left := [f"▫️ {feat.title}" for feat in FEATS if feat.key not in shelf.feats]:
         embed.add_field(name=_("Still to earn"), value=stacked(*left), inline=False)
-    rule = _("Each is earned once in a server, in a game with no coach. A win by forfeit earns none.")
-    return Screen(stacked(_("**Feats** · {name}", name=escape(name)), small(rule)), [embed])
+    return Screen(_("**Feats** · {name}", name=escape(name)), [embed])
 
 
 def _shelf_lines(profile: Profile) -> Iterator[str]:
@@ -79,9 +79,10 @@ def _titles_line(profile: Profile) -> str:
     return _("🏆 Champion: {seasons}", seasons=fitted(seasons, most=SEASONS_NAMED)) if seasons else ""
 
 
-def _buttons(profile: Profile, untold: Sequence[BoardKind]) -> Iterator[Item]:
+def _buttons(profile: Profile, shortened: Sequence[BoardKind]) -> Iterator[Item]:
     user_id, earned = profile.person.user_id, sum(feat.key in profile.shelf.feats for feat in FEATS)
     # Translators: a button. A feat is something rare that a player has done, and they have {earned} of all {feats}.
-    yield button(_("🏅 Feats {earned}/{feats}", earned=earned, feats=len(FEATS)), StandingsControl.FEATS, user_id)
-    for number, kind in enumerate(untold, 1):
-        yield button(kind.heading, StandingsControl.CAREER, user_id, kind.key, row=number // _BUTTONS_IN_A_ROW)
+    yield button(_("✨ Feats {earned}/{feats}", earned=earned, feats=len(FEATS)), StandingsControl.FEATS, user_id)
+    for kind in shortened:
+        # Translators: a button that opens all of a player's statistics for one game. {icon} stands for that game.
+        yield button(_("{icon} More", icon=kind.icon), StandingsControl.CAREER, user_id, kind.key)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.storage.standings.boards import TREND_GAMES, Career, Rivalry
 from bot.tables.players import COMPUTER_NAMES, Player
-from bot.ui.kit.text import distinct_names, escape, name_of, one_in, percent, rating, side_by_side, signed, small
+from bot.ui.kit.text import distinct_names, escape, name_of, one_in, percent, rating, side_by_side, signed
 from bot.ui.presenters.game_kind import GameKind
 from bot.words import _, ngettext
 
@@ -49,7 +49,7 @@ def form_line(career: Career) -> str:
 
 def all_time_heading(career: Career) -> str:
     """Return the line that sets what follows apart from this season's figures, once there has been another season."""
-    return small(_("All time")) if career.season > 1 else ""
+    return "*" + _("All time") + "*" if career.season > 1 else ""
 
 
 def rank_by_wins(career: Career) -> str:

@@ -86,7 +86,7 @@ class TournamentBoard(BoardKind):
     title = Message("Tournaments")
     icon = "🏆"
     colour = GOLD
-    command = "/pigs tournament"
+    command = "/tournament start"
     sorts = (Sort.WINS,)
     rated = False
 

@@ -107,7 +107,6 @@ async def confirm_season(services: Services, reply: Reply, season: int) -> None:
     end = services.store.standings.organising.end_season
     if not await end(reply.guild_id, season, services.now(), reply.channel_id, reply.language):
         raise Refusal(_("That season has already ended. `/leaderboard` has its final boards."))
-    services.jobs.wake()
     await reply.edit(Screen(_("Season {number} has ended.", number=season)))
 
 
