@@ -21,7 +21,7 @@ _SAME_IN_ANY_LANGUAGE = re.compile(
             r"<(a?:\w+:\d+|t:\d+(:\w)?)>",  # an emoji or a time
             r"https://\S+",
             r"`(/|python )[^`]*`",  # a command
-            r"(?<= · )/[a-z]+$",  # or one that ends a heading
+            r"(^|(?<= · ))/[a-z]+$",  # or one that is a heading, or ends one
             r"\S+\.json",
             r"\b[0-9a-f]{8,}\b",  # a fingerprint or a secret
             rf"\b({'|'.join(['Trotter', 'Ann', 'Bob', 'Cleo', *COMPUTER_NAMES.values()])})\b",
