@@ -1,5 +1,6 @@
 """Draws the scorepad of a running game. It always has the same number of short lines, so its buttons do not move."""
 
+from bot.games.rules import MIN_SEATS
 from bot.tables.results import Update
 from bot.tables.table import LOBBY_SECONDS, Table
 from bot.ui.kit.emojis import Gallery
@@ -40,6 +41,8 @@ def _clock(table: Table, deadline: float | None) -> str:
     if not table.venue.has_clock:
         # Translators: this and the next few stand under "your turn", and must fit one line of a phone.
         return _("No turn clock and no pings here")
+    if not table.timed and len(table.seats) > MIN_SEATS:  # its lobby said so, and Give up needs the room
+        return ""
     if table.in_turn.level:
         return _("💭 Thinking…")
     if deadline is None:
