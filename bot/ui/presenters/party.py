@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.ui.kit.text import small, stacked
+from bot.ui.kit.text import stacked
 from bot.ui.presenters.pigs import PigsPresenter
 from bot.ui.presenters.protocol import Emojis, Section
 from bot.words import Message, _
@@ -30,5 +30,5 @@ class PartyPresenter(PigsPresenter):
         return (
             Section(_("Each round"), each_round),
             Section(_("Winning"), winning),
-            Section(_("Coming and going"), stacked(coming_and_going, small(_NOT_THE_BOXED_GAME))),
+            Section(_("Coming and going"), stacked(coming_and_going, f"*{_NOT_THE_BOXED_GAME}*")),
         )

@@ -38,7 +38,7 @@ def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
         # Start is where the running party has Rules, so that a second tap does no harm.
         button(_("Start"), Control.START, table.id, style=discord.ButtonStyle.success, enabled=ready, row=1),
     ]
-    return Screen(stacked(_who_starts(table), small(terms)), [embed], controls)
+    return Screen(_invitation(table, terms), [embed], controls)
 
 
 def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
@@ -47,11 +47,12 @@ def closed_lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     return Screen(embeds=[frame(update.table, game, text, GREY)])
 
 
-def _who_starts(table: Table) -> str:
+def _invitation(table: Table, terms: str) -> str:
+    """Say who starts the party, with its terms in small print."""
     if table.host is None:
-        return ""
+        return small(terms)
     seat = table.seat_of(table.host.user_id or 0)
     host = name_of(table.host) if seat is None else seat_names(table)[seat]
-    # Translators: follows "Ann starts the party". {time} is such as "20:41:30".
-    later = _("From {time}, any player can.", time=fixed_time(guests_may_start_at(table)))
-    return stacked(_("Join in! **{host}** starts the party.", host=host), small(later))
+    # Translators: {time} is such as "20:41:30".
+    later = _("From {time}, any player can start it.", time=fixed_time(guests_may_start_at(table)))
+    return stacked(_("Join in! **{host}** starts the party.", host=host), small(terms, later))
