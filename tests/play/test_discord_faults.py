@@ -262,7 +262,9 @@ async def test_a_lobby_that_discord_refused_is_shown_by_the_next_start(night, ga
     await night.wait(5)
     night.env.backend.faults.clear()
     assert not night.messages()
-    assert (await night.command(night.bob, f"{game} start")).offers(Control.JOIN)
+    answer = await night.command(night.bob, f"{game} start")
+    assert night.scorepad().offers(Control.JOIN)
+    assert answer.refused == (game != "pigs")  # told that it is not the game asked for
     assert await night.seated() == ["Ann"]
 
 

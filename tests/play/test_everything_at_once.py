@@ -157,7 +157,7 @@ async def test_everything_at_once(night, seed):
     async with night.services.store.database.read() as connection:
         endings = Counter(await connection.scalars(sa.select(games.c.ending)))
         winners = await connection.scalar(sa.select(sa.func.count()).where(results.c.place == 1))
-        seats = await connection.scalar(sa.select(sa.func.count(results.c.user_id)))
+        seats = await connection.scalar(sa.select(sa.func.count(results.c.user_id)).where(results.c.counted))
         tallied = await connection.scalar(sa.select(sa.func.sum(tallies.c.games)).where(tallies.c.span == "all"))
     assert set(endings) <= {Phase.FINISHED, Phase.STOPPED, Phase.CLOSED}
     assert winners == endings[Phase.FINISHED] > 0

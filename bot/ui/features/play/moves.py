@@ -3,7 +3,7 @@
 from functools import partial
 
 from bot.games.rules import Verb
-from bot.tables.players import DEFAULT_LEVEL, Level
+from bot.tables.players import DEFAULT_LEVEL, FORGOTTEN, Level
 from bot.tables.refusals import Unconfirmed
 from bot.tables.requests import Pick, Play, Request, Start
 from bot.tables.seating import AddComputer, AnswerChallenge, Join, Leave, RemoveComputer, RemovePerson, SetTarget
@@ -22,7 +22,10 @@ def table_change(text: str) -> tuple[Change, Level | int]:
 
 
 async def join(services: Services, reply: Reply, game_id: int) -> None:
-    await services.retention.require_may_join(game_id, reply.user_id)
+    # Wait for nothing if that can be helped, or the same person's Leave would overtake their Join.
+    shown = services.publisher.table_in(reply.channel_id)
+    if shown is None or shown.id != game_id or FORGOTTEN in shown.players:
+        await services.retention.require_may_join(game_id, reply.user_id)
     ping = partial(arrivals.ping_those_waiting, services, reply)
     update = await submit_click(services, reply, game_id, Join(reply.person), then=ping)
     await latecomers.welcome(services, reply, update.table)
