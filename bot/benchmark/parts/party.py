@@ -39,7 +39,7 @@ async def measure(plan: Plan, progress: Progress) -> list[Report]:
                 for burst in await asyncio.gather(*(_round(bench, crowd, plan.scale) for crowd in crowds)):
                     waits += burst
             cpu = (time.process_time() - cpu_before) / len(waits)
-            bench.discord.refusals -= parties * size  # each guest's private score message is no refusal
+            bench.discord.refusals -= len(waits)  # a Stay's private score is no refusal
             bench.require_no_refusals()
         slowest = milliseconds(max(waits))
         rows.append([engine, parties, size, len(waits), milliseconds(cpu), *median_and_p99(waits), slowest])
@@ -60,7 +60,7 @@ async def _begin(bench: Bench, size: int) -> Crowd:
 
 
 async def _round(bench: Bench, crowd: Crowd, scale: float) -> list[float]:
-    """Have everyone Stay, and return the seconds from when each was due until it was stored, shown and confirmed."""
+    """Have everyone Stay, and return the seconds from when each was due until it was stored and confirmed."""
     setup, guests = crowd
     table = await bench.table(setup.id)
     while not table.current.total:
