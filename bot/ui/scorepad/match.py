@@ -47,11 +47,10 @@ def ready_check(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     rule = _("Whoever is not ready in time is out.")
     embed = discord.Embed(
         title=match_name(match.number),
-        description=stacked(*lines, f"*{side_by_side(_series(match), rule)}*"),
+        description=stacked(*lines, _series(match), small(rule)),
         colour=game.presenter.colour,
     )
     embed.set_author(name=title(table, game)).set_footer(text=footer(table))
-    embed.set_thumbnail(url=gallery.urls.get(game.presenter.mascot))
     awaited = listed(f"<@{user_id}>" for number in table.awaited if (user_id := table.players[number].user_id))
     # Translators: {who} is one person or two.
     call = _("Your match is open, {who}!", who=awaited) if awaited else ""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.tables.bracket import FINAL, matches_of_round, rounds_after
 from bot.tables.tournament import Tournament
 from bot.ui.features.tournament.wording import players_by_seed
-from bot.ui.kit.canvas import GRID, INK, NOTE, PANEL, PLOT, SEAT_COLOURS, Box, Canvas, legible
+from bot.ui.kit.canvas import GRID, INK, NOTE, PANEL, PLOT, SEAT_COLOURS, Box, Canvas, Colour, legible
 from bot.ui.kit.text import plain_name
 from bot.words import _
 
@@ -13,6 +13,7 @@ from bot.words import _
 _WIDTH, _MARGIN, _GAP = 800, 12, 16
 _ONE_SIDED_ROUNDS = 4  # a larger bracket has its halves left and right of the final
 _THROUGH, _GOLD = SEAT_COLOURS[0], SEAT_COLOURS[2]
+_BEATEN = (150, 154, 168)
 
 
 class _Layout(NamedTuple):
@@ -45,6 +46,8 @@ class _Layout(NamedTuple):
         left = _MARGIN + column * self.column
         if self.two_sided and depth > 1:
             left, down = left if down < 0.5 else width - left - self.column + _GAP, 2 * down % 1
+        elif self.two_sided:
+            down = 0.5 + (down - 0.5) / 3
         y = _MARGIN + down * (height - 2 * _MARGIN)
         return Box(left, y - self.row / 2 + 2, left + self.column - _GAP, y + self.row / 2 - 2)
 
@@ -53,14 +56,14 @@ def draw_bracket(tournament: Tournament, most_rounds: int) -> bytes:
     """Draw the last rounds of a tournament as a PNG. The champion stands between the finalists."""
     bracket, withdrawn = tournament.bracket, tournament.withdrawn
     layout = _Layout(min(bracket.rounds, most_rounds))
-    canvas, text_size = Canvas(*layout.size), 27 if layout.rounds >= _ONE_SIDED_ROUNDS else 34
+    canvas, text_size = Canvas(*layout.size), 29 if layout.rounds >= _ONE_SIDED_ROUNDS else 34
     names = {
         # Translators: stands for a name that the picture's font lacks. A seed is a rank in a tournament's draw.
         seed: legible(plain_name(player)) or _("Seed {seed}", seed=seed)
         for seed, player in players_by_seed(tournament).items()
     }
 
-    def label(place: int, seed: int | None, fill: tuple[int, int, int], ink: tuple[int, int, int]) -> None:
+    def label(place: int, seed: int | None, fill: Colour, ink: Colour) -> None:
         box = layout.box(place)
         canvas.box(box, fill, radius=8)
         if seed:
@@ -72,14 +75,17 @@ def draw_bracket(tournament: Tournament, most_rounds: int) -> bytes:
         for place, seed in enumerate(bracket.sides(match), 2 * match):
             if not bracket.is_bye(match):
                 _join(canvas, layout.box(place), layout.box(match), _THROUGH if seed and seed == winner else GRID)
-                out = seed and (seed in withdrawn or bracket.place(seed) not in (None, 1))
-                label(place, seed, PLOT, GRID if out and seed != winner else NOTE if out else INK)
+                beaten = seed in withdrawn if winner is None else seed != winner
+                label(place, seed, PLOT, _BEATEN if beaten else INK)
+    if bracket.rounds > layout.rounds:
+        corner = (layout.size[0] - _MARGIN, _MARGIN + layout.row / 2)
+        canvas.text(corner, _("The last {count}", count=2**layout.rounds), text_size, NOTE, "rm")
     champion = bracket.winner(FINAL)
     label(FINAL, champion, _GOLD if champion else PLOT, PANEL)
     return canvas.png()
 
 
-def _join(canvas: Canvas, start: Box, end: Box, colour: tuple[int, int, int]) -> None:
+def _join(canvas: Canvas, start: Box, end: Box, colour: Colour) -> None:
     """Draw the line from a player's place to the one that the match's winner takes."""
     y, end_y = (start.top + start.bottom) / 2, (end.top + end.bottom) / 2
     if start.left == end.left:

@@ -118,7 +118,7 @@ def match_result(tournament: Tournament, number: int) -> Screen:
 def podium(tournament: Tournament, game: GameKind, gallery: Gallery, picture: bytes | None) -> Screen:
     bracket, names, champion = tournament.bracket, names_by_seed(tournament), tournament.champion
     on_each_step = {
-        place: [names[s] for s in range(1, tournament.seeds + 1) if bracket.place(s) == place] for place in (1, 2, 3)
+        place: [names[s] for s in range(1, tournament.seeds + 1) if bracket.place(s) == place] for place in (2, 3)
     }
     lines = [f"{medal(place)} {listed(map(bold, people))}" for place, people in on_each_step.items() if people]
     trophy = gallery.emojis.get("trophy", "🏆")
