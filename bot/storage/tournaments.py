@@ -37,7 +37,7 @@ RESULT = "match-result"  # "<tournament>:<match>"
 
 UNKNOWN = Message("That tournament is not in my records.")
 _PLAIN_FIELDS = ("id", "guild_id", "channel_id", "kind", "best_of", "closes_at", "starts_itself", "role_id")
-_PROGRESS_FIELDS = ("stage", "seeds", "card_round")
+_PROGRESS_FIELDS = ("stage", "seeds", "milestones")
 
 
 class Tournaments:
@@ -153,8 +153,8 @@ class Tournaments:
 
     async def _save(self, connection: AsyncConnection, before: Tournament, after: Tournament, now: float) -> None:
         row = tournaments.update().filter_by(id=after.id)
-        if after.card_round != before.card_round:
-            await connection.execute(row.values(card_round=after.card_round))
+        if after.milestones != before.milestones:
+            await connection.execute(row.values(milestones=after.milestones))
         if after.stage is not before.stage:
             ended_at = None if after.live else now
             await connection.execute(row.values(stage=after.stage, seeds=after.seeds, ended_at=ended_at))
@@ -192,7 +192,7 @@ class Tournaments:
             await self._jobs.put(connection, TABLES_JOB, after.id, guild_id)
         if _without_threads(after) - _without_threads(before):
             await self._jobs.put(connection, THREADS_JOB, after.id, guild_id)
-        moves = after.card_round > before.card_round
+        moves = after.milestones > before.milestones
         if moves or _on_the_card(after) != _on_the_card(before):
             await self._posts.redraw(connection, CARD, after.id, move=moves)
         for thread_id in set(kept.values()) - set(were_kept.values()):
@@ -257,7 +257,7 @@ async def _load(connection: AsyncConnection, tournament_id: int, *, lock: bool =
         language=row.language if row.language in languages() else ENGLISH,
         stage=Stage(row.stage),
         seeds=row.seeds,
-        card_round=row.card_round,
+        milestones=row.milestones,
         organiser_id=next((person.user_id for person in people if person.organiser), None),
         invited=tuple(person.user_id for person in people if not person.organiser),
         entrants=tuple(

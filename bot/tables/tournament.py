@@ -93,7 +93,7 @@ class Tournament:
     entrants: tuple[Entrant, ...] = ()  # as they joined. Whoever used /forget-me is missing, and counts as withdrawn
     seeds: int = 0  # how many started
     matches: Mapping[int, Match] = field(default_factory=dict)  # by their numbers in the bracket
-    card_round: int = 0  # the round, from 1, for which the card last moved to the bottom of the channel
+    milestones: int = 0  # rounds that have begun to open, plus those wholly open, when the card last moved down
 
     @property
     def live(self) -> bool:
@@ -223,15 +223,17 @@ class Tournament:
     def with_thread(self, number: int, thread_id: int) -> Self:
         """Give a match its thread, unless it has one.
 
-        Each thread leaves a line in the channel, so the card moves down for a new round once no more are awaited.
+        Each thread leaves a line in the channel, so the card moves down after a round's first thread and after its last,
+        once no more are awaited.
         """
         if self.matches[number].thread:
             return self
         after = self.with_match(number, thread_id=thread_id, thread_lost=False, trouble=None, opens_at=0)
         if not (after.undecided and all(match.thread for match in after.undecided.values())):
             return after
-        latest = self.bracket.rounds - rounds_after(min(after.undecided))
-        return replace(after, card_round=max(self.card_round, latest))
+        begun = {rounds_after(number) for number in after.matches}
+        incomplete = {rounds_after(number) for number in after.bracket.matches if number not in after.matches}
+        return replace(after, milestones=len(begun) + len(begun - incomplete))
 
     def with_match(self, number: int, **changes: object) -> Self:
         """Return the tournament with some fields of a match changed."""

@@ -3,9 +3,11 @@
 import discord
 import pytest
 
+from bot import catalog
 from bot.storage.tournaments import ARCHIVE_SECONDS
 from bot.tables.formats.match import READY_SECONDS
 from bot.tables.options import Options
+from bot.tables.record import verify
 from bot.tables.table import Phase
 from bot.tables.tournament import PAUSE_SECONDS, Decision, Stage, Tournament
 from bot.ui.features.tournament.controls import TournamentControl as Button
@@ -29,6 +31,12 @@ async def test_a_whole_tournament_ends_on_one_podium(night, cup, game, entrants,
     assert cup.card.attachments
     assert not any(thread.name.count("Pig") for thread in cup.threads)
     assert all([(await night.last_table(thread)).rated for thread in cup.threads])
+    final = night.scorepad(cup.threads[-1])
+    [record] = (await night.press(night.bob, Control.RECORD, final)).attachments
+    assert verify(simulator.attached(night.env, record), catalog.RULES)
+    assert (await night.press(night.bob, Control.REVIEW, final)).embeds
+    board = await night.command(night.bob, "leaderboard", game="tournament")
+    assert board.text.names(night.names)[0] == state.champion.name
 
 
 async def test_each_match_pings_its_two_players_and_the_next_opens_when_both_are_known(night, cup):

@@ -1,6 +1,7 @@
 """A tournament's screens keep Discord's limits in every language, at every size and with awkward names."""
 
 from dataclasses import replace
+from functools import cache
 from io import BytesIO
 
 import pytest
@@ -12,7 +13,7 @@ from bot.ui.features.tournament.controls import TournamentControl as Button
 from bot.ui.features.tournament.picture import draw_bracket
 from bot.ui.kit.emojis import Gallery
 from tests.screens.contract import check
-from tests.screens.pseudo import everyone_speaks_pseudo
+from tests.screens.pseudo import PSEUDO, everyone_speaks_pseudo
 from tests.screens.scenes import GAMES
 from tests.screens.test_unmarked_text import english_in, sent
 from tests.support.brackets import moments, scorepads, signed_up
@@ -22,13 +23,18 @@ PIGS = GAMES["pigs"]
 AWKWARD = ["<@>:" * 8, "*_~|" * 8, "Ж" * 32, "שלום" * 8, "Ann", "Ann"]
 
 
+@cache
+def awkward_moments(size):
+    return list(moments(signed_up(size, AWKWARD, best_of=3)))
+
+
 @pytest.mark.parametrize("size", [3, 13, 64])
 def test_every_screen(language, size):
     tournament = signed_up(size, AWKWARD, best_of=3, invited=tuple(range(10**18, 10**18 + 200)), role_id=10**18)
     check(screens.sign_up_card(tournament, PIGS, Gallery(), inviting=True))
     check(screens.closed_card(replace(tournament, stage=Stage.CLOSED), PIGS))
     check(answers.rules(tournament, PIGS))
-    first, *running, last = moments(tournament)
+    first, *running, last = awkward_moments(size)
     for screen in scorepads(first, GAMES, Gallery()):
         check(screen)
     for moment in (first, running[len(running) // 2], running[-1].stopped()):
@@ -55,7 +61,7 @@ def test_the_text_names_everyone_who_is_left_of_the_last_sixteen_and_its_pages_e
 
 @pytest.mark.parametrize(("size", "most_rounds", "width"), [(3, 4, 800), (64, 4, 800), (17, 6, 1790), (64, 6, 2186)])
 def test_the_picture_follows_the_results(size, most_rounds, width):
-    first, *_, last = moments(signed_up(size, AWKWARD))
+    first, *_, last = awkward_moments(size)
     assert Image.open(BytesIO(picture := draw_bracket(last, most_rounds))).width == width
     assert picture != draw_bracket(first, most_rounds)
 
@@ -64,6 +70,8 @@ def test_the_picture_follows_the_results(size, most_rounds, width):
 async def test_the_real_bot_keeps_to_the_tournaments_language(night, monkeypatch):
     member, cup = night.member, Knockout(night)
     monkeypatch.setattr(night, "member", lambda _name: member("Ann"))
+    for module in ("games", "tournaments"):  # each forgets a stored language that it does not know
+        monkeypatch.setattr(f"bot.storage.{module}.languages", lambda: [PSEUDO])
     with everyone_speaks_pseudo():
         await cup.open(5, target=50)
         for control in (Button.RULES, Button.LEAVE, Button.START):

@@ -19,7 +19,7 @@ tournaments = sa.Table(
     sa.Column("role_id", sa.BigInteger),
     sa.Column("stage", sa.Text, nullable=False),
     sa.Column("seeds", sa.Integer, nullable=False),
-    sa.Column("card_round", sa.Integer, nullable=False),  # the round for which the card last moved down
+    sa.Column("milestones", sa.Integer, nullable=False),  # the card moves down when this rises
     sa.Column("ended_at", sa.Double),
     sa.Index("tournaments_by_guild", "guild_id", "ended_at"),
 )

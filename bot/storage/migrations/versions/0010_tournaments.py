@@ -27,7 +27,7 @@ def upgrade() -> None:
         sa.Column("role_id", sa.BigInteger()),
         sa.Column("stage", sa.Text(), nullable=False),
         sa.Column("seeds", sa.Integer(), nullable=False),
-        sa.Column("card_round", sa.Integer(), nullable=False),
+        sa.Column("milestones", sa.Integer(), nullable=False),
         sa.Column("ended_at", sa.Double()),
     )
     op.create_index("tournaments_by_guild", "tournaments", ["guild_id", "ended_at"])

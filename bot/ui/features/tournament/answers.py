@@ -22,7 +22,7 @@ _DESCRIPTION_LIMIT = 4096
 
 
 def rules(tournament: Tournament, game: GameKind) -> Screen:
-    timer = tournament.options.timer
+    timer, scoring = tournament.options.timer, f"`/{game.key} rules`"
     lines = (
         _("Lose a match and you're out. The best-rated entrants are kept apart, and get any byes."),
         _(
@@ -34,7 +34,7 @@ def rules(tournament: Tournament, game: GameKind) -> Screen:
         else _("The first to win two rated games goes through."),
         format_of(game.rules).describe_clock(duration(timer)),
         _("A game with no result is played again once. After that, the higher seed goes through."),
-        _("How to score: {command}", command=f"`/{game.key} rules`"),
+        _("How to score: {command}", command=scoring),
     )
     embed = discord.Embed(
         title=_("Tournament"), description=stacked(*(f"- {line}" for line in lines)), colour=game.presenter.colour

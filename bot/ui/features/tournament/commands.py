@@ -36,7 +36,7 @@ def commands(games: GameKinds) -> Iterator[Command]:
     }
     opening = Message("Open a knockout for {fewest} to {most} people", fewest=FEWEST_ENTRANTS, most=MOST_ENTRANTS)
     yield Command("start", opening, handlers.open_sign_up, options, GROUP)
-    player = {"player": Option(discord.User, Message("Who is to go"), required=True)}
+    player = {"player": Option(discord.User, Message("The entrant"), required=True)}
     yield Command("remove", Message("Take someone out of this channel's tournament"), handlers.remove, player, GROUP)
     yield Command("stop", Message("End this channel's tournament without a champion"), handlers.stop, group=GROUP)
 

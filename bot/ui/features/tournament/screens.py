@@ -128,7 +128,8 @@ def podium(tournament: Tournament, game: GameKind, gallery: Gallery, picture: by
         heading, lines = "### " + _("No champion"), [_("Nobody was there to play the final."), *lines]
     embed = _embed(tournament, game, stacked(heading, *lines), GOLD if winner else GREY)
     embed.set_footer(text=ngettext("{count} entrant", "{count} entrants", tournament.seeds))
-    cheer = _("🏆 {who} is the champion!", who=f"<@{champion.user_id}>") if champion else ""
+    mention = f"<@{champion.user_id}>" if champion else ""
+    cheer = mention and _("🏆 {who} is the champion!", who=mention)
     controls = [_bracket_button(tournament), button(_("My match"), TournamentControl.MY_MATCH, tournament.id)]
     return _with_picture(Screen(cheer, [embed], controls), picture)
 
