@@ -223,8 +223,8 @@ class Tournament:
     def with_thread(self, number: int, thread_id: int) -> Self:
         """Give a match its thread, unless it has one.
 
-        Each thread leaves a line in the channel, so the card moves down after a round's first thread and after its last,
-        once no more are awaited.
+        Each thread leaves a line in the channel, so the card moves down after a round's first thread and after its
+        last, once no more are awaited.
         """
         if self.matches[number].thread:
             return self
