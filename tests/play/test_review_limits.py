@@ -167,11 +167,11 @@ async def test_a_review_that_cannot_be_stored_is_retried_and_holds_up_no_other(s
     monkeypatch.setattr(jobs, "LONGEST_RETRY_SECONDS", 0.2)
     record_review, attempts, done = reviews.record_review, [], asyncio.Event()
 
-    async def fail_once(database, table, marks):
+    async def fail_once(database, table, *judged):
         attempts.append(table.id)
         if len(attempts) == 1:
             raise StorageError("the writer is busy")
-        await record_review(database, table, marks)
+        await record_review(database, table, *judged)
         if table.id == 1:
             done.set()
 

@@ -93,7 +93,7 @@ def test_a_bad_stay_is_a_mistake_and_no_luck(strategy):
     result = review(strategy, [move(state, STAY)])
     player, rival = result.players
     cost = 0.140628 - 0.126125
-    assert player.mistakes == ((state, STAY, ROLL, pytest.approx(cost, abs=1e-5)),)
+    assert player.mistakes == ((state, STAY, ROLL, pytest.approx(cost, abs=1e-5), 1),)
     assert (player.luck, player.decisions, player.absence) == pytest.approx((0, -cost, 0), abs=1e-5)
     assert (player.accuracy, player.choices) == (pytest.approx(0.5 ** (cost / HALVING_COST), abs=0.001), 1)
     assert (rival.accuracy, rival.choices, own_doing(rival)) == (None, 0, 0)
