@@ -1,7 +1,8 @@
 import random
+from pathlib import Path
 
 from bot.storage.erasure import GAMES_PER_BATCH, SCRUB_JOB
-from bot.storage.schema import members
+from bot.storage.schema import members, metadata
 from bot.storage.standings.periods import Period
 from bot.storage.standings.ranking import Sort
 from bot.storage.standings.rows import Marks
@@ -157,3 +158,8 @@ async def test_the_hash_of_a_seat_lasts_as_long_as_its_game(store, scribe):
     await scribe.write(table, Abandon())
     await forgotten.expire()
     assert not await forgotten.had_seat(table.id, ZED.user_id)
+
+
+def test_the_privacy_page_names_every_table():
+    page = (Path(__file__).parents[2] / "docs" / "privacy.md").read_text(encoding="utf-8")
+    assert not [name for name in metadata.tables if f"`{name}`" not in page]
