@@ -1,4 +1,7 @@
-"""The fullest `/stats`, and a final scorepad with feats, on a phone in every language."""
+"""The fullest `/stats`, a final scorepad with feats, and reviews, on a phone in every language."""
+
+from functools import cache
+from itertools import product
 
 import pytest
 import pytest_asyncio
@@ -8,8 +11,12 @@ from bot.services.feats import FEATS
 from bot.storage.standings.boards import TREND_GAMES, Career, Form, Rivalry, Score, Standing
 from bot.storage.standings.ranking import Sort
 from bot.storage.standings.trophies import Shelf, Title
+from bot.strategy.review import review
+from bot.tables.log import steps
 from bot.tables.players import Level
 from bot.tables.results import Rarity, Update, places, rate
+from bot.ui.features.review.chart import draw_chart
+from bot.ui.features.review.screens import Viewing, review_screen
 from bot.ui.features.standings.career import Profile, feats, stats
 from bot.ui.features.standings.kinds import board_kinds
 from bot.ui.scorepad.drawing import draw_scorepad
@@ -21,7 +28,7 @@ from tools.camera import open_camera
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-STATS, FINAL, COMMAND_LINE = 600, 480, 24  # pixels
+STATS, FINAL, REVIEW, COMMAND_LINE, PRIVATE_LINE = 600, 480, 750, 24, 26  # pixels
 ANN, BOB = PEOPLE[:2]
 RAREST = {"pigs": Rarity(1 / 26_900, "jowler+jowler"), "chickens": Rarity(1 / 1200, "1115556")}
 KINDS = [kind for kind in board_kinds(GAMES) if kind.key in catalog.RULES or not kind.rated]
@@ -59,10 +66,27 @@ def finals_with_every_feat(gallery):
             yield draw_scorepad(GAMES, gallery, Update(table, None, None, False, ratings, feats=earned))
 
 
+@cache
+def reviewed(key, seats):
+    sitting = Sitting(key, people=seats, target=short_target(GAMES[key].rules)).start().play_at_random()
+    judged = review(GAMES[key].strategy, [step for step, _ in steps(sitting.empty, sitting.entries)])
+    return sitting.table, judged, draw_chart(judged.curve, [player.name for player in sitting.table.seated])
+
+
+def reviews():
+    """Of whoever made most mistakes, with the line on timeouts too."""
+    for key, seats in product(catalog.RULES, (2, 3)):
+        table, judged, chart = reviewed(key, seats)
+        seat = max(range(seats), key=lambda seat: len(judged.players[seat].mistakes))
+        judged = judged._replace(players=[player._replace(absence=-0.12) for player in judged.players])
+        yield review_screen(table, GAMES[key], judged, chart, Viewing(1_800_000_000, seat, seat, public=False))
+
+
 @pytest.mark.parametrize("language", words.languages())
-async def test_stats_and_finals_with_feats_fit_a_phone(camera, language):
+async def test_each_fits_a_phone(camera, language):
     with words.speaking(language):
-        for most, screens in ((STATS, fullest_stats()), (FINAL, list(finals_with_every_feat(camera.gallery)))):
-            layouts = await camera.measure_each(screens)
+        finals = finals_with_every_feat(camera.gallery)
+        for most, screens in ((STATS, fullest_stats()), (FINAL, finals), (REVIEW - PRIVATE_LINE, reviews())):
+            layouts = await camera.measure_each(list(screens))
             assert COMMAND_LINE + max(layout.height for layout in layouts) <= most
             assert not [text for layout in layouts for text in layout.cut_off]

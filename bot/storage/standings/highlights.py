@@ -37,7 +37,7 @@ def _leaders(
     value: sa.ColumnElement[Any], worth_telling: sa.ColumnElement[bool], order: sa.ColumnElement[Any], *, by_kind: bool
 ) -> sa.Select[Any]:
     """Build the query for the people who come first in `order`. The first three arguments are of a person's results."""
-    kind = [results.c.kind] if by_kind else []
+    kind: list[sa.ColumnElement[str]] = [results.c.kind] if by_kind else []
     rank = sa.func.rank().over(partition_by=kind, order_by=order).label("rank")
     ranked = (
         sa.select(results.c.user_id, *(kind or [sa.literal("").label("kind")]), value.label("value"), rank)

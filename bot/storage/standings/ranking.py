@@ -126,7 +126,7 @@ def _recent_tournaments() -> sa.Subquery:
     """Build a subquery like `_recent_totals` for tournaments, which have only wins."""
     played, won = sa.func.count(), sa.func.count().filter(tournament_results.c.won)
     columns = {"games": played, "wins": won, "games_vs_people": played, "wins_vs_people": won}
-    zeros = (sa.literal_column("0").label(name) for name in ("best_turn", "rating_gain", "choices", "accuracy_sum"))
+    zeros = (sa.literal(0).label(name) for name in ("best_turn", "rating_gain", "choices", "accuracy_sum"))
     query = sa.select(tournament_results.c.user_id, *(column.label(name) for name, column in columns.items()), *zeros)
     query = query.filter_by(guild_id=GUILD).where(tournament_results.c.ended_at > sa.bindparam("since"))
     return query.group_by(tournament_results.c.user_id).subquery()

@@ -13,7 +13,7 @@ from bot.ui.kit.canvas import GRID, INK, NOTE, PANEL, PLOT, SEAT_COLOURS, Box, C
 from bot.words import _, percentage, pgettext
 
 # Discord fits an embed's image into 400 × 300, and a phone shows it about 270 wide: a third of these sizes.
-WIDTH, HEIGHT = 800, 600
+WIDTH, HEIGHT = 800, 540
 _MARGIN = 24
 _GUTTER = 28
 _NAME_SIZE = 34

@@ -39,8 +39,8 @@ def review_screen(table: Table, game: GameKind, review: Review, chart: bytes | N
     names = [bold_name(player) for player in players]
     when = fixed_time(viewing.ended_at, with_date=True) if viewing.ended_at else ""
     summary = stacked(when, verdict(table, review, names))
-    embeds = [discord.Embed(title=title(table, game), description=summary, colour=game.presenter.colour)]
-    embeds[0].set_image(url=f"attachment://{CHART}")
+    embeds = [discord.Embed(description=summary, colour=game.presenter.colour)]
+    embeds[0].set_author(name=title(table, game)).set_image(url=f"attachment://{CHART}")
     if (seat := viewing.shown_seat) is not None:
         details = _player_embed(game, review.players[seat], names[seat], public=viewing.public)
         basis = _("Luck and decisions are changes in win chance.")
@@ -61,8 +61,7 @@ def _player_embed(game: GameKind, player: PlayerReview, who: str, *, public: boo
     lines = stacked(
         who,
         side_by_side(luck, decisions if graded else ""),
-        others if graded and round(100 * player.others) else "",
-        absence if round(100 * player.absence) else "",
+        absence if round(100 * player.absence) else others if graded else "",  # a phone has room for one of them
         _accuracy(player) if graded else "",
     )
     embed = discord.Embed(description=lines, colour=game.presenter.colour)
