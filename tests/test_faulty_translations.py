@@ -101,7 +101,11 @@ async def test_a_commands_text_that_discord_would_refuse_stays_english(german, c
     [daily] = (command.description for command in commands if command.name == "daily" and not command.group)
     [menu, *_others] = (menu.name for feature in all_features() for menu in feature.user_menus(GAMES))
     text, translation = menu if location is Location.command_name else daily, "ä" * (longest + over)
-    translate_as(german, str(text), translation)
+    if text is menu:  # its {game} is filled in before it is measured
+        translate_as(german, str(text._values["game"]), "ä")
+        translate_as(german, text._template, translation[1:] + "{game}")
+    else:
+        translate_as(german, str(text), translation)
     sent = await Translator().translate(translatable(text), discord.Locale.german, SimpleNamespace(location=location))
     assert sent == (None if over else translation)
     for said in (caplog.text, "".join(command_faults(GAMES))):

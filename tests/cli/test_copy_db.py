@@ -26,7 +26,7 @@ async def fill(url):
         await scribe.running(CLEO, COMPUTER, kind="chickens")
         await store.servers.set_preferences(GUILD, {"pings": False})
         await scribe.finished(BOB, COMPUTER, turn=["jowler+jowler"], target=50)
-        organising = Organising(store.database)
+        organising = Organising(store.database, store.jobs, store.posts)
         await organising.unlist(GUILD, CLEO.user_id)
         await organising.end_season(GUILD, 1, NOW + 1)
         await store.daily.offer_puzzles(1, "[]")

@@ -18,7 +18,7 @@ def test_hosting_comes_before_the_study_of_the_games(capsys):
     _, hosting, study = re.split(r"running and hosting:|studying the games:", help_of(capsys))
     listed = [re.findall(r"^  (\S+) +[A-Z]", group, re.MULTILINE) for group in (hosting, study)]
     assert listed == [
-        ["run", "demo", "doctor", "invite", "backup", "copy-db", "benchmark"],
+        ["run", "demo", "doctor", "invite", "backup", "restore", "copy-db", "benchmark"],
         ["advise", "verify", "tournament", "puzzles", "calibrate", "solve", "fit"],
     ]
 

@@ -9,7 +9,7 @@ import pytest
 from bot.errors import Fatal
 from bot.runtime.config import Settings
 from bot.runtime.workers import no_progress
-from bot.storage.engines import connections, postgres
+from bot.storage.engines import connections
 from bot.storage.engines.address import parse_address
 from bot.storage.engines.database import InUse
 from bot.storage.hosting import hosting
@@ -18,6 +18,8 @@ from bot.storage.transfer import back_up, copy_database
 from tests.support.database_contents import all_rows, audit, migrate, opened, run_sql, unmigrated
 from tests.support.database_faults import leave_a_log, zero_a_page
 from tests.support.old_databases import V1, V4, place_v4, stored_rows
+from tests.support.optional import require
+from tests.support.postgres import find_pooler, running_pooler
 from tests.support.stored_games import ANN, BOB, FIVE, Scribe
 
 MONDAY = Path("monday.db")
@@ -110,6 +112,18 @@ async def test_it_is_refused_while_any_bot_has_the_database_open(database_url):
     await restored(database_url)
 
 
+async def test_behind_a_pooler_too(postgres, postgres_url):
+    shutil.copyfile(V1, MONDAY)
+    async with running_pooler(require(find_pooler(), "PgBouncer"), postgres) as port:
+        url = postgres_url.replace(f":{postgres.port}/", f":{port}/")
+        async with hosting(Settings(database_url=url)):
+            await migrate(url)
+            with pytest.raises(Fatal, match="Stop it"):
+                await restored(url)
+        assert await restored(url)
+        assert len(await audit(url)) == 10
+
+
 @pytest.mark.engines("sqlite")
 async def test_or_a_program_that_makes_no_claim_such_as_the_first_release(store, database_url):
     with pytest.raises(Fatal, match="Stop it"):
@@ -125,7 +139,7 @@ async def test_a_bot_does_not_start_during_a_restore(database_url, monkeypatch):
 
 
 async def test_a_bot_claims_postgresql_again_after_losing_its_connection(postgres_url, monkeypatch):
-    monkeypatch.setattr(postgres, "RENEW_CLAIM_SECONDS", 0.01)
+    monkeypatch.setattr("bot.storage.engines.postgres.RENEW_CLAIM_SECONDS", 0.01)
     holders = "SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory'"
 
     async def claim_until_refused(database):

@@ -64,7 +64,7 @@ async def clear_server_commands(token: str, guild_id: int) -> list[str]:
 
 @asynccontextmanager
 async def _signed_in(token: str, trace: aiohttp.TraceConfig | None = None) -> AsyncIterator[discord.Client]:
-    async with discord.Client(intents=discord.Intents.none(), http_trace=trace) as client:
+    async with discord.Client(intents=discord.Intents.none(), http_trace=trace or aiohttp.TraceConfig()) as client:
         try:
             async with asyncio.timeout(PATIENCE):
                 await client.login(token)
