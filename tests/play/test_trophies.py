@@ -177,11 +177,13 @@ async def test_all_time_opens_on_wins_and_says_whose_rating_it_shows(night):
 
 @pytest.mark.parametrize("level", [11, MOST_NAMED + 5])
 async def test_level_champions_are_all_named_or_counted(night, level):
-    scribe = Scribe(night.services.store)
-    for number in range(1, level + 1):
-        await scribe.finished(
-            Person(number, "*" * 30 + f"{number:02}"), Person(100 + number, "L"), guild=night.guild.id
-        )
+    async def play_in_pairs():
+        scribe = Scribe(night.services.store)
+        for number in range(1, level + 1):
+            winner = Person(number, "*" * 30 + f"{number:02}")
+            await scribe.finished(winner, Person(100 + number, "L"), guild=night.guild.id)
+
+    await simulator.as_the_bot(night.env, play_in_pairs())
     await end_the_season(night)
     [news] = announcements(night)
     assert len(news.text.mentions) == min(level, MOST_NAMED)
