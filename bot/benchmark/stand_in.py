@@ -70,8 +70,6 @@ class StandIn(AsyncWebhookAdapter):
         if interaction_id in self.answered_at:
             self.answered_at[interaction_id] = time.perf_counter()
         body = payload or {"type": _POST}  # a message with a file comes as a form instead
-        if route.path.endswith("{message_id}"):  # a private follow-up is edited
-            return _message(channel_id, int(route.url.rpartition("/")[2]), {"content": body.get("content")})
         if not route.path.endswith("/callback"):
             return self._show(channel_id, body, new=route.method == "POST")
         if body["type"] not in (_POST, _EDIT):

@@ -2,7 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -40,13 +41,28 @@ _PLAIN_FIELDS = ("id", "guild_id", "channel_id", "kind", "best_of", "closes_at",
 _PROGRESS_FIELDS = ("stage", "seeds", "milestones")
 
 
+Event = Callable[[Tournament], Tournament]
+
+
+@dataclass(eq=False)
+class _Pending:
+    event: Event
+    outcome: Tournament | Refusal | None = None
+
+
+@dataclass
+class _Queue:
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    waiting: list[_Pending] = field(default_factory=list)
+
+
 class Tournaments:
     def __init__(self, database: Database, jobs: JobStore, post_store: PostStore, standings: Standings) -> None:
         self._database = database
         self._jobs = jobs
         self._posts = post_store
         self._standings = standings
-        self._queues: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._queues: WeakValueDictionary[int, _Queue] = WeakValueDictionary()
 
     async def open(self, tournament: Tournament, now: float, *, by_command: bool = False) -> bool:
         """Store a new tournament and have its card posted. Return False if it is stored already.
@@ -88,16 +104,23 @@ class Tournaments:
                 podium = Post(PODIUM, card.subject, card.guild_id, card.channel_id, old_message_id=card.message_id)
                 await self._posts.add(connection, podium)
 
-    async def change(self, tournament_id: int, event: Callable[[Tournament], Tournament], now: float) -> Tournament:
-        """Apply `event` to a tournament as it stands, and store and return the outcome. Raises Refusal."""
-        # The row lock keeps other processes out. Queueing here first keeps a crowd from taking every connection.
-        async with self._queues.setdefault(tournament_id, asyncio.Lock()), self._jobs.write() as connection:
-            if (before := await _load(connection, tournament_id, lock=True)) is None:
-                raise Refusal(UNKNOWN)
-            if (after := event(before)) != before:
-                await self._save(connection, before, after, now)
-                await self._schedule(connection, before, after, now)
-        return after
+    async def change(self, tournament_id: int, event: Event, now: float) -> Tournament:
+        """Apply `event` to a tournament as it stands, and store and return the outcome. Raises Refusal.
+
+        Events that wait at the same time share a transaction, so that a crowd does not queue for the disk.
+        """
+        queue, pending = self._queues.setdefault(tournament_id, _Queue()), _Pending(event)
+        queue.waiting.append(pending)
+        try:
+            async with queue.lock:
+                if pending.outcome is None:
+                    await self._apply(tournament_id, [each for each in queue.waiting if each.outcome is None], now)
+        finally:
+            queue.waiting.remove(pending)
+        if isinstance(pending.outcome, Refusal):
+            raise pending.outcome
+        assert pending.outcome
+        return pending.outcome
 
     async def stop_in_channel(self, channel_id: int, now: float) -> None:
         for tournament_id in await self._live(tournaments.c.channel_id == channel_id):
@@ -147,6 +170,24 @@ class Tournaments:
         async with self._database.read() as connection:
             return set(await connection.scalars(query))
 
+    async def _apply(self, tournament_id: int, batch: list[_Pending], now: float) -> None:
+        """Apply events in order, under the row's lock, and give each its outcome once they are committed."""
+        outcomes: list[Tournament | Refusal] = []
+        async with self._jobs.write() as connection:
+            if (before := await _load(connection, tournament_id, lock=True)) is None:
+                raise Refusal(UNKNOWN)
+            after = before
+            for pending in batch:
+                try:
+                    outcomes.append(after := pending.event(after))
+                except Refusal as refusal:
+                    outcomes.append(refusal)
+            if after != before:
+                await self._save(connection, before, after, now)
+                await self._schedule(connection, before, after, now)
+        for pending, outcome in zip(batch, outcomes, strict=True):
+            pending.outcome = outcome
+
     async def _live(self, condition: sa.ColumnElement[bool]) -> list[int]:
         async with self._database.read() as connection:
             return list(await connection.scalars(sa.select(tournaments.c.id).where(condition, LIVE_TOURNAMENT)))
@@ -175,19 +216,19 @@ class Tournaments:
     async def _save_entrants(
         self, connection: AsyncConnection, before: Collection[Entrant], after: Tournament, now: float
     ) -> None:
-        key, known = {"tournament_id": after.id}, {entrant.user_id: entrant for entrant in before}
-        for entrant in after.entrants:
-            # Never an upsert, which could bring back someone who is being erased.
-            if (earlier := known.pop(entrant.user_id, None)) is None:
-                await connection.execute(entrants.insert(), {**key, **entrant._asdict(), "joined_at": now})
-            elif earlier != entrant:
-                await connection.execute(entrants.update().filter_by(**key, user_id=entrant.user_id), entrant._asdict())
-        if known:
-            await connection.execute(entrants.delete().filter_by(**key).where(entrants.c.user_id.in_(known)))
+        """Insert, update and delete entrants. An upsert could bring back someone who is being erased."""
+        known, theirs = {entrant.user_id: entrant for entrant in before}, entrants.c.tournament_id == after.id
+        if new := [entrant._asdict() for entrant in after.entrants if entrant.user_id not in known]:
+            await connection.execute(entrants.insert().values(tournament_id=after.id, joined_at=now), new)
+        if changed := [e for e in after.entrants if known.get(e.user_id, e) != e]:
+            rows = [{"user": e.user_id, "seed": e.seed, "withdrawn": e.withdrawn} for e in changed]
+            await connection.execute(entrants.update().where(theirs, entrants.c.user_id == sa.bindparam("user")), rows)
+        if gone := known.keys() - {entrant.user_id for entrant in after.entrants}:
+            await connection.execute(entrants.delete().where(theirs, entrants.c.user_id.in_(gone)))
 
     async def _schedule(self, connection: AsyncConnection, before: Tournament, after: Tournament, now: float) -> None:
         """Store the work that a change calls for."""
-        guild_id, kept, were_kept = after.guild_id, _kept_threads(after), _kept_threads(before)
+        guild_id, kept, were_kept = after.guild_id, _threads(after.undecided), _threads(before.undecided)
         if after.stage is not Stage.SIGN_UP:
             await self._jobs.put(connection, TABLES_JOB, after.id, guild_id)
         if _without_threads(after) - _without_threads(before):
@@ -195,23 +236,23 @@ class Tournaments:
         moves = after.milestones > before.milestones
         if moves or _on_the_card(after) != _on_the_card(before):
             await self._posts.redraw(connection, CARD, after.id, move=moves)
-        for thread_id in set(kept.values()) - set(were_kept.values()):
+        for _number, thread_id in kept - were_kept:
             reserve = self._database.upsert(reserved_channels).on_conflict_do_nothing()
             await connection.execute(reserve, {"channel_id": thread_id, "guild_id": guild_id})
-        for number, thread_id in were_kept.items() - kept.items():
+        for _number, thread_id in were_kept - kept:
             await connection.execute(reserved_channels.delete().filter_by(channel_id=thread_id))
-            if not after.matches[number].thread_lost:
-                subject = f"{after.id}:{number}"
-                await self._posts.add(connection, Post(RESULT, subject, guild_id, thread_id))
-                await self._jobs.put(connection, ARCHIVE_JOB, subject, guild_id, now + ARCHIVE_SECONDS)
+        for number, thread_id in (_threads(after.matches) - kept) - (_threads(before.matches) - were_kept):
+            subject = f"{after.id}:{number}"
+            await self._posts.add(connection, Post(RESULT, subject, guild_id, thread_id))
+            await self._jobs.put(connection, ARCHIVE_JOB, subject, guild_id, now + ARCHIVE_SECONDS)
         for number in after.matches:
             if after.knows_what_follows(number) and number in before.matches and not before.knows_what_follows(number):
                 await self._posts.redraw(connection, RESULT, f"{after.id}:{number}")
 
 
-def _kept_threads(tournament: Tournament) -> dict[int, int]:
-    """Return the threads in which only the bot may open a table, by match."""
-    return {number: match.thread for number, match in tournament.undecided.items() if match.thread}
+def _threads(by_number: Mapping[int, Match]) -> set[tuple[int, int]]:
+    """Return the number and the thread's id of each of these matches that has one."""
+    return {(number, match.thread) for number, match in by_number.items() if match.thread}
 
 
 def _without_threads(tournament: Tournament) -> set[int]:

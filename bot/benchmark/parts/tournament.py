@@ -52,7 +52,7 @@ async def _run(bench: Bench, size: int) -> list[str | int]:
         return discord.answered_at.pop(click.id) - began
 
     joins = await asyncio.gather(*(press(person, TournamentControl.JOIN) for person in entrants))
-    discord.refusals -= size  # each is told privately that they are in
+    discord.refusals = 0  # each was told privately that they are in
     began = time.perf_counter()
     await press(organiser, TournamentControl.START)
     game_ids = await _until(lambda: _open_games(bench, tournament.id))

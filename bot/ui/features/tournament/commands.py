@@ -45,7 +45,7 @@ def jobs(services: Services) -> dict[str, JobKind]:
     return {
         stored.TABLES_JOB: JobKind(partial(running.run_tournament, services)),
         GAME_ENDED_JOB: JobKind(partial(running.game_ended, services), at_once=2),
-        stored.THREADS_JOB: JobKind(partial(threads.make_next_thread, services), at_once=100),  # they mostly wait
+        stored.THREADS_JOB: JobKind(partial(threads.make_threads, services), at_once=100),  # they mostly wait
         stored.ARCHIVE_JOB: JobKind(partial(threads.archive_thread, services), at_once=1),
     }
 

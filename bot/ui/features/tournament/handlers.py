@@ -1,13 +1,12 @@
 """Handles `/tournament` and the buttons of its card. A press is answered privately, and the card follows by itself."""
 
-from collections.abc import Callable
 from functools import partial
 from random import SystemRandom
 
 import discord
 
 from bot.storage.standings.periods import DAY_SECONDS
-from bot.storage.tournaments import UNKNOWN
+from bot.storage.tournaments import UNKNOWN, Event
 from bot.tables.refusals import Refusal
 from bot.tables.tournament import ENDED, Stage, Tournament
 from bot.ui.features.tournament import answers, screens
@@ -46,12 +45,14 @@ async def open_sign_up(services: Services, reply: Reply, game: str, best_of: int
 
 
 async def join(services: Services, reply: Reply, tournament_id: int) -> None:
+    reply.will_tell()
     await _change(services, reply, tournament_id, lambda tournament: tournament.joined(reply.person))
     await reply.tell(_("You're in! I'll ping you when your match opens."))
 
 
 async def leave(services: Services, reply: Reply, tournament_id: int) -> None:
     """Take the presser off the list, or ask first if the tournament has begun."""
+    reply.will_tell()
 
     def off_the_list(tournament: Tournament) -> Tournament:
         _require_in(tournament, reply.user_id, _("You are not in this tournament."))
@@ -106,21 +107,25 @@ async def confirm_stop(services: Services, reply: Reply, tournament_id: int) -> 
 
 
 async def show_rules(services: Services, reply: Reply, tournament_id: int) -> None:
+    reply.will_tell()
     tournament = await _find(services, reply, tournament_id)
     await reply.tell(answers.rules(tournament, services.games[tournament.kind]))
 
 
 async def show_own_match(services: Services, reply: Reply, tournament_id: int) -> None:
+    reply.will_tell()
     await reply.tell(answers.own_match(await _find(services, reply, tournament_id), reply.user_id))
 
 
 async def watch(services: Services, reply: Reply, tournament_id: int) -> None:
+    reply.will_tell()
     tournament = await _find(services, reply, tournament_id)
     tables = {number: services.publisher.table_in(match.thread or 0) for number, match in tournament.undecided.items()}
     await reply.tell(answers.live_matches(tournament, tables))
 
 
 async def show_bracket(services: Services, reply: Reply, tournament_id: int) -> None:
+    reply.will_tell()
     await reply.tell(answers.bracket_page(await _find(services, reply, tournament_id), 0))
 
 
@@ -133,9 +138,7 @@ def _require_in(tournament: Tournament, user_id: int, otherwise: str) -> None:
         raise Refusal(otherwise if tournament.live else ENDED)
 
 
-async def _change(
-    services: Services, reply: Reply, tournament_id: int, event: Callable[[Tournament], Tournament]
-) -> Tournament:
+async def _change(services: Services, reply: Reply, tournament_id: int, event: Event) -> Tournament:
     return await services.store.tournaments.change(
         tournament_id, lambda tournament: event(_of_this_server(tournament, reply)), services.now()
     )

@@ -1,5 +1,6 @@
 """Draws a bracket as a picture: a column for each round, with the names of those who reached it."""
 
+from functools import cache
 from typing import NamedTuple
 
 from bot.tables.bracket import FINAL, matches_of_round, rounds_after
@@ -57,17 +58,18 @@ def draw_bracket(tournament: Tournament, most_rounds: int) -> bytes:
     bracket, withdrawn = tournament.bracket, tournament.withdrawn
     layout = _Layout(min(bracket.rounds, most_rounds))
     canvas, text_size = Canvas(*layout.size), 29 if layout.rounds >= _ONE_SIDED_ROUNDS else 34
-    names = {
+    players = players_by_seed(tournament)
+
+    @cache
+    def name_of(seed: int) -> str:
         # Translators: stands for a name that the picture's font lacks. A seed is a rank in a tournament's draw.
-        seed: legible(plain_name(player)) or _("Seed {seed}", seed=seed)
-        for seed, player in players_by_seed(tournament).items()
-    }
+        return legible(plain_name(players[seed])) or _("Seed {seed}", seed=seed)
 
     def label(place: int, seed: int | None, fill: Colour, ink: Colour) -> None:
         box = layout.box(place)
         canvas.box(box, fill, radius=8)
         if seed:
-            name = canvas.shortened(names[seed], text_size, box.right - box.left - 14)
+            name = canvas.shortened(name_of(seed), text_size, box.right - box.left - 14)
             canvas.text((box.left + 8, (box.top + box.bottom) / 2 - 1), name, text_size, ink, "lm")
 
     for match in (match for later in reversed(range(layout.rounds)) for match in matches_of_round(later)):

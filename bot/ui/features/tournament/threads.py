@@ -8,10 +8,12 @@ import asyncio
 import logging
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
+from typing import Final
 
 import discord
 
-from bot.storage.jobs import AT_ONCE, Job
+from bot.storage.jobs import Job
 from bot.storage.tournaments import ARCHIVE_SECONDS, RESULT
 from bot.tables.tournament import Tournament, Trouble
 from bot.ui.handling.services import Services
@@ -24,25 +26,23 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = 10  # long enough for the gateway to report a thread whose request seemed to fail
 REFUSED_RETRY_SECONDS = 60
 GLANCE_SECONDS = 0.3  # discord.py repeats a request one second after a 5xx
-WEEK_MINUTES = 10_080
+WEEK_MINUTES: Final = 10_080
 
 
-async def make_next_thread(services: Services, job: Job) -> float | None:
-    """Give a thread to the first match that lacks one. Going one at a time keeps within the channel's rate limit."""
+async def make_threads(services: Services, job: Job) -> float | None:
+    """Give a thread to each match that lacks one. Going one at a time keeps within the channel's rate limit."""
     store = services.store.tournaments
     tournament = await store.find(int(job.subject))
-    number = next((n for n, match in tournament.undecided.items() if not match.thread), None) if tournament else None
-    if tournament is None or number is None:
-        return None
-    guild = services.client.get_guild(tournament.guild_id)
-    if guild is None or guild.unavailable or not _is_connected(services.client, guild):  # its threads are not known
-        return services.now() + RETRY_SECONDS
-    channel = guild.get_channel(tournament.channel_id)
-    if not isinstance(channel, discord.TextChannel):  # it was deleted while the bot was away
-        await store.change(tournament.id, Tournament.stopped, services.now())
-        return None
-    wait = RETRY_SECONDS
-    if not permissions.missing_in(channel, permissions.TO_OPEN_A_THREAD):
+    while tournament and (lacking := [number for number, match in tournament.undecided.items() if not match.thread]):
+        guild = services.client.get_guild(tournament.guild_id)
+        if guild is None or guild.unavailable or not _is_connected(services.client, guild):  # its threads are unknown
+            return services.now() + RETRY_SECONDS
+        channel, number = guild.get_channel(tournament.channel_id), lacking[0]
+        if not isinstance(channel, discord.TextChannel):  # it was deleted while the bot was away
+            await store.change(tournament.id, Tournament.stopped, services.now())
+            return None
+        if permissions.missing_in(channel, permissions.TO_OPEN_A_THREAD):
+            return await _held_up(services, tournament, number, RETRY_SECONDS)
         with speaking(tournament.language):
             name = match_name(number)
         try:
@@ -50,16 +50,23 @@ async def make_next_thread(services: Services, job: Job) -> float | None:
         except discord_errors.FAILURES as error:
             log.warning("Tournament %d: no thread was made: %s", tournament.id, discord_errors.describe(error))
             wait = RETRY_SECONDS if discord_errors.will_pass(error) else REFUSED_RETRY_SECONDS
-        else:
-            await store.change(tournament.id, lambda latest: latest.with_thread(number, thread_id), services.now())
-            return AT_ONCE
-    await store.change(tournament.id, lambda t: t.with_match(number, trouble=Trouble.NO_THREAD), services.now())
-    return services.now() + wait
+            return await _held_up(services, tournament, number, wait)
+        made = partial(Tournament.with_thread, number=number, thread_id=thread_id)
+        tournament = await store.change(tournament.id, made, services.now())
+    return None
+
+
+async def _held_up(services: Services, tournament: Tournament, number: int, seconds: float) -> float:
+    """Have the card say that a match has no thread, and return when to try again."""
+    held_up = partial(Tournament.with_match, number=number, trouble=Trouble.NO_THREAD)
+    await services.store.tournaments.change(tournament.id, held_up, services.now())
+    return services.now() + seconds
 
 
 async def _find_or_make(services: Services, channel: discord.TextChannel, name: str) -> int:
     """Return the id of our thread of this name that no match has yet, making it if there is none."""
-    taken = await services.store.tournaments.known_threads(_named(channel, name, ()))
+    namesakes = _named(channel, name, ())
+    taken = await services.store.tournaments.known_threads(namesakes) if namesakes else set()
     if found := _named(channel, name, taken):
         return found[0]
     await asyncio.sleep(services.pacer.book(1))
