@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 
 PER_SECOND, BURST = 30, 10  # at most 40 in any second, which leaves room for emojis and threads
-_ROUNDING = 0.001  # seconds by which a timer may ring early
 
 
 class Pacer:
@@ -15,7 +14,7 @@ class Pacer:
         self._spacing = 1 / (PER_SECOND * share)
         self._allowance = BURST / PER_SECOND
         self._booked_until = 0.0
-        self._idle_queue = asyncio.Lock()
+        self._idle_until = 0.0  # the end of the queue of requests that wait for spare capacity
 
     def book(self, requests: int) -> float:
         """Reserve so many requests, and return the seconds to wait before making them."""
@@ -25,10 +24,14 @@ class Pacer:
 
     async def book_when_idle(self) -> None:
         """Wait until nothing else wants the bot token, then reserve one request. Urgent ones go ahead meanwhile."""
-        async with self._idle_queue:
-            while wait := self.backlog():  # noqa: ASYNC110 - more may be booked during the wait
-                await asyncio.sleep(wait + _ROUNDING)
-            self.book(1)
+        while True:
+            now = self._monotonic()
+            turn = max(self._idle_until, self._booked_until, now)
+            self._idle_until = turn + self._spacing
+            await asyncio.sleep(turn - now)
+            if self.backlog() <= self._spacing:  # or urgent ones have come meanwhile
+                break
+        self.book(1)
 
     def backlog(self) -> float:
         """Return the seconds until every request that has been reserved is due."""
