@@ -10,8 +10,11 @@ from bot.storage.engines.database import Database
 from bot.storage.jobs import JobStore
 from bot.storage.posts import Post, PostStore
 from bot.storage.schedule import Schedule
-from bot.storage.schema import daily_entrants, games, servers
+from bot.storage.schema import games, servers
+from bot.storage.schema.daily import daily_server_days
 from bot.storage.schema.schedule import homes
+from bot.storage.standings.organising import Organising
+from bot.storage.standings.seasons import current_season
 from bot.tables.schedule import Home
 from bot.tables.table import Phase
 
@@ -28,6 +31,7 @@ class Homes:
         self._jobs = jobs
         self._posts = posts
         self._schedule = schedule
+        self._organising = Organising(database, jobs, posts)
 
     async def find(self, guild_id: int) -> Home | None:
         async with self._database.read() as connection:
@@ -62,13 +66,18 @@ class Homes:
         async with self._database.write() as connection:
             await connection.execute(homes.update().filter_by(guild_id=guild_id).values(values))
 
-    async def pass_morning(self, home: Home, day: date, *, post: bool) -> None:
-        """Mark a morning as dealt with, unless it is. With `post`, have its post sent."""
-        claim = homes.update().filter_by(guild_id=home.guild_id).where(homes.c.last_morning < str(day))
+    async def pass_morning(self, home: Home, day: date, now: float, *, post: bool, end_season: bool) -> None:
+        """Mark a morning as dealt with, and with that store its post and end the season. A repeat does nothing."""
+        guild_id = home.guild_id
+        claim = homes.update().filter_by(guild_id=guild_id).where(homes.c.last_morning < str(day))
         async with self._jobs.write() as connection:
-            if (await connection.execute(claim.values(last_morning=str(day), refused=False))).rowcount and post:
-                subject = f"{home.guild_id}:{day}"
-                await self._posts.add(connection, Post(MORNING_POST, subject, home.guild_id, home.channel_id))
+            if not (await connection.execute(claim.values(last_morning=str(day), refused=False))).rowcount:
+                return
+            if post:
+                await self._posts.add(connection, Post(MORNING_POST, f"{guild_id}:{day}", guild_id, home.channel_id))
+            if end_season:
+                season = await current_season(connection, guild_id)
+                await self._organising.end_season_in(connection, guild_id, season, now, home.channel_id, home.language)
 
     async def games_finished(self, guild_id: int, since: float) -> int:
         """Count the games that have had a result in a server since a moment."""
@@ -78,7 +87,7 @@ class Homes:
 
     async def has_played(self, guild_id: int, since: float) -> bool:
         """Return whether a game has finished in a server since a moment, or a daily on a later day."""
-        entered = sa.exists().where(daily_entrants.c.guild_id == guild_id, daily_entrants.c.day > day_of(since))
+        entered = sa.exists().where(daily_server_days.c.guild_id == guild_id, daily_server_days.c.day > day_of(since))
         async with self._database.read() as connection:
             solved = await connection.scalar(sa.select(entered))
         return bool(solved or await self.games_finished(guild_id, since))

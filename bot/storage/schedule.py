@@ -175,7 +175,9 @@ class Schedule:
     async def _plan(
         self, connection: AsyncConnection, event: Event, after: float, zone: ZoneInfo, new_id: NewId
     ) -> Occurrence:
-        language = (await connection.execute(sa.select(homes.c.language).filter_by(guild_id=event.guild_id))).scalar_one()
+        language = (
+            await connection.execute(sa.select(homes.c.language).filter_by(guild_id=event.guild_id))
+        ).scalar_one()
         times = event.next_times(after, zone)
         planned = Occurrence(0, event.guild_id, event.id, event.kind, event.target, language, *times)
         planned = planned._replace(id=new_id(planned.opens_at))

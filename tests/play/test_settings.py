@@ -54,7 +54,9 @@ async def test_with_threads_on_one_channel_runs_several_tables(night):
     for control in (Control.JOIN, Control.START):
         await night.press(night.bob, control, night.scorepad(pigs))
     assert pigs.mention in (await night.command(night.ann, "pigs status")).text
-    await night.press(night.bob, Control.REMATCH, await night.finish(pigs))
+    final = await night.finish(pigs)
+    await night.wait(2)  # or it would be the second tap of the winning Roll
+    await night.press(night.bob, Control.REMATCH, final)
     review = await night.command(night.cleo, "review")
     assert review.attachments
     assert titles["pigs"] in review.text

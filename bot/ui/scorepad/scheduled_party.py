@@ -6,6 +6,7 @@ from bot.ui.kit.emojis import Gallery
 from bot.ui.kit.ids import Control, custom_id
 from bot.ui.kit.screen import GREY, Screen
 from bot.ui.kit.text import duration, small, stacked
+from bot.ui.kit.times import clock_time
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.scorepad.party import lobby as party_lobby
 from bot.ui.scorepad.party.parts import frame
@@ -18,7 +19,7 @@ NOBODY = Message("Nobody could make it this time. The pigs will keep.")
 def lobby(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     table, usual = update.table, party_lobby.lobby(update, game, gallery)
     text = stacked(
-        _("Join in! The party starts by itself at {time}.", time=f"<t:{update.deadline or 0:.0f}:t>"),
+        _("Join in! The party starts by itself at {time}.", time=clock_time(update.deadline or 0)),
         small(table.format.describe_clock(duration(table.options.timer))),
     )
     start = custom_id(Control.START, table.id)
