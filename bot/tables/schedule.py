@@ -30,6 +30,11 @@ class Home(NamedTuple):
     monthly_seasons: bool = False
     refused: bool = False  # Discord has refused a post since the last morning
 
+    @property
+    def mention(self) -> str:
+        """The text that Discord shows as a link to the channel."""
+        return f"<#{self.channel_id}>"
+
     def latest_morning(self, now: float) -> date:
         return latest_day(now, MORNING, self.zone)
 

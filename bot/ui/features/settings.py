@@ -123,11 +123,12 @@ def settings_screen(
 def _home_text(home: Home | None) -> str:
     if home is None:
         return _("None, so I post nothing unasked")
+    role = f"<@&{home.role_id}>"
     return stacked(
-        side_by_side(f"<#{home.channel_id}>", f"`{home.zone.key}`"),
+        side_by_side(home.mention, f"`{home.zone.key}`"),
         _("Morning post at 09:00") if home.morning else _("No morning post"),
         _("A new season each month") if home.monthly_seasons else "",
-        _("Events ping {role}", role=f"<@&{home.role_id}>") if home.role_id else "",
+        _("Events ping {role}", role=role) if home.role_id else "",
     )
 
 

@@ -42,7 +42,7 @@ async def add(
     first = await services.store.schedule.add(new, services.now(), new_game_id)
     text = stacked(
         f"**{kind.heading}**",
-        _("Planned for {time} in {channel}.", time=full_time(first.starts_at), channel=f"<#{home.channel_id}>"),
+        _("Planned for {time} in {channel}.", time=full_time(first.starts_at), channel=home.mention),
         small(f"{when(new)} · `{home.zone.key}`"),
         *warnings(services.client, home),
     )

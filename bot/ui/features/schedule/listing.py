@@ -50,7 +50,7 @@ def schedule_screen(
     """List a server's events, with `problems` of its home and `obstacles` to each kind of event."""
     text = stacked(
         *problems,
-        side_by_side(f"<#{home.channel_id}>", f"`{home.zone.key}`"),
+        side_by_side(home.mention, f"`{home.zone.key}`"),
         "" if events else _("Nothing is planned. `/schedule add` plans a party or a tournament."),
     )
     embed = discord.Embed(title=_("What is coming"), description=text, colour=PINK)
