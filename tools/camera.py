@@ -97,13 +97,13 @@ class Camera:
 
 @asynccontextmanager
 async def open_camera(
-    names: Sequence[str] = PEOPLE, *, scale: float = 1, cache: Path | None = None
+    names: Sequence[str] = PEOPLE, *, scale: float = 1, cache: Path | None = None, paused: bool = True
 ) -> AsyncIterator[Camera]:
     """Start the demo, with computers that move at once, and one browser for any number of shots."""
     settings = Settings(computer_delay=0, cache_folder=cache or cache_folder())
     async with (
         async_playwright() as playwright,
-        open_demo(settings, names, paused=True) as demo,
+        open_demo(settings, names, paused=paused) as demo,
         serve_page(demo) as address,
     ):
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)

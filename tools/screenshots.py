@@ -1,11 +1,12 @@
 """Photograph the real bot in the demo: python tools/screenshots.py [--every-screen FOLDER]
 
-The dice secrets are fixed, so the same games are played each time.
+The dice secrets are fixed, so the same games are played each time, but for the tournament, which the guests play.
 """
 
 import argparse
 import asyncio
 import hashlib
+import re
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -15,6 +16,8 @@ from unittest.mock import patch
 from PIL import Image
 
 from bot import catalog
+from bot.demo.guests import hosting_guests
+from bot.demo.simulation import wait_until
 from bot.games.rules import Action, Verb, default_house
 from bot.runtime.config import cache_folder
 from bot.strategy.cache import SolutionCache, wait_until_ready
@@ -22,6 +25,7 @@ from bot.tables.options import DEFAULT_PACE
 from bot.tables.results import Update
 from bot.tables.table import Table
 from bot.ui.features.daily.controls import PuzzleControl
+from bot.ui.features.tournament.controls import TournamentControl
 from bot.ui.kit.ids import Control, split_id
 from bot.ui.kit.limits import WINDOW_SECONDS
 from bot.ui.scorepad.drawing import draw_scorepad
@@ -33,7 +37,9 @@ SHEETS = {
     "screens": ("pigs", "chickens", "review", "daily"),
     "party": ("party", "party-bust", "party-final"),
     "daily": ("daily", "daily-answer", "daily-result"),
+    "tournament": ("sign-up", "ready", "bracket", "podium"),
 }
+ENTRANTS, HASTE, TOURNAMENT_SECONDS = 13, 10, 600
 FRIENDS = ("Ann", "Bob")
 LONG_NAMES = (
     *("Maximiliana von Hohenzollern", "W" * 32, "**bold** @everyone [x](y)", "龘" * 32),
@@ -168,6 +174,33 @@ async def the_other_commands(shoot: Shoot) -> None:
         await shoot.snap(command.replace(" ", "-"), await shoot.command(shoot.people[0], command))
 
 
+async def a_tournament(shoot: Shoot) -> None:
+    """Watch the demo's guests play one, in real time."""
+    demo, organiser = shoot.demo, shoot.people[0]
+
+    async def showing(text: str) -> Any:
+        """Wait for a message whose embed has this text, in the channel or a thread."""
+
+        def find() -> Any:
+            messages = (message for channel_id in demo.channels() for message in demo.messages(channel_id))
+            return next((message for message in messages if re.search(text, str(message.embeds))), None)
+
+        await wait_until(find, TOURNAMENT_SECONDS)
+        return find()
+
+    async with hosting_guests(demo, ENTRANTS, HASTE):
+        await demo.run(organiser, demo.channel, "tournament start", {"game": "pigs", "target": 50})
+        card = await showing(f"{ENTRANTS} of")
+        await shoot.snap("sign-up", card)
+        start = next(
+            b for row in card.components for b in row["components"] if TournamentControl.START in b["custom_id"]
+        )
+        await demo.press(organiser, card.id, start["custom_id"])
+        await shoot.snap("ready", await showing("Quarter-finals.*✅.*⏳"))
+        await shoot.snap("bracket", await showing(f" [34] of {ENTRANTS} left"))
+        await shoot.snap("podium", await showing("🥉"))
+
+
 async def photograph(*, every_screen: bool) -> dict[tuple[str, int], Image.Image]:
     def widths_of(name: str) -> Sequence[int]:
         return (PHONE, DESKTOP) if every_screen else [PHONE] * any(name in sheet for sheet in SHEETS.values())
@@ -180,7 +213,10 @@ async def photograph(*, every_screen: bool) -> dict[tuple[str, int], Image.Image
             with patch("bot.ui.handling.opening.new_secret", return_value=secret):
                 await scene(shoot)
             await camera.demo.env.advance_time(WINDOW_SECONDS)  # or Ann would meet the limit on commands
-    return shoot.taken
+    async with open_camera(scale=2, paused=False) as camera:
+        live = Shoot(camera, widths_of)
+        await a_tournament(live)
+    return shoot.taken | live.taken
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bot.app import open_bot
-from bot.demo.simulation import Demo, PausedEnv, RealTimeEnv, until
+from bot.demo.simulation import Demo, PausedEnv, RealTimeEnv, wait_until
 from bot.runtime.config import Settings
 from bot.strategy.cache import SolutionCache
 from bot.ui.art import pictures
@@ -43,5 +43,5 @@ async def open_demo(settings: Settings, names: Sequence[str] = PEOPLE, *, paused
             has_pictures = len(client.services.gallery.urls) == len(pictures())
             return has_pictures and bool(client.guilds and demo.people[0].available_commands(demo.channel))
 
-        await until(is_ready, STARTUP_SECONDS)
+        await wait_until(is_ready, STARTUP_SECONDS)
         yield demo

@@ -73,7 +73,7 @@ class _WallClock(Clock):
         """Ignore the change: real time cannot be set."""
 
 
-async def until(condition: Callable[[], object], seconds: float) -> None:
+async def wait_until(condition: Callable[[], object], seconds: float) -> None:
     """Wait for a condition, as simcord signals nothing. Raises TimeoutError."""
     async with asyncio.timeout(seconds):
         while not condition():  # noqa: ASYNC110
@@ -185,6 +185,6 @@ class Demo:
 
 async def _answer_to(result: simcord.InteractionResult) -> None:
     try:
-        await until(lambda: result.acknowledged, ANSWER_SECONDS)
+        await wait_until(lambda: result.acknowledged, ANSWER_SECONDS)
     except TimeoutError:
         raise NotDone("The bot did not answer.") from None
