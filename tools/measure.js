@@ -3,6 +3,7 @@ async ({ server, messages }) => {
   const { drawMessage } = await import("./page/message.js");
   const list = document.createElement("div");
   list.append(...messages.map((message) => drawMessage(message, server)));
+  for (const message of list.children) message.classList.remove("private"); // its tint would patch a sheet of pictures
   list.style.width = "100%";
   document.body.replaceChildren(list);
   await Promise.all([...document.images].map((image) => image.decode()));

@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import hashlib
 import re
+import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -39,7 +40,7 @@ SHEETS = {
     "daily": ("daily", "daily-answer", "daily-result"),
     "tournament": ("sign-up", "ready", "bracket", "podium"),
 }
-ENTRANTS, HASTE, TOURNAMENT_SECONDS = 13, 10, 600
+ENTRANTS, HASTE, TOURNAMENT_SECONDS = 13, 10, 240
 FRIENDS = ("Ann", "Bob")
 LONG_NAMES = (
     *("Maximiliana von Hohenzollern", "W" * 32, "**bold** @everyone [x](y)", "龘" * 32),
@@ -61,8 +62,9 @@ class Shoot:
         return next(m for m in reversed(self.demo.channel.history()) if any(map(self._is_the_games, _controls(m))))
 
     async def table(self) -> Table:
-        table: Table = (await self.demo.env.bot.services.store.games.load(self._game_id)).table
-        return table
+        stored = await self.demo.services.store.games.load(self._game_id)
+        assert stored
+        return stored.table
 
     async def snap(self, name: str, message: Any = None) -> None:
         for width in self._widths_of(name):
@@ -79,7 +81,7 @@ class Shoot:
     async def seat(self, command: str, people: Sequence[Any], computers: int = 0, **options: object) -> None:
         host, *guests = people
         await self.command(host, command, **options)
-        self._game_id = await self.demo.env.bot.services.store.directory.live_in_channel(self.demo.channel.id)
+        self._game_id = await self.demo.services.store.directory.live_in_channel(self.demo.channel.id) or 0
         for guest in guests:
             await self.press(guest, Control.JOIN)
         for _ in range(computers):
@@ -93,7 +95,7 @@ class Shoot:
             await self.press(self.in_turn(table), Control.STAY if stays else Control.ROLL)
 
     def at_stake(self, table: Table) -> int:
-        total: int = self.demo.env.bot.services.games[table.rules.key].presenter.total(table.current, table.keep)
+        total: int = self.demo.services.games[table.rules.key].presenter.total(table.current, table.keep)
         return total
 
     def in_turn(self, table: Table) -> Any:
@@ -150,10 +152,10 @@ async def eight_long_names(shoot: Shoot) -> None:
 
 
 async def a_party_of_thirty(shoot: Shoot) -> None:
-    services = shoot.demo.env.bot.services
+    services = shoot.demo.services
     for name, table in zip(SHEETS["party"], highlights(), strict=True):
         shoot.camera.introduce(table.players)
-        update = Update(table, services.now() + DEFAULT_PACE, None, False, {})
+        update = Update(table, time.time() + DEFAULT_PACE, None, False, {})
         await shoot.snap(name, draw_scorepad(services.games, services.gallery, update))
 
 
@@ -196,8 +198,8 @@ async def a_tournament(shoot: Shoot) -> None:
             b for row in card.components for b in row["components"] if TournamentControl.START in b["custom_id"]
         )
         await demo.press(organiser, card.id, start["custom_id"])
-        await shoot.snap("ready", await showing("Quarter-finals.*✅.*⏳"))
-        await shoot.snap("bracket", await showing(f" [34] of {ENTRANTS} left"))
+        await shoot.snap("ready", await showing("✅"))
+        await shoot.snap("bracket", await showing(f" [2-5] of {ENTRANTS} left"))
         await shoot.snap("podium", await showing("🥉"))
 
 

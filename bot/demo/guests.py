@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, suppress
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from simcord import MemberActor
@@ -51,7 +52,7 @@ async def hosting_guests(demo: Demo, count: int, haste: float = 1) -> AsyncItera
 
 def _name(number: int) -> str:
     lap, place = divmod(number, len(NAMES))
-    return f"{NAMES[place]} {lap + 1}" if lap else NAMES[place]
+    return f"{NAMES[place]} {ascii_uppercase[lap]}" if lap else NAMES[place]
 
 
 class _Crowd:
@@ -63,11 +64,13 @@ class _Crowd:
         self._done: set[Press] = set()
 
     async def play(self) -> None:
-        revision, wanted = None, {}
+        revision = None
+        wanted: dict[Press, int] = {}
         async with asyncio.TaskGroup() as presses:
             while True:
                 await asyncio.sleep(LOOK_SECONDS / self._haste)
-                if revision != (revision := self._demo.revision):
+                if revision != self._demo.revision:
+                    revision = self._demo.revision
                     wanted = await self._look()
                     self._due = {press: self._due.get(press) or self._soon(press) for press in wanted}
                 for press in [press for press, due in self._due.items() if due <= time.monotonic()]:

@@ -326,8 +326,7 @@ async def test_the_view_stays_near_a_message_that_is_deleted(page, demo):
     await by_id(page, read.id).evaluate("message => message.scrollIntoView()")
     await read.delete()
     await by_id(page, read.id).wait_for(state="detached")
-    await expect(messages(page).first.or_(following).filter(visible=True)).to_have_count(2)
-    assert await page.locator("#scroller").evaluate("scroller => scroller.scrollTop") < 0
+    await expect(following).to_be_in_viewport(ratio=0.5)
 
 
 async def test_a_computer_moves_by_itself_and_a_turn_ping_leaves_roll_in_view(page, demo):

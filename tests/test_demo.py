@@ -1,17 +1,26 @@
-"""Commands as they are typed in the demo."""
+"""The demo without its page: commands as they are typed, and guests."""
 
 import re
+from argparse import Namespace
 from pathlib import Path
 from unittest.mock import patch
 
+import discord
 import pytest
 import pytest_asyncio
+from discord import app_commands
 
+from bot.cli.demo import run
 from bot.demo import open_demo
 from bot.demo.commands import CommandLine
-from bot.demo.simulation import NotDone
+from bot.demo.guests import hosting_guests
+from bot.demo.simulation import NotDone, wait_until
+from bot.errors import Fatal
 from bot.runtime.config import Settings
+from bot.tables import chance
+from bot.ui.handling.services import live_game
 from tests.browser.sharing import in_its_own_task
+from tests.support.simulator import PATIENCE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 ROOT = Path(__file__).parent.parent
@@ -30,9 +39,9 @@ def typed(demo, line, person=0):
 
 async def read(demo, line):
     """The command's name and options, with a person, role or channel as its name."""
-    with patch.object(demo, "run") as run:
+    with patch.object(demo, "run") as sent:
         await typed(demo, line).run()
-    *_, name, options = run.call_args.args
+    *_, name, options = sent.call_args.args
     return name, {key: getattr(value, "name", value) for key, value in options.items()}
 
 
@@ -100,3 +109,40 @@ async def test_an_admins_command_is_neither_offered_to_others_nor_run_for_them(d
 async def test_suggestions_complete_the_end_of_the_line(demo, line, lines):
     suggested = [each.line for each in await typed(demo, line).suggest()]
     assert suggested == lines
+
+
+async def test_roles_channels_and_the_bots_own_suggestions_reach_a_command(demo):
+    received = []
+
+    async def cities(_interaction, text):
+        return [app_commands.Choice(name=city, value=f"Europe/{city}") for city in ("Berlin", "Rome") if text in city]
+
+    @app_commands.command()
+    @app_commands.autocomplete(zone=cities)
+    async def plan(interaction: discord.Interaction, at: str, zone: str, role: discord.Role, home: discord.TextChannel):
+        received.extend([at, zone, role.name, home.name])
+        await interaction.response.send_message("Planned")
+
+    demo.env.bot.tree.add_command(plan)
+    await demo.env.bot.tree.sync()
+    with demo.env.time_context():
+        [berlin] = await typed(demo, "/plan at:Friday 19:30 zone:Ber").suggest()
+        assert (berlin.label, berlin.line) == ("Berlin", "/plan at:Friday 19:30 zone:Europe/Berlin ")
+        await typed(demo, f"{berlin.line} role:@Players home:#games").run()
+    assert received == ["Friday 19:30", "Europe/Berlin", "Players", "games"]
+
+
+async def test_a_guest_accepts_a_challenge_and_plays_chickens(demo):
+    with demo.env.time_context(), patch.object(chance, "first_seat", return_value=1):
+        async with hosting_guests(demo, 1, haste=100):
+            await typed(demo, "/chickens start opponent:@Eli").run()
+            her_turn = f"{demo.people[0].mention}, your turn"
+            await wait_until(lambda: her_turn in demo.messages(demo.channel.id)[-1].content, PATIENCE)
+    table = (await live_game(demo.services, demo.channel.id)).table
+    assert (table.threw, table.in_turn.name) == ({1}, "Ann")
+
+
+@pytest.mark.parametrize("guests", [-1, 100])
+async def test_more_guests_than_a_party_has_room_for_are_refused(guests):
+    with pytest.raises(Fatal, match="--guests must be from 0 to 99"):
+        run(Namespace(port=None, guests=guests))
