@@ -107,7 +107,7 @@ class Backups:
             await asyncio.to_thread(sqlite_files.delete, draft)  # a process may have been killed while it wrote one
             if obstacle := self.obstacle():
                 raise StorageError(obstacle)
-            await sqlite_files.copy_file(self._address.file, draft)
+            await sqlite_files.copy_file(self._address.file, draft, gently=reason == DAILY)
             await asyncio.to_thread(sqlite_files.put_in_place, draft, file)
         finally:
             await asyncio.to_thread(sqlite_files.delete, draft)

@@ -20,7 +20,7 @@ from bot.storage.backups import Backups
 from bot.storage.engines.address import SqliteAddress
 from bot.storage.standings.periods import DAY_SECONDS
 
-GAMES, MEMBERS, TABLES, MOVES = 100_000, 5_000, 100, 2_000
+GAMES, MEMBERS, TABLES, WARM_UP = 100_000, 5_000, 100, 2_000
 MOVES_AT_A_TIME = 400  # during a backup, whose length is not known in advance
 
 
@@ -35,13 +35,16 @@ async def measure(plan: Plan, progress: Progress) -> list[Report]:
         await seed_games(database, bench.strategies, fixtures, lambda done: progress(done / 2))
         await seed_logs(database, fixtures)
         del fixtures
-        await traffic.run(plan.scaled(MOVES))  # a warm-up
-        alone = await traffic.run(plan.scaled(MOVES), PACE)
-        rows = [_row("No backup", alone.seconds, alone.latencies)]
+        await traffic.run(plan.scaled(WARM_UP))
+        rows, moves = [], 0
         for day, title in enumerate(("The first backup", "The next, which also deletes the first")):
-            progress((2 + day) / 4)
+            progress((3 + day) / 6)
             backups = Backups(database.address, days=1, now=partial(_days_ahead, day))
-            rows.append(_row(title, *await _moves_during(plan, traffic, backups)))
+            seconds, latencies = await _moves_during(plan, traffic, backups)
+            rows.append(_row(title, seconds, latencies))
+            moves = max(moves, len(latencies))
+        alone = await traffic.run(moves, PACE)  # as many, since the slowest of fewer moves would be quicker
+        rows.append(_row("No backup", alone.seconds, alone.latencies))
         bench.require_no_refusals()
         size = megabytes(await size_on_disk(database))
     title = f"Moves at {PACE}/s during a backup of {games:,} finished games ({size} of SQLite)"

@@ -8,6 +8,7 @@ import asyncio
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -18,7 +19,7 @@ from bot.storage.engines.address import SqliteAddress
 from bot.storage.engines.database import Damaged, translated_errors
 
 COMPANIONS = ("-wal", "-shm", "-journal")  # what SQLite appends to a database's name for its other files
-STEPS_BETWEEN_PAUSES = 100_000  # of SQLite's virtual machine; about a megabyte of a copy
+STEPS_BETWEEN_PAUSES = 25_000  # of SQLite's virtual machine; about 300 KB of a copy
 _MAGIC, _MODE_AT, _NOT_WAL = b"SQLite format 3\0", 18, b"\1"  # see https://sqlite.org/fileformat.html
 
 
@@ -51,20 +52,24 @@ def require_own_log(address: SqliteAddress) -> None:
         )
 
 
-async def copy_file(source: Path, target: Path) -> None:
-    """Write a checked backup of a database to a new private file. Raises StorageError."""
+async def copy_file(source: Path, target: Path, *, gently: bool = False) -> None:
+    """Write a checked backup of a database to a new private file. Raises StorageError.
+
+    Working `gently` takes twice as long, and leaves the processor and the disk to the games for half of that time.
+    """
     with translated_errors(), create_private(target) as raw:
         await _in_thread(
             source,
             _access_that_changes_nothing(source),
             lambda connection: connection.execute("VACUUM INTO ?", (str(target.absolute()),)).close(),
             at_each_pause=lambda: os.fsync(raw.fileno()),  # or a move's sync would queue behind the whole copy
+            gently=gently,
         )
         await asyncio.to_thread(os.fsync, raw.fileno())
-    await check_file(target)
+    await check_file(target, gently=gently)
 
 
-async def check_file(file: Path) -> None:
+async def check_file(file: Path, *, gently: bool = False) -> None:
     """Read every page and index of a database. Raises Damaged if any is corrupt, or another StorageError."""
 
     def check(connection: sqlite3.Connection) -> None:
@@ -72,7 +77,7 @@ async def check_file(file: Path) -> None:
         if verdict != "ok":
             raise Damaged(verdict.rpartition("\n")[2])
 
-    await _in_thread(file, "mode=rw", check)
+    await _in_thread(file, "mode=rw", check, gently=gently)
 
 
 def create_private(file: Path) -> BinaryIO:
@@ -129,12 +134,18 @@ async def _in_thread(
     access: str,
     job: Callable[[sqlite3.Connection], None],
     at_each_pause: Callable[[], None] = lambda: None,
+    *,
+    gently: bool,
 ) -> None:
     """Run a long job on a new connection. Cancelling stops it, and waits until it has let go of its files."""
     cancelled = threading.Event()
+    resumed_at = time.monotonic()
 
     def pause() -> bool:
+        nonlocal resumed_at
         at_each_pause()
+        cancelled.wait(time.monotonic() - resumed_at if gently else 0)
+        resumed_at = time.monotonic()
         return cancelled.is_set()
 
     def run() -> None:
