@@ -25,4 +25,4 @@ async ({ server, messages }) => {
     const innermost = cut.filter((element) => !cut.some((other) => other !== element && element.contains(other)));
     return { height: frame.height, controls, cutOff: innermost.map((element) => element.textContent.trim()) };
   });
-}
+};

@@ -90,7 +90,7 @@ class _Crowd:
 
     async def _look(self) -> dict[Press, int]:
         """Return the presses that guests want to make now, each with the id of its message."""
-        wanted = {}
+        wanted: dict[Press, int] = {}
         for message in [each for channel_id in self._demo.channels() for each in self._demo.messages(channel_id)]:
             controls = [each for row in message.components for each in row["components"] if not each.get("disabled")]
             ids = [each["custom_id"] for each in controls if each.get("custom_id", "").startswith(PREFIX)]

@@ -261,6 +261,16 @@ async def test_a_stay_that_crosses_a_bust_is_too_late_and_banks_nothing(page, de
     assert (await live_game(demo.services, demo.channel.id)).table.current.scores == (0, 0)
 
 
+async def test_a_press_that_comes_to_nothing_does_not_hold_up_the_page(page, demo):
+    scorepad = await send(page, "/pigs start computer:steady")
+    for label in ("Stay", ROLL):  # one is disabled, and the finger slides off the other
+        await button(scorepad, label).hover()
+        await page.mouse.down()
+        await page.mouse.move(0, 0)
+        await page.mouse.up()
+        await expect(await show(demo, page, Screen("news"))).to_be_in_viewport()
+
+
 async def test_a_menu_shows_the_dice_that_the_game_keeps(page, demo):
     scorepad = await send(page, "/chickens start computer:steady")
     shown = scorepad.locator(".select")

@@ -123,7 +123,7 @@ def aim(screen, language):
 
 def other_screens(camera):
     """Each with its name, and the lines that Discord puts above it."""
-    yield "help", "", COMMAND_LINE + PRIVATE_LINE, help_screen(GAMES)
+    yield "help", "", COMMAND_LINE + PRIVATE_LINE, help_screen(EVERY_GAME)
     for key, game in GAMES.items():
         yield "lobby", key, COMMAND_LINE, drawn(camera, three_seats(key).table)
         yield "final", key, COMMAND_LINE, drawn(camera, finished(key, 3)[0])

@@ -71,7 +71,8 @@ function showFrame({ server, person, channel }) {
 
   const pinged = server.channels.findLast((each) => unread(each).length);
   byId("ping").hidden = !pinged;
-  if (pinged) Object.assign(byId("ping"), { href: `#${pinged.id}`, textContent: `You were pinged in ${title(pinged)} ›` });
+  if (pinged)
+    Object.assign(byId("ping"), { href: `#${pinged.id}`, textContent: `You were pinged in ${title(pinged)} ›` });
 
   if (!byId("person").length) {
     byId("person").append(...server.people.map((id) => new Option(server.users[id], id)));
@@ -98,7 +99,9 @@ byId("person").onchange = (event) => {
   open();
 };
 byId("back").onclick = () => (location.hash = "");
-addEventListener("click", (event) => showSidebar(event.target === byId("menu") && byId("menu").ariaExpanded !== "true"));
+addEventListener("click", (event) =>
+  showSidebar(event.target === byId("menu") && byId("menu").ariaExpanded !== "true"),
+);
 addEventListener("hashchange", open);
 setInterval(tick, TICK);
 startComposer(request, scrollToEnd);

@@ -59,12 +59,14 @@ const BLOCKS = [
 ];
 
 function drawItems(lines, server) {
-  return unmarked(lines, /^\S+ /gm).split("\n").map((item) => styled("li")(server, item));
+  return unmarked(lines, /^\S+ /gm)
+    .split("\n")
+    .map((item) => styled("li")(server, item));
 }
 
 function drawBy(rules, text, server) {
   const drawn = [];
-  for (let position = 0; position < text.length; ) {
+  for (let position = 0; position < text.length;) {
     for (const [pattern, draw] of rules) {
       pattern.lastIndex = position;
       const match = pattern.exec(text);

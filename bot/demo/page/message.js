@@ -15,7 +15,11 @@ export function drawMessage(message, server, actions) {
   const properties = { id: `message-${message.id}` };
   if (message.newThread) {
     const thread = drawInline(`<#${message.newThread}>`, server);
-    return element("article.message.system", properties, element("div.note", {}, `${author} started a thread: `, thread));
+    return element(
+      "article.message.system",
+      properties,
+      element("div.note", {}, `${author} started a thread: `, thread),
+    );
   }
   const embedded = message.embeds.flatMap((embed) => [embed.image?.url, embed.thumbnail?.url]);
   const files = message.attachments.filter((file) => !embedded.some((url) => isAddressOf(file, url)));
@@ -31,7 +35,13 @@ export function drawMessage(message, server, actions) {
     message.content && element("div.content", {}, drawMarkdown(message.content, server)),
     files.map(drawFile),
     message.embeds.map((embed) => drawEmbed(embed, message, server)),
-    message.rows.map((row) => element("div.row", {}, row.map((control) => drawControl(control, message, actions)))),
+    message.rows.map((row) =>
+      element(
+        "div.row",
+        {},
+        row.map((control) => drawControl(control, message, actions)),
+      ),
+    ),
     thread && element("a.thread", { href: `#${thread.id}` }, `${thread.name} ›`),
     message.private && element("div.note", {}, "Only you can see this · ", dismiss),
   );
@@ -76,7 +86,8 @@ function drawEmbed(embed, message, server) {
     embed.description && element("div.description", {}, drawMarkdown(embed.description, server)),
     embed.fields?.length && element("div.fields", {}, drawFields(embed.fields, server)),
   );
-  const thumbnail = embed.thumbnail && element("img.thumbnail", { src: localFile(fileAt(embed.thumbnail).url), alt: "" });
+  const thumbnail =
+    embed.thumbnail && element("img.thumbnail", { src: localFile(fileAt(embed.thumbnail).url), alt: "" });
   const time = embed.timestamp && drawTime(new Date(embed.timestamp), "s");
   const drawn = element(
     "div.embed",
@@ -122,5 +133,9 @@ function drawControl(control, message, actions) {
   properties.onclick = (event) => actions.choose(event.currentTarget, message, control);
   properties.ariaHasPopup = "dialog";
   const chosen = control.options.find((option) => option.default);
-  return element("button.select", properties, drawLabel(chosen ?? { label: control.placeholder ?? "Make a selection" }));
+  return element(
+    "button.select",
+    properties,
+    drawLabel(chosen ?? { label: control.placeholder ?? "Make a selection" }),
+  );
 }

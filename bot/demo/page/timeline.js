@@ -26,6 +26,7 @@ export function jumpTo(id) {
 /** Return a function that shows a view. While a control is held down, views wait, so that it stays under the finger. */
 export function startTimeline(actions) {
   let held = null;
+  let releasing = null;
   let place = null;
 
   function release() {
@@ -48,9 +49,11 @@ export function startTimeline(actions) {
   }
 
   list.addEventListener("pointerdown", (event) => {
-    if (event.button === 0 && event.target.closest("button, a")) held ??= [];
+    if (event.button !== 0 || !event.target.closest("button:enabled, a")) return;
+    clearTimeout(releasing);
+    held ??= [];
   });
-  addEventListener("pointerup", () => held && setTimeout(() => list.matches(":active") || release(), CLICK_FOLLOWS_WITHIN));
+  addEventListener("pointerup", () => (releasing = setTimeout(release, CLICK_FOLLOWS_WITHIN)));
   for (const type of ["click", "pointercancel", "contextmenu", "blur"]) addEventListener(type, release);
   return show;
 }
