@@ -42,7 +42,7 @@ HEIGHTS = {"lobby": 480, "scorepad": 480, "final": 480, "review": 750, "hint": 3
 HEIGHTS |= {"party": 600, "puzzle": 700}
 LONGER_IN_TRANSLATION = 1.15
 # A screen that is drawn directly lacks the lines "Ann used /pigs" and "Only you can see this".
-COMMAND_LINE, PRIVATE_LINE = 24, 26
+COMMAND_LINE, PRIVATE_LINE = 26, 24
 CLICKS, STILL = 30, 2  # a button keeps within so many pixels
 DEADLINE = 1_800_000_000
 
@@ -123,7 +123,7 @@ def aim(screen, language):
 
 def other_screens(camera):
     """Each with its name, and the lines that Discord puts above it."""
-    yield "help", "", COMMAND_LINE + PRIVATE_LINE, help_screen(EVERY_GAME)
+    yield "help", "", COMMAND_LINE + PRIVATE_LINE, help_screen(camera.demo.services.games)
     for key, game in GAMES.items():
         yield "lobby", key, COMMAND_LINE, drawn(camera, three_seats(key).table)
         yield "final", key, COMMAND_LINE, drawn(camera, finished(key, 3)[0])
@@ -148,6 +148,13 @@ async def test_the_camera_notices_text_that_is_cut_off(camera):
     option = discord.SelectOption(label="choice")
     short, long = (Screen(controls=[select(text, [option], Control.KEEP, row=0)]) for text in ("wide", "wide" * 20))
     assert [layout.cut_off for layout in await camera.measure_each([short, long])] == [[], ["wide" * 20]]
+
+
+async def test_a_real_answer_is_taller_than_its_screen_by_the_lines_allowed_for(camera):
+    demo = camera.demo
+    answer = (await demo.people[0].slash(demo.channel, "help")).response
+    real, drawn = await camera.measure_each([answer, help_screen(demo.services.games)])
+    assert real.height - drawn.height == COMMAND_LINE + PRIVATE_LINE
 
 
 @in_every_language
