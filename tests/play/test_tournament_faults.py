@@ -1,9 +1,9 @@
 """A tournament reaches its end through crashes and Discord's failures, and nobody is put out for them."""
 
 import asyncio
-from types import SimpleNamespace
 from unittest.mock import patch
 
+import aiohttp
 import discord
 import pytest
 
@@ -40,31 +40,26 @@ def after_making_a_thread(then):
 
     async def create_and_then(channel, **details):
         await create(channel, **details)
-        await then(channel, **details)
+        await then()
 
-    return patch.object(discord.TextChannel, "create_thread", create_and_then), create
+    return patch.object(discord.TextChannel, "create_thread", create_and_then)
 
 
 async def test_a_crash_after_a_thread_is_made_leaves_no_second_one(night, cup):
     await cup.open(3)
-    with after_making_a_thread(hang)[0]:
+    with after_making_a_thread(hang):
         await cup.press(night.ann, Button.START)
     assert (len(cup.threads), (await cup.state()).matches[3].thread) == (1, None)
     await restart(night)
     assert [thread.id for thread in cup.threads] == [(await cup.state()).matches[3].thread]
 
 
-@pytest.mark.parametrize("repeated", [False, True], ids=["raised", "repeated by discord.py"])
-async def test_an_error_that_made_the_thread_all_the_same_leaves_no_second_one(night, cup, repeated):
-    async def fail(channel, **details):
-        if not repeated:
-            raise discord.DiscordServerError(SimpleNamespace(status=503, reason=""), "")
-        await asyncio.sleep(1)
-        await create(channel, **details)
+async def test_an_error_that_made_the_thread_all_the_same_leaves_no_second_one(night, cup):
+    async def fail():
+        raise aiohttp.ClientError
 
     await cup.open(3)
-    failing, create = after_making_a_thread(fail)
-    with failing:
+    with after_making_a_thread(fail):
         await cup.press(night.ann, Button.START)
         await night.wait(RETRY_SECONDS + 1)
     [thread] = cup.threads

@@ -1,12 +1,12 @@
 """Makes each match's thread, exactly once, and archives it afterwards.
 
 Discord takes no nonce for a thread. But the gateway reports every thread, and no two matches of a tournament have the
-same name, so one whose making we never heard of is recognised and used.
+same name, so one whose making we never heard of is recognised and used. `ui/connection/no_repeats.py` keeps discord.py
+from trying again before we have looked.
 """
 
 import asyncio
 import logging
-from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from typing import Final
@@ -25,7 +25,6 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 10  # long enough for the gateway to report a thread whose request seemed to fail
 REFUSED_RETRY_SECONDS = 60
-GLANCE_SECONDS = 0.3  # discord.py repeats a request one second after a 5xx
 WEEK_MINUTES: Final = 10_080
 
 
@@ -65,28 +64,13 @@ async def _held_up(services: Services, tournament: Tournament, number: int, seco
 
 async def _find_or_make(services: Services, channel: discord.TextChannel, name: str) -> int:
     """Return the id of our thread of this name that no match has yet, making it if there is none."""
-    namesakes = _named(channel, name, ())
-    taken = await services.store.tournaments.known_threads(namesakes) if namesakes else set()
-    if found := _named(channel, name, taken):
-        return found[0]
-    await asyncio.sleep(services.pacer.book(1))
-    making = asyncio.create_task(
-        channel.create_thread(name=name, type=discord.ChannelType.public_thread, auto_archive_duration=WEEK_MINUTES)
-    )
-    try:
-        # A 5xx may have made the thread all the same, so stop discord.py from repeating it once the thread shows up.
-        while not (await asyncio.wait([making], timeout=GLANCE_SECONDS))[0]:
-            if found:
-                return found[0]
-            found = _named(channel, name, taken)
-        return making.result().id
-    finally:
-        making.cancel()
-
-
-def _named(channel: discord.TextChannel, name: str, taken: Collection[int]) -> list[int]:
     ours = (thread for thread in channel.threads if thread.owner_id == channel.guild.me.id and not thread.locked)
-    return [thread.id for thread in ours if thread.name == name and thread.id not in taken]
+    namesakes = {thread.id for thread in ours if thread.name == name}
+    if namesakes and (unclaimed := namesakes - await services.store.tournaments.known_threads(namesakes)):
+        return min(unclaimed)
+    await asyncio.sleep(services.pacer.book(1))
+    public = discord.ChannelType.public_thread
+    return (await channel.create_thread(name=name, type=public, auto_archive_duration=WEEK_MINUTES)).id
 
 
 def _is_connected(client: discord.Client, guild: discord.Guild) -> bool:
