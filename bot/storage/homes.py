@@ -36,7 +36,9 @@ class Homes:
     async def find(self, guild_id: int) -> Home | None:
         async with self._database.read() as connection:
             row = (await connection.execute(_HOME, {"guild_id": guild_id})).first()
-        return row and Home(*row)._replace(zone=ZoneInfo(row.zone), last_morning=date.fromisoformat(row.last_morning))
+        if row is None:
+            return None
+        return Home(*row)._replace(zone=ZoneInfo(row.zone), last_morning=date.fromisoformat(row.last_morning))
 
     async def save(self, home: Home, now: float) -> None:
         """Store a home. A change of zone moves its events, and repeats no morning."""

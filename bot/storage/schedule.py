@@ -210,7 +210,7 @@ async def _occurrences(connection: AsyncConnection, guild_id: int, stages: Colle
     return list(map(_occurrence, await connection.execute(query.order_by(occurrences.c.starts_at))))
 
 
-def _occurrence(row: sa.Row[Any]) -> Occurrence:
+def _occurrence(row: Any) -> Occurrence:
     return Occurrence(*row)._replace(stage=Stage(row.stage))
 
 

@@ -49,7 +49,7 @@ def screens(camera):
     kinds = event_kinds(games)
     for stage in list(Stage)[1:]:
         yield "card", card(kinds["chickens"], PARTY_NIGHT._replace(stage=stage), 10_000, CROWD)
-    for events in (1, 2, 10):
+    for events in (1, 3, 10):
         news = News(BEST, 128, 12, [PARTY_NIGHT._replace(kind="chickens")] * events)
         yield "morning", morning_post(games, news)
         yield "monday", morning_post(games, news._replace(week=WEEK))

@@ -330,3 +330,23 @@ async def test_a_full_card_pings_each_once(night, days, role):
     assert (await night.press(night.bob, CardControl.IN, days.cards()[0])).text.shows(100)
     await days.go(2, "19:55")
     assert sorted(days.pings()) == [(list(crowd[:PINGS_PER_CALL]), [role.id]), (list(crowd[PINGS_PER_CALL:]), [])]
+
+
+async def test_a_zone_is_suggested_by_its_city(night):
+    found = await night.ann.autocomplete(night.channel, "settings home", "timezone", "new y")
+    assert found == [{"name": "America/New York", "value": "America/New_York"}]
+
+
+async def test_a_server_that_removed_the_bot_gets_nothing_and_is_erased(night, days, settings):
+    await days.add(day="daily")
+    await days.go(1, "09:00")
+    await night.press(night.bob, CardControl.IN, days.cards()[0])
+    await night.wait(5)
+    requests = len(days.sent())
+    night.env.backend.remove_guild(night.guild.id)
+    await night.env.settle()
+    for day, at, month in ((1, "19:55", 1), (2, "09:00", 1), (2, "09:00", 2)):
+        await days.go(day, at, month)
+    rows = await all_rows(settings.database_url)
+    assert len(days.sent()) == requests
+    assert str(night.guild.id) not in repr(rows)

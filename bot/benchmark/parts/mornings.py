@@ -111,7 +111,7 @@ async def _morning(
             latest = time.perf_counter()
         return await request(route, **options)
 
-    played = []
+    played: list[tuple[Sequence[float], float]] = []
     with patch.object(bench.client.http, "request", count_posts):
         async with bench.services.store.jobs.write() as connection:
             await connection.execute(schema.jobs.update().filter_by(kind=MORNING_JOB).values(due_at=0))

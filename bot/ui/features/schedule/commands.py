@@ -109,7 +109,6 @@ def commands(games: GameKinds) -> Iterator[Command]:
 def jobs(services: Services) -> dict[str, JobKind]:
     return {
         EVENT_JOB: JobKind(partial(events.advance, services)),
-        # One at a time, since a whole time zone falls due at once, and moves need the database too.
         MORNING_JOB: JobKind(partial(morning.pass_morning, services), at_once=1),
     }
 

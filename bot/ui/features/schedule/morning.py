@@ -1,5 +1,6 @@
 """Does what is due in a home at 09:00: the morning post, and on the first of a month the end of a season."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -24,7 +25,8 @@ from bot.words import _, ngettext, speaking
 
 RESTS_AFTER_DAYS = 3  # without play
 OUTAGE_RETRY_SECONDS = 60
-BEST_SHOWN, EVENTS_SHOWN = 3, 2
+SPACING_SECONDS = 0.1  # between servers: a whole time zone falls due at once, and moves need the database too
+BEST_SHOWN, EVENTS_SHOWN = 3, 3
 MONDAY = 0
 TODAYS_PUZZLES = "daily"  # the daily's button
 
@@ -50,6 +52,7 @@ async def pass_morning(services: Services, job: Job) -> float | None:
         can_post, new_month = not obstacle(services.client, home), home.last_morning < day.replace(day=1)
         ends_season = can_post and new_month and home.monthly_seasons
         await homes.pass_morning(home, day, now, post=can_post and home.morning, end_season=ends_season)
+        await asyncio.sleep(SPACING_SECONDS)
     return home.next_morning(now)
 
 
@@ -76,7 +79,7 @@ def morning_post(games: GameKinds, news: News) -> Screen:
         kinds = event_kinds(games)
         lines = [side_by_side(clock_time(each.starts_at), kinds[each.kind].name) for each in news.today]
         embed.add_field(name=_("On today"), value=fitted(lines, most=EVENTS_SHOWN, join="\n".join), inline=False)
-    play = button(_("Play today's"), TODAYS_PUZZLES, style=discord.ButtonStyle.primary)
+    play = button(_("Today's puzzles"), TODAYS_PUZZLES, style=discord.ButtonStyle.primary)
     return Screen(embeds=[embed], controls=[play])
 
 
