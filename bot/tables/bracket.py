@@ -28,6 +28,13 @@ def _draw(size: int) -> tuple[int, ...]:
     return (1,) if size == 1 else tuple(seed for top in _draw(size // 2) for seed in (top, size + 1 - top))
 
 
+class Slot(NamedTuple):
+    """Where a match stands in its bracket, as people would say it: quarter-final 3."""
+
+    later_rounds: int
+    position: int  # from 1, among the round's matches that are no byes
+
+
 class Bracket(NamedTuple):
     entrants: int
     results: Mapping[int, int]  # the winner's seed, or NOBODY, by match. A bye needs none
@@ -55,6 +62,10 @@ class Bracket(NamedTuple):
     def is_bye(self, match: int) -> bool:
         return 2 * match >= self.size and NOBODY in self.sides(match)
 
+    def slot(self, match: int) -> Slot:
+        played = [each for each in matches_of_round(rounds_after(match)) if not self.is_bye(each)]
+        return Slot(rounds_after(match), played.index(match) + 1)
+
     def sides(self, match: int) -> tuple[int | None, int | None]:
         """Return the seeds that meet in a match, with None for one that is not known yet."""
         if 2 * match < self.size:
@@ -65,6 +76,13 @@ class Bracket(NamedTuple):
     def players(self, match: int) -> list[int]:
         """Return the seeds that are known to be in a match."""
         return [seed for seed in self.sides(match) if seed]
+
+    def contenders(self, match: int) -> list[int]:
+        """Return the seeds that can still win an undecided match."""
+        sides = enumerate(self.sides(match), 2 * match)
+        return [
+            each for earlier, seed in sides for each in (self.contenders(earlier) if seed is None else [seed]) if each
+        ]
 
     def winner(self, match: int) -> int | None:
         """Return the seed that goes through, NOBODY if neither does, or None if the match is undecided."""

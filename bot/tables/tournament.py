@@ -140,7 +140,7 @@ class Tournament:
     def format_of(self, number: int) -> MatchFormat:
         """Return the format of the table for a match's next game."""
         match = self.matches[number]
-        return MatchFormat(self.id, number, self.best_of, match.top_wins, match.bottom_wins)
+        return MatchFormat(self.id, *self.bracket.slot(number), self.best_of, match.top_wins, match.bottom_wins)
 
     # What people do.
 

@@ -41,7 +41,7 @@ async def test_a_whole_tournament_ends_on_one_podium(night, cup, game, entrants,
 
 async def test_each_match_pings_its_two_players_and_the_next_opens_when_both_are_known(night, cup):
     await cup.begin(5, target=50)
-    assert [thread.name for thread in cup.threads] == ["Quarter-finals · Match 2", "Semi-finals · Match 2"]
+    assert [thread.name for thread in cup.threads] == ["Quarter-final 1", "Semi-final 2"]
     thread, top, bottom = await cup.match(5)
     assert pinged(night, thread) == [sorted([top.id, bottom.id])]
     assert night.scorepad(thread).labels[0] == "Ready"

@@ -144,7 +144,7 @@ async def test_a_deleted_thread_and_a_deleted_card_come_back(night, cup):
     night.env.backend.delete_message(night.channel.id, cup.card.id)
     await night.wait(1)
     [again] = cup.threads
-    assert (again.name, pinged(night, again)) == ("Semi-finals · Match 2", [sorted(p.id for p in players)])
+    assert (again.name, pinged(night, again)) == ("Semi-final 1", [sorted(p.id for p in players)])
     assert ((await cup.state()).matches[3].top_wins, cup.card.offers(Button.MY_MATCH)) == (1, True)
 
 

@@ -28,6 +28,8 @@ def test_thirteen_have_three_byes_and_the_usual_draw():
     first_round = [bracket.sides(match) for match in matches_of_round(3)]
     assert first_round == [(1, NOBODY), (8, 9), (4, 13), (5, 12), (2, NOBODY), (7, 10), (3, NOBODY), (6, 11)]
     assert (len(bracket.matches), len(bracket.due)) == (12, 5)
+    assert [bracket.slot(match) for match in bracket.due] == [(3, position) for position in range(1, 6)]
+    assert bracket.contenders(4) == [1, 8, 9]
 
 
 @every_size

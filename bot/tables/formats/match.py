@@ -19,7 +19,8 @@ _NOT_YOURS = Message("This match is for the two who are named in it. You are wel
 @dataclass(frozen=True)
 class MatchFormat(TurnsFormat):
     tournament_id: int
-    number: int  # in the bracket
+    later_rounds: int  # this and the next are the match's `Slot`
+    position: int
     best_of: int
     top_wins: int  # before this game, of the table's player 0
     bottom_wins: int

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.tables.bracket import FINAL, matches_of_round, rounds_after
+from bot.tables.bracket import Slot
 from bot.tables.formats.match import MatchFormat
 from bot.tables.results import Update
 from bot.tables.table import Phase, StopReason, Table
@@ -24,12 +24,12 @@ def round_name(later_rounds: int) -> str:
     return names[later_rounds] if later_rounds < len(names) else _("Round of {count}", count=2 ** (later_rounds + 1))
 
 
-def match_name(number: int) -> str:
+def match_name(slot: Slot) -> str:
     """Name a match by its round and its position there. No two matches of a tournament have the same name."""
-    later_rounds = rounds_after(number)
-    position = matches_of_round(later_rounds).index(number) + 1
-    if number == FINAL:
-        return round_name(later_rounds)
+    later_rounds, position = slot
+    names = (round_name(0), _("Semi-final {number}", number=position), _("Quarter-final {number}", number=position))
+    if later_rounds < len(names):
+        return names[later_rounds]
     return side_by_side(round_name(later_rounds), _("Match {number}", number=position))
 
 
@@ -46,7 +46,7 @@ def ready_check(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     )
     rule = _("Whoever is not ready in time is out.")
     embed = discord.Embed(
-        title=match_name(match.number),
+        title=_name(match),
         description=stacked(*lines, _series(match), small(rule)),
         colour=game.presenter.colour,
     )
@@ -67,28 +67,43 @@ def closed_ready_check(update: Update, game: GameKind, gallery: Gallery) -> Scre
     table = update.table
     timed_out = table.stop is not None and table.stop.reason is StopReason.IDLE
     text = _("The time to press Ready ran out.") if timed_out else _("This game was called off.")
-    return Screen(embeds=[discord.Embed(title=match_name(_match(table).number), description=text, colour=GREY)])
+    return Screen(embeds=[discord.Embed(title=_name(_match(table)), description=text, colour=GREY)])
+
+
+def running(update: Update, game: GameKind, gallery: Gallery) -> Screen:
+    match = _match(update.table)
+    return _with_footer(playing(update, game, gallery), _name(match), _series(match))
 
 
 def finished(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     """Draw the usual final scorepad. If the match goes on, it has the score in games and no Rematch."""
-    table, match, screen = update.table, _match(update.table), final.finished(update, game, gallery)
+    table, match = update.table, _match(update.table)
+    screen = _without_rematch(_with_footer(final.finished(update, game, gallery), _name(match)), table)
     winner = table.seats[table.current.winner or 0]
-    if match.is_won_by(winner):
-        return screen
+    if match.is_won_by(winner):  # grey and last, since the winner's next match comes first
+        return screen._replace(controls=[*screen.controls, button(_("Rematch"), Control.REMATCH, table.id)])
     top, bottom = map(bold_name, distinct_players(table.players[:2]))
     score = f"{top} {match.top_wins + (winner == 0)}–{match.bottom_wins + (winner == 1)} {bottom}"
-    content = stacked(screen.content, score, small(_("The next game begins in a moment.")))
-    return _without_rematch(screen, table)._replace(content=content)
+    return screen._replace(content=stacked(screen.content, score, small(_("The next game begins in a moment."))))
 
 
 def stopped(update: Update, game: GameKind, gallery: Gallery) -> Screen:
     return _without_rematch(final.stopped(update, game, gallery), update.table)
 
 
+def _with_footer(screen: Screen, *texts: str) -> Screen:
+    embed = screen.embeds[0]
+    embed.set_footer(text=side_by_side(*texts, embed.footer.text or ""))
+    return screen
+
+
 def _without_rematch(screen: Screen, table: Table) -> Screen:
     rematch = custom_id(Control.REMATCH, table.id)
     return screen._replace(controls=[item for item in screen.controls if getattr(item, "custom_id", "") != rematch])
+
+
+def _name(match: MatchFormat) -> str:
+    return match_name(Slot(match.later_rounds, match.position))
 
 
 def _series(match: MatchFormat) -> str:
@@ -103,7 +118,7 @@ def _match(table: Table) -> MatchFormat:
 
 SCREENS = {
     Phase.LOBBY: ready_check,
-    Phase.PLAYING: playing,
+    Phase.PLAYING: running,
     Phase.FINISHED: finished,
     Phase.STOPPED: stopped,
     Phase.CLOSED: closed_ready_check,

@@ -19,6 +19,7 @@ from bot.ui.scorepad.match import match_name, round_name
 from bot.words import _, number
 
 _DESCRIPTION_LIMIT = 4096
+_MOST_RIVALS = 4
 
 
 def rules(tournament: Tournament, game: GameKind) -> Screen:
@@ -53,17 +54,18 @@ def own_match(tournament: Tournament, user_id: int) -> Screen:
     if place:
         # Translators: the losers of one round share a place.
         finish = _("You finished in place {place} of {count}.", place=place, count=tournament.seeds)
-        return Screen(stacked(f"{medal(place)} {finish}" if place <= 3 else finish, small(match_name(at))))
+        beaten_by = _("{who} won", who=names[winner]) if (winner := bracket.winner(at)) else ""
+        how = small(side_by_side(match_name(bracket.slot(at)), beaten_by))
+        return Screen(stacked(f"{medal(place)} {finish}" if place <= 3 else finish, how))
     if entrant.withdrawn:
         return Screen(_("You left the tournament."))
     if tournament.stage is not Stage.RUNNING:
         return Screen(_("This tournament was stopped."))
-    heading, sides = bold(match_name(at)), bracket.sides(at)
+    heading, sides = bold(match_name(bracket.slot(at))), bracket.sides(at)
     if None in sides:
         earlier = 2 * at + sides.index(None)
-        players = [names[seed] for seed in bracket.sides(earlier)]
-        theirs = versus(*players) if bracket.players(earlier) else match_name(earlier)
-        text = _("You play the winner of {match}. I'll ping you.", match=theirs)
+        rivals = fitted((bold(names[seed]) for seed in bracket.contenders(earlier)), most=_MOST_RIVALS)
+        text = _("You play whoever comes through of {people}. I'll ping you.", people=rivals)
         return _with_link(tournament, earlier, stacked(heading, text), _("Watch"))
     opponent = bold(names[sides[sides[0] == entrant.seed]])
     opening = "" if tournament.matches[at].thread else _("Its thread is on its way. I'll ping you.")

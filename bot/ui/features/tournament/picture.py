@@ -55,7 +55,8 @@ class _Layout(NamedTuple):
 
 def draw_bracket(tournament: Tournament, most_rounds: int) -> bytes:
     """Draw the last rounds of a tournament as a PNG. The champion stands between the finalists."""
-    bracket, withdrawn = tournament.bracket, tournament.withdrawn
+    bracket = tournament.bracket
+    out = tournament.withdrawn | {seed for seed in tournament.by_seed if bracket.place(seed)}
     layout = _Layout(min(bracket.rounds, most_rounds))
     canvas, text_size = Canvas(*layout.size), 29 if layout.rounds >= _ONE_SIDED_ROUNDS else 34
     players = players_by_seed(tournament)
@@ -77,7 +78,7 @@ def draw_bracket(tournament: Tournament, most_rounds: int) -> bytes:
         for place, seed in enumerate(bracket.sides(match), 2 * match):
             if not bracket.is_bye(match):
                 _join(canvas, layout.box(place), layout.box(match), _THROUGH if seed and seed == winner else GRID)
-                beaten = seed in withdrawn if winner is None else seed != winner
+                beaten = seed in out if tournament.live else seed != winner
                 label(place, seed, PLOT, _BEATEN if beaten else INK)
     if bracket.rounds > layout.rounds:
         corner = (layout.size[0] - _MARGIN, _MARGIN + layout.row / 2)

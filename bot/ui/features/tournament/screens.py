@@ -1,5 +1,7 @@
 """Draws what everyone sees of a tournament: its card, each match's result and the podium."""
 
+from itertools import starmap
+
 import discord
 
 from bot.tables.bracket import FINAL, rounds_after
@@ -77,7 +79,13 @@ def bracket_card(tournament: Tournament, game: GameKind, picture: bytes | None, 
     names |= {seed: f"~~{names[seed]}~~" for seed in withdrawn}
     coming = [number for number in bracket.matches if number not in bracket.results and bracket.players(number)]
     shown = coming[: _MOST_LINES // 2 if trouble or len(coming) > _MOST_LINES else None]
-    lines = by_round((number, versus(*(names[seed] for seed in bracket.sides(number)))) for number in shown)
+
+    def side(earlier: int, seed: int | None) -> str:
+        """Name a player or, while their match is being played, the two who may be."""
+        rivals = bracket.contenders(earlier) if seed is None else []
+        return "/".join(names[rival] for rival in rivals) if len(rivals) == 2 else names[seed]
+
+    lines = by_round((n, versus(*starmap(side, enumerate(bracket.sides(n), 2 * n)))) for n in shown)
     more = len(coming) - len(shown)
     rest = ngettext("and {count} more match", "and {count} more matches", more) if more else ""
     left = sum(tournament.is_in(entrant.user_id) for entrant in tournament.entrants)

@@ -43,7 +43,7 @@ async def make_threads(services: Services, job: Job) -> float | None:
         if permissions.missing_in(channel, permissions.TO_OPEN_A_THREAD):
             return await _held_up(services, tournament, number, RETRY_SECONDS)
         with speaking(tournament.language):
-            name = match_name(number)
+            name = match_name(tournament.bracket.slot(number))
         try:
             thread_id = await _find_or_make(services, channel, name)
         except discord_errors.FAILURES as error:
