@@ -122,7 +122,7 @@ def settings_screen(
 
 def _home_text(home: Home | None) -> str:
     if home is None:
-        return _("None, so I post nothing unasked")
+        return _("Not set, so I post nothing unasked")
     role = f"<@&{home.role_id}>"
     return stacked(
         side_by_side(home.mention, f"`{home.zone.key}`"),

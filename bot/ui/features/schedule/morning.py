@@ -25,7 +25,7 @@ from bot.words import _, ngettext, speaking
 
 RESTS_AFTER_DAYS = 3  # without play
 OUTAGE_RETRY_SECONDS = 60
-SPACING_SECONDS = 0.1  # between servers: a whole time zone falls due at once, and moves need the database too
+SPACING_SECONDS = 0.05  # between servers: a whole time zone falls due at once, and moves need the database too
 BEST_SHOWN, EVENTS_SHOWN = 3, 3
 MONDAY = 0
 TODAYS_PUZZLES = "daily"  # the daily's button
