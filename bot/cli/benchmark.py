@@ -17,7 +17,7 @@ from bot.runtime.lifetime import run_until_signalled
 from bot.runtime.logs import start_logging
 from bot.runtime.tuning import new_event_loop
 
-PARTS = ("moves", "party", "tournament", "history", "backup", "startup", "memory", "endurance")
+PARTS = ("moves", "party", "tournament", "mornings", "history", "backup", "startup", "memory", "endurance")
 NEED_LINUX = ("memory", "endurance")
 INTERRUPTED = 130
 
