@@ -9,7 +9,7 @@ from discord import AppCommandOptionType
 from bot.tables.options import DEFAULT_PACE
 from bot.tables.players import Person
 from bot.tables.preferences import LANGUAGE
-from bot.tables.table import LOBBY_SECONDS
+from bot.tables.table import DOUBLE_TAP_SECONDS, LOBBY_SECONDS
 from bot.ui.handling.services import live_game
 from bot.ui.kit.ids import Control
 from tests.play.test_anywhere import answers_said_to_be_private, in_a_server_without_the_bot
@@ -17,6 +17,8 @@ from tests.support import simulator
 from tests.support.night import control_of
 from tests.support.stored_games import Scribe
 from tests.support.variants import short_target
+
+IGNORED_AS_A_SECOND_TAP = {Control.REMATCH, Control.REOPEN, Control.CONFIRM_STOP_THREADS}
 
 
 class Explorer:
@@ -166,6 +168,7 @@ class Explorer:
             command
             for command in self._night.env.bot.tree.walk_commands()
             if command.qualified_name in offered
+            and not any(option.required for option in command.parameters)  # those have tests of their own
             and others.isdisjoint(command.qualified_name.split())
             and self._first((_occasion(command, place, self.game), command))
         ]
@@ -203,6 +206,8 @@ class Explorer:
 
     async def _use(self, person, seen, item):
         self.pressed.add(control_of(item))
+        if control_of(item) in IGNORED_AS_A_SECOND_TAP:
+            await self._night.wait(DOUBLE_TAP_SECONDS)
         values = None if isinstance(item, discord.Button) else [item.options[-1].value]
         return self._night.answer(await simulator.send_click(person, seen.stored, item.custom_id, values))
 

@@ -8,6 +8,8 @@ from bot.strategy.puzzles import dealing
 from bot.ui.connection.clicks import ROUTES
 from bot.ui.features import all_features
 from bot.ui.features.review import chart
+from bot.ui.features.schedule import commands as schedule
+from bot.ui.features.tournament import commands as tournament
 from bot.ui.kit import limits
 from bot.ui.kit.ids import Control
 from bot.words import languages, native_name
@@ -17,6 +19,7 @@ from tests.screens.pseudo import everyone_speaks_pseudo, speaking_pseudo, unmark
 from tests.screens.scenes import GAMES
 
 ONLY_ON_OLD_MESSAGES = {Control.LEVEL, Control.REMOVE}
+TESTED_APART = (tournament.FEATURE, schedule.FEATURE)  # test_tournament.py and test_schedule.py press these
 
 
 @pytest.fixture
@@ -70,9 +73,9 @@ async def test_every_command_and_control(pseudo_speakers, night, monkeypatch):
     await explorer.explore(explorer.party, night.ann, commands=False)
     await explorer.idle()
     assert not (english := english_in(sent(night))), english
-    assert not set(ROUTES) - ONLY_ON_OLD_MESSAGES - explorer.pressed, (
-        "give the explorer a scene in which these controls appear"
-    )
+    elsewhere = {control for feature in TESTED_APART for control in feature.routes}
+    unpressed = set(ROUTES) - ONLY_ON_OLD_MESSAGES - elsewhere - explorer.pressed
+    assert not unpressed, f"give the explorer a scene in which these controls appear: {sorted(map(str, unpressed))}"
 
 
 def test_the_descriptions_of_commands(pseudo_language):
