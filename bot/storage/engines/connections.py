@@ -26,7 +26,6 @@ log = logging.getLogger(__name__)
 
 MIGRATIONS = Path(__file__).parents[1] / "migrations"
 ATTEMPTS, LONGEST_RETRY_SECONDS = 5, 8  # 15 seconds of waiting in all
-_LEAVES_A_CURSOR_OPEN = "0003"
 
 BeforeUpgrade = Callable[[str], Awaitable[None]]  # takes the revision of the older schema
 
@@ -83,10 +82,6 @@ def upgrade(connection: sa.Connection, revision: str = "head") -> None:
     """Run the migrations up to a revision, in the connection's transaction."""
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    if connection.dialect.name == "postgresql":
-        # This migration's cursor on `results` would last to the commit, and keep later ones from altering that table.
-        command.upgrade(config, min(revision, _LEAVES_A_CURSOR_OPEN))
-        connection.exec_driver_sql("CLOSE ALL")
     command.upgrade(config, revision)
 
 
