@@ -74,7 +74,7 @@ def _database(settings: Settings) -> Iterator[Line]:
     address = parse_address(settings.database_url)
     if warning := check_disk(address, os.environ, chosen=settings.database_chosen):
         yield "warn", "database", warning
-    yield "ok", "database", asyncio.run(examine(address))
+    yield "ok", "database", asyncio.run(examine(address, settings.backup_days))
     verdict, finding = examine_backups(address, settings.backup_days, time.time())
     yield verdict, "backups", finding
 

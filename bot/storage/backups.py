@@ -14,7 +14,7 @@ from filelock import AsyncFileLock
 from bot.errors import Fatal
 from bot.storage.engines import sqlite_files
 from bot.storage.engines.address import SqliteAddress
-from bot.storage.engines.backup_folder import DAILY, UPGRADE, BackupFolder
+from bot.storage.engines.backup_folder import DAILY, UPGRADE, BackupFolder, how_to_restore
 from bot.storage.engines.connections import unusable
 from bot.storage.engines.database import Damaged, StorageError, translated_errors
 from bot.storage.standings.periods import DAY_SECONDS
@@ -78,6 +78,18 @@ class Backups:
             ) from None
         log.info("Backed up the database to %s, before upgrading it", file)
 
+    def require_database(self) -> None:
+        """Raise Fatal if the database is missing or empty, though there are copies of it.
+
+        A bot that started on a new one would back that up, and delete the copies that hold the games as they expire.
+        """
+        file = self._address.file
+        if self.folder.latest() and not (file.exists() and file.stat().st_size):
+            raise Fatal(
+                f"The database {file} is missing or empty, but there are backups of it. (To start afresh without "
+                f"them, move the folder {self.folder.path} away.) {how_to_restore(self._address)}"
+            )
+
     def obstacle(self) -> str | None:
         """Return why no copy can be made now, or None if nothing is known to prevent it."""
         place = self.folder.path if os.path.lexists(self.folder.path) else self.folder.path.parent
@@ -98,6 +110,7 @@ class Backups:
         return not past or not past[-1].restorable or now - past[-1].made_at >= DAY_SECONDS
 
     def _turn(self) -> AsyncFileLock:
+        """Return the lock that a process holds while it writes a copy."""
         self.folder.create()
         return AsyncFileLock(self.folder.lock, mode=0o600)
 

@@ -4,7 +4,6 @@ import sqlalchemy as sa
 
 from bot.storage.backups import Backups
 from bot.storage.engines.address import Address, SqliteAddress
-from bot.storage.engines.backup_folder import how_to_restore
 from bot.storage.engines.connections import database_at, is_current, require_writable, try_writing, unusable
 from bot.storage.engines.database import Database, StorageError
 from bot.storage.engines.sqlite_files import check_file, require_own_log
@@ -15,10 +14,12 @@ from bot.storage.standings.periods import DAY_SECONDS
 OVERDUE_SECONDS = DAY_SECONDS + 3600
 
 
-async def examine(address: Address) -> str:
-    """Check the database, and return a line that describes its state. Raises Fatal if it is unusable or damaged."""
+async def examine(address: Address, backup_days: int = 0) -> str:
+    """Check the database, and return a line that describes its state. Raises Fatal if the bot could not use it."""
     if isinstance(address, SqliteAddress):
         require_writable(address)
+        if backup_days:
+            Backups(address, backup_days).require_database()
         if not address.file.exists():
             return f"{address} will be created at the first start"
         require_own_log(address)
@@ -46,8 +47,6 @@ def examine_backups(address: Address, days: int, now: float) -> tuple[str, str]:
         return "FAIL", f"none can be made: {obstacle}. Games go on, but an upgrade will not start until that is fixed."
     if latest is None:
         return "ok", f"the bot will make one a day in {folder}, and keep each for {days} day{'s' * (days > 1)}"
-    if not address.file.exists():
-        return "warn", f"the database is gone, but there are backups of it. {how_to_restore(address)}"
     if now - latest.made_at > OVERDUE_SECONDS:
         return "warn", f"the latest, {latest.file}, is over a day old. If the bot is running, its log says why."
     return "ok", f"the latest is {latest.file}"

@@ -35,6 +35,7 @@ async def hosting(settings: Settings) -> AsyncIterator[None]:
             discard_draft(address)
             if settings.backup_days:
                 backups, background = Backups(address, settings.backup_days), Background()
+                backups.require_database()
                 await (await open_database(address, before_upgrade=backups.before_upgrade)).close()
                 stack.push_async_callback(background.close)
                 background.spawn("backups", backups.run)

@@ -182,6 +182,25 @@ async def test_a_migration_that_fails_at_every_start_keeps_one_copy():
     assert len(FOLDER.copies()) == 1
 
 
+@pytest.mark.parametrize("lose", [Path.unlink, lambda file: file.write_bytes(b"")], ids=["deleted", "emptied"])
+async def test_a_lost_database_is_not_replaced_by_a_new_one_whose_copies_would_push_out_the_last(lose):
+    await migrate(shutil.copyfile(V4, "trotter.db"))
+    await on_day(0)
+    [copy] = FOLDER.copies()
+    lose(DATABASE.file)
+    remedies = f'move the folder backups away.*restore "{copy.file}"'
+    with pytest.raises(Fatal, match=remedies):
+        await examine(DATABASE, 7)
+    for _ in range(2):
+        with pytest.raises(Fatal, match=remedies):
+            async with hosting(Settings()):
+                pass
+    assert FOLDER.copies() == [copy]
+    FOLDER.path.rename("earlier")
+    async with hosting(Settings()):
+        assert not (await all_rows("trotter.db"))["games"]
+
+
 async def test_zero_days_turns_them_off():
     shutil.copyfile(V4, "trotter.db")
     async with hosting(Settings(backup_days=0)):
