@@ -36,6 +36,9 @@ class TestWhereSettingsComeFrom:
         monkeypatch.setenv("DISCORD_TOKEN", " ")
         assert saved(f"DISCORD_TOKEN={TOKEN}\nDATABASE_URL=\nCOMPUTER_DELAY=''\nLOG_LEVEL\n") == Settings(token=TOKEN)
 
+    def test_a_later_line_can_unset_a_setting(self):
+        assert saved("DATABASE_URL=trial.db\nDATABASE_URL=\n") == Settings()
+
     def test_only_the_working_folders_file_is_read(self, monkeypatch):
         saved(TWO_LINES)
         Path("inner").mkdir()
@@ -143,6 +146,8 @@ class TestTheFileAsPeopleSaveIt:
             "set DATABASE_URL={}",
             '$env:DATABASE_URL="{}"',
             'DATABASE_URL="{}',
+            'DATABASE_URL="{}\\"x"',
+            'OTHER="{}',
             "DATABASE_URL='{}\nOTHER=x'",
             'OTHER="open\ndatabase_url={}"',
             "{}",
@@ -175,6 +180,9 @@ class TestTheFileAsPeopleSaveIt:
             "# not a setting\nDISCORD_TOKEN={}",
             "discord_token={}",
             "Discord_Token={}\nDISCORD_TOKEN=",
+            "DISCORD_TOKEN={}\ndiscord_token=another programs",
+            'OTHER="a \\"quoted\\" word"\nDISCORD_TOKEN={}',
+            "OTHER='it\\'s'\nDISCORD_TOKEN={}",
             'OTHER="two\nlines"\nPOSTGRES_PASSWORD\nDISCORD_TOKEN={}',
         ],
     )

@@ -17,7 +17,10 @@ _MIXED = "as when encodings are mixed. Save it as UTF-8, and retype that."
 
 
 def read_values(path: Path, names: Collection[str]) -> dict[str, str]:
-    """Return the last value that the file gives each name, in any letter case. Raises Fatal at an unreadable line."""
+    """Return the last value that the file gives each name. Raises Fatal at an unreadable line.
+
+    A name may be in any letter case. If it has a value in capitals too, that one wins.
+    """
     try:
         text = _read_text(path) if path.is_file() else ""
     except OSError as error:
@@ -30,9 +33,9 @@ def read_values(path: Path, names: Collection[str]) -> dict[str, str]:
         name = unquoted((line.key or "").lstrip("\ufffd"))
         if not _is_readable(line, name, names):
             raise _unreadable(path, line)
-        if name.upper() in names and unquoted(line.value or ""):
-            values[name.upper()] = (line.value or "").replace("\0", "\\")
-    return values
+        if name.upper() in names:
+            values[name] = (line.value or "").replace("\0", "\\")
+    return {name.upper(): values[name] for name in sorted(values, key=str.isupper) if unquoted(values[name])}
 
 
 def append_value(path: Path, name: str, value: str) -> None:
@@ -59,13 +62,20 @@ def _read_text(path: Path) -> str:
 
 
 def _is_readable(line: Binding, name: str, names: Collection[str]) -> bool:
-    if line.key is None:
-        return not line.error  # a comment, or blank
+    if line.error:  # another program's value may hold an escaped quote, whose backslash was hidden
+        as_written = parse_stream(io.StringIO(line.original.string.replace("\0", "\\")))
+        return not (_mentions(line, names) or any(part.error for part in as_written))
+    if line.key is None:  # a comment, or blank
+        return True
     if line.value is None:  # a name with no value, or a value with no name
         return name.upper() in names or bool(re.fullmatch(r"[A-Z][A-Z\d_]*", name))
     # A quote that is not closed runs on to the next one, over any settings in between.
-    runs_on = "\n" in line.value and any(known in line.original.string.upper() for known in names)
+    runs_on = "\n" in line.value and _mentions(line, names)
     return bool(re.fullmatch(r"[\w.-]+", name)) and not runs_on
+
+
+def _mentions(line: Binding, names: Collection[str]) -> bool:
+    return any(name in line.original.string.upper() for name in names)
 
 
 def _unreadable(path: Path, line: Binding) -> Fatal:
