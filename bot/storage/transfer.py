@@ -114,6 +114,8 @@ def require_file(address: SqliteAddress) -> None:
     """Raise Fatal unless a SQLite file exists and is safe to open."""
     if not _is_there(address):
         raise Fatal(f"There is no file {address.file}. Check the path, and the folder that you are in.")
+    if address.file.is_dir():
+        raise Fatal(f"{address.file} is a folder. Name one of the files in it.")
     sqlite_files.require_own_log(address)
 
 

@@ -163,8 +163,9 @@ async def test_a_bot_claims_postgresql_again_after_losing_its_connection(postgre
         (lambda file: file.write_text(""), "no data of Trotter's in the SQLite file monday.db"),
         (lambda file: file.write_bytes(file.read_bytes().replace(b"0001", b"9999")), "wrote the SQLite file monday.db"),
         (Path.unlink, "no file monday.db"),
+        (lambda file: file.unlink() or file.mkdir(), "monday.db is a folder"),
     ],
-    ids=["damaged", "cut short", "text", "empty", "newer", "missing"],
+    ids=["damaged", "cut short", "text", "empty", "newer", "missing", "folder"],
 )
 async def test_a_bad_backup_is_refused_and_nothing_changes(database_url, spoil, complaint):
     await place_v4(database_url)
