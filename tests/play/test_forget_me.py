@@ -6,6 +6,7 @@ import pytest
 
 from bot.services.retention import SCRUB_MINUTES, Cleanup
 from bot.sessions.manager import RELOAD_JOB
+from bot.storage.engines.database import StorageError
 from bot.storage.engines.sqlite import Sqlite
 from bot.storage.jobs import JobStore
 from bot.ui.kit import limits
@@ -53,6 +54,14 @@ async def test_erasures_share_one_rewrite_of_the_file_even_across_a_restart(nigh
     assert scrub.await_count == 1
     await night.wait(2 * period)
     assert scrub.await_count == 1
+
+
+async def test_a_rewrite_that_a_backup_holds_up_is_tried_again(night, monkeypatch):
+    monkeypatch.setattr(Sqlite, "scrub", scrub := AsyncMock(side_effect=[StorageError("it is being read"), None]))
+    await forget(night, night.bob)
+    for _ in range(3):
+        await night.wait(SCRUB_MINUTES * 60)
+    assert scrub.await_count == 2
 
 
 async def test_nobody_gets_a_second_seat_at_a_party(night):
