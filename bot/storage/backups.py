@@ -1,6 +1,7 @@
 """Keeps dated copies of a SQLite database: one a day, and one before each migration."""
 
 import asyncio
+import filecmp
 import logging
 import os
 import shutil
@@ -67,7 +68,8 @@ class Backups:
                 async with self._turn():
                     earlier = self.folder.latest()
                     file = await self._copy(reason)
-                    if earlier and earlier.reason == reason:  # an upgrade that fails at every start would fill the disk
+                    # An upgrade that fails at every start would fill the disk with identical copies.
+                    if earlier and await asyncio.to_thread(filecmp.cmp, earlier.file, file, shallow=False):
                         sqlite_files.delete(earlier.file)
         except Damaged as error:
             raise unusable(self._address, error) from None

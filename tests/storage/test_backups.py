@@ -182,6 +182,15 @@ async def test_a_migration_that_fails_at_every_start_keeps_one_copy():
     assert len(FOLDER.copies()) == 1
 
 
+async def test_upgrading_another_database_in_its_place_keeps_the_copy_of_the_first():
+    for table in ("first", "second"):
+        with closing(sqlite3.connect(shutil.copyfile(V4, "trotter.db"))) as connection:
+            connection.execute(f"CREATE TABLE {table} (mine)")
+        async with hosting(Settings()):
+            pass
+    assert len(FOLDER.copies()) == 2
+
+
 @pytest.mark.parametrize("lose", [Path.unlink, lambda file: file.write_bytes(b"")], ids=["deleted", "emptied"])
 async def test_a_lost_database_is_not_replaced_by_a_new_one_whose_copies_would_push_out_the_last(lose):
     await migrate(shutil.copyfile(V4, "trotter.db"))
