@@ -14,6 +14,7 @@ async def test_the_links_ask_for_exactly_what_is_needed_and_take_no_network():
         view_channel=True,
         send_messages=True,
         embed_links=True,
+        attach_files=True,
         create_public_threads=True,
         send_messages_in_threads=True,
     )
