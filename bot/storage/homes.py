@@ -17,6 +17,7 @@ from bot.storage.standings.organising import Organising
 from bot.storage.standings.seasons import current_season
 from bot.tables.schedule import Home
 from bot.tables.table import Phase
+from bot.words import nearest_language
 
 MORNING_JOB, MORNING_POST = "morning", "morning-post"
 
@@ -38,10 +39,17 @@ class Homes:
             row = (await connection.execute(_HOME, {"guild_id": guild_id})).first()
         if row is None:
             return None
-        return Home(*row)._replace(zone=ZoneInfo(row.zone), last_morning=date.fromisoformat(row.last_morning))
+        return Home(*row)._replace(
+            zone=ZoneInfo(row.zone),
+            language=nearest_language(row.language),  # its catalogue may have been removed
+            last_morning=date.fromisoformat(row.last_morning),
+        )
 
-    async def save(self, home: Home, now: float) -> None:
-        """Store a home. A change of zone moves its events, and repeats no morning."""
+    async def save(self, home: Home, now: float) -> list[int]:
+        """Store a home, and return the message ids of the cards that it leaves behind in an earlier channel.
+
+        A change of zone moves its events, and repeats no morning.
+        """
         key = {"guild_id": home.guild_id}
         row = home._asdict() | {"zone": home.zone.key, "last_morning": str(home.last_morning)}
         async with self._jobs.write() as connection:
@@ -55,6 +63,9 @@ class Homes:
             if before.zone != home.zone.key:
                 await self._schedule.change_zone_in(connection, home.guild_id, home.zone, now)
             await self._jobs.put(connection, MORNING_JOB, home.guild_id, home.guild_id)
+            if before.channel_id == home.channel_id:
+                return []
+            return await self._schedule.move_cards_in(connection, home.guild_id, home.channel_id)
 
     async def remove(self, guild_id: int) -> int:
         """Delete a server's home with its events, and return how many events there were."""

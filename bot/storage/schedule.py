@@ -16,6 +16,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.storage.engines.database import Database
 from bot.storage.jobs import JobStore
 from bot.storage.posts import Post, PostStore
+from bot.storage.schema import posts
 from bot.storage.schema.schedule import events, homes, occurrences, sign_ups
 from bot.storage.schema.totals import unlisted
 from bot.tables.players import Person
@@ -29,7 +30,7 @@ from bot.tables.schedule import (
     Occurrence,
     Stage,
 )
-from bot.words import Message
+from bot.words import Message, nearest_language
 
 EVENT_JOB, CARD_POST, CALL_POST = "event", "event-card", "event-call"
 PINGS_PER_CALL = 60  # more mentions might not fit in one message
@@ -43,10 +44,10 @@ NewId = Callable[[float], int]  # makes the id of a game that opens at this time
 class Schedule:
     """Reads and changes events. One that is not paused has exactly one unfinished occurrence."""
 
-    def __init__(self, database: Database, jobs: JobStore, posts: PostStore) -> None:
+    def __init__(self, database: Database, jobs: JobStore, post_store: PostStore) -> None:
         self._database = database
         self._jobs = jobs
-        self._posts = posts
+        self._posts = post_store
 
     async def events(self, guild_id: int) -> list[tuple[Event, Occurrence | None]]:
         """Return a server's events, each with its next occurrence: the soonest first, and paused ones last."""
@@ -98,6 +99,18 @@ class Schedule:
             card_at, starts_at = stored[occurrence.event_id].next_times(now, zone)
             await self._update(connection, occurrence, card_at=card_at, starts_at=starts_at)
             await self._jobs.put(connection, EVENT_JOB, occurrence.id, guild_id)
+
+    async def move_cards_in(self, connection: AsyncConnection, guild_id: int, channel_id: int) -> list[int]:
+        """Have the cards that still take names posted in another channel, and return the ids of their old messages."""
+        old_ids = []
+        for occurrence in await _occurrences(connection, guild_id, [Stage.ANNOUNCED]):
+            card = Post(CARD_POST, str(occurrence.id), guild_id, channel_id)
+            await self._posts.add(connection, card)  # it was dropped if its channel was deleted
+            move = posts.update().filter_by(kind=card.kind, subject=card.subject)
+            move = move.values(channel_id=channel_id, moving=True).returning(posts.c.message_id)
+            if message_id := await connection.scalar(move):
+                old_ids.append(message_id)
+        return old_ids
 
     async def occurrence(self, occurrence_id: int) -> Occurrence | None:
         async with self._database.read() as connection:
@@ -200,6 +213,13 @@ class Schedule:
         return ended
 
 
+async def redraw_cards_of(connection: AsyncConnection, store: PostStore, guild_id: int, user_id: int) -> None:
+    """Have each card in a server on which a person has signed up drawn again, in a `jobs.write` transaction."""
+    signed_up = sa.select(sign_ups.c.occurrence_id).filter_by(guild_id=guild_id, user_id=user_id)
+    for occurrence_id in list(await connection.scalars(signed_up)):
+        await store.redraw(connection, CARD_POST, occurrence_id)
+
+
 async def _events(connection: AsyncConnection, guild_id: int) -> dict[int, Event]:
     rows = await connection.execute(sa.select(events).filter_by(guild_id=guild_id).order_by(events.c.id))
     return {row.id: Event(*row)._replace(at=time.fromisoformat(row.at)) for row in rows}
@@ -211,7 +231,7 @@ async def _occurrences(connection: AsyncConnection, guild_id: int, stages: Colle
 
 
 def _occurrence(row: Any) -> Occurrence:
-    return Occurrence(*row)._replace(stage=Stage(row.stage))
+    return Occurrence(*row)._replace(stage=Stage(row.stage), language=nearest_language(row.language))
 
 
 async def _count_sign_ups(connection: AsyncConnection, occurrence_id: int) -> int:

@@ -5,7 +5,7 @@ import asyncio
 import discord
 import pytest
 
-from bot.storage.schedule import PINGS_PER_CALL
+from bot.storage.schedule import CARD_POST, PINGS_PER_CALL
 from bot.tables.players import Person
 from bot.tables.schedule import MOST_EVENTS, Stage
 from bot.tables.table import Phase
@@ -272,12 +272,75 @@ async def test_removing_an_event_calls_off_its_card_and_leaves_nothing(night, da
     if how == "remove":
         await night.confirm(night.ann, await choose_first(night, ListControl.REMOVE, await days.listing()))
     else:
-        assert (await night.command(night.ann, "settings home-off")).text.shows(1)
+        assert (await night.confirm(night.ann, await night.command(night.ann, "settings home-off"))).text.shows(1)
     await days.go(2, "19:55")
     [card] = night.messages()
     rows = await all_rows(settings.database_url)
     assert ("called off" in card.text, card.controls) == (True, [])
     assert not any(rows[table] for table in ("events", "occurrences", "sign_ups", "posts"))
+
+
+async def test_home_off_removes_no_more_events_than_it_asked_about(night, days):
+    await days.add()
+    question = await night.command(night.ann, "settings home-off")
+    await days.add(day="monday")
+    again = await night.confirm(night.ann, question)
+    assert (question.text.shows(1), again.text.shows(2), len(await upcoming(night))) == (True, True, 2)
+    await night.confirm(night.ann, again)
+    assert (await upcoming(night), await night.services.store.homes.find(night.guild.id)) == ([], None)
+
+
+async def test_home_off_asks_nothing_if_no_event_would_go(night, days):
+    assert not (await night.command(night.ann, "settings home-off")).controls
+    assert await night.services.store.homes.find(night.guild.id) is None
+
+
+@pytest.mark.parametrize("old_home", ["kept", "deleted", "deleted and noticed"])
+async def test_a_new_home_gets_the_card_with_who_is_coming(night, days, role, old_home):
+    await days.add()
+    await days.go(1, "20:00")
+    await night.press(night.bob, CardControl.IN, days.cards()[0])
+    await night.wait(5)
+    old, night.channel = night.channel, night.guild.create_text_channel("new")
+    if old_home != "kept":
+        night.env.backend.delete_channel(old.id)
+    if old_home == "deleted and noticed":
+        [occurrence] = await upcoming(night)
+        await simulator.as_the_bot(night.env, night.services.store.posts.refresh(CARD_POST, occurrence.id))
+    await night.wait(5)
+    await days.set_home()
+    await night.wait(10)
+    assert [card.text.names(night.names) for card in days.cards()] == [["Bob"]]
+    assert old_home != "kept" or not night.messages(old)
+    await days.go(2, "19:55")
+    assert days.pings() == [([night.bob.id], [role.id])]
+
+
+async def test_a_card_follows_who_is_taken_off_the_boards_and_put_back(night, days):
+    await days.add()
+    await days.go(1, "20:00")
+    await night.press(night.bob, CardControl.IN, days.cards()[0])
+    for command, names in (("standings remove", []), ("standings restore", ["Bob"])):
+        await night.wait(5)
+        await night.confirm(night.ann, await night.command(night.ann, command, player=night.bob))
+        await night.wait(5)
+        assert days.cards()[0].text.names(night.names) == names
+
+
+async def test_a_deleted_role_is_told_and_the_event_goes_ahead(night, days, role):
+    await days.add()
+    night.env.backend.delete_role(night.guild.id, role.id)
+    await days.go(2, "19:55")
+    assert (days.pings(), night.scorepad().live) == ([], True)
+    assert "can't ping" in (await days.listing()).text
+
+
+async def test_a_home_whose_language_has_been_removed_speaks_english(night, days):
+    await simulator.as_the_bot(night.env, night.services.store.homes.update(night.guild.id, language="xx"))
+    await days.add()
+    await days.solve(night.ann, "Ann")
+    await days.go(2, "09:00")
+    assert ("Coming" in days.cards()[0].text, "Good morning" in days.mornings()[0].text) == (True, True)
 
 
 async def test_a_new_zone_moves_an_event_and_keeps_who_is_coming_and_the_other_options(night, days, role):

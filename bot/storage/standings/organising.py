@@ -10,6 +10,7 @@ from bot.storage.engines.database import Database
 from bot.storage.forgotten import restore_removals
 from bot.storage.jobs import JobStore
 from bot.storage.posts import Post, PostStore
+from bot.storage.schedule import redraw_cards_of
 from bot.storage.schema import members, servers, tallies
 from bot.storage.schema.totals import seasons, unlisted
 from bot.storage.standings.periods import season_span
@@ -59,18 +60,20 @@ class Organising:
             return bool(await connection.scalar(sa.select(unlisted).filter_by(guild_id=guild_id, user_id=user_id)))
 
     async def unlist(self, guild_id: int, user_id: int) -> None:
-        """Hide a person from a server's leaderboards."""
-        async with self._database.write() as connection:
+        """Hide a person from a server's leaderboards and event cards."""
+        async with self._jobs.write() as connection:
             # Retention erases only the servers that have a row in `servers`.
             await connection.execute(self._database.upsert(servers).on_conflict_do_nothing(), {"guild_id": guild_id})
             await restore_removals(self._database, connection, guild_id, [user_id])  # so that `relist` is final
             row = {"guild_id": guild_id, "user_id": user_id}
             await connection.execute(self._database.upsert(unlisted).on_conflict_do_nothing(), row)
+            await redraw_cards_of(connection, self._posts, guild_id, user_id)
 
     async def relist(self, guild_id: int, user_id: int) -> None:
-        """Show a hidden person on a server's leaderboards again."""
-        async with self._database.write() as connection:
+        """Show a hidden person on a server's leaderboards and event cards again."""
+        async with self._jobs.write() as connection:
             await connection.execute(unlisted.delete().filter_by(guild_id=guild_id, user_id=user_id))
+            await redraw_cards_of(connection, self._posts, guild_id, user_id)
 
     async def has_games(self, guild_id: int, season: int) -> bool:
         async with self._database.browse() as connection:

@@ -1,6 +1,7 @@
 """Handles `/settings`, which shows and changes a server's defaults and its home channel."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 import discord
 
@@ -12,8 +13,9 @@ from bot.ui.handling.feature import Command, Feature, Group, Option, Route, for_
 from bot.ui.handling.game_options import checked_options, command_options
 from bot.ui.handling.home import obstacle, warnings
 from bot.ui.handling.services import Services
+from bot.ui.kit.ids import number
 from bot.ui.kit.reply import Reply
-from bot.ui.kit.screen import PINK, Screen, button
+from bot.ui.kit.screen import PINK, Screen, button, confirmation
 from bot.ui.kit.text import duration, side_by_side, stacked
 from bot.ui.presenters.game_kind import GameKind, GameKinds
 from bot.ui.scorepad.options import house_rules, switch
@@ -22,6 +24,7 @@ from bot.words import Message, _, languages, native_name, ngettext
 # Translators: a choice of language.
 WHOEVER_ASKS = Message("That of whoever opens the table")
 NO_ROLE = "home-no-role"  # a button
+CONFIRM_HOME_OFF = "home-confirm-off"  # a button; the number of events that may go
 MONTHLY, MANUAL = "monthly", "manual"
 
 
@@ -63,9 +66,13 @@ async def set_home(
     )
     if reason := obstacle(services.client, home):
         raise Refusal(reason)
-    await services.store.homes.save(home, now)
+    left_behind = await services.store.homes.save(home, now)
     news = _("Saved. `/schedule add` plans a party or a tournament there.")
     await reply.tell((await _current_settings(services, reply))._replace(content=news))
+    old_channel = services.client.get_partial_messageable(old.channel_id, guild_id=old.guild_id)
+    with suppress(discord.HTTPException):  # the channel may be gone, or closed to the bot
+        for message_id in left_behind:
+            await old_channel.get_partial_message(message_id).delete()
 
 
 async def remove_role(services: Services, reply: Reply) -> None:
@@ -75,10 +82,26 @@ async def remove_role(services: Services, reply: Reply) -> None:
 
 
 async def remove_home(services: Services, reply: Reply) -> None:
+    await reply.tell(await _remove_home_or_ask(services, reply, agreed=0))
+
+
+async def confirm_remove_home(services: Services, reply: Reply, agreed: int) -> None:
+    await reply.edit(await _remove_home_or_ask(services, reply, agreed))
+
+
+async def _remove_home_or_ask(services: Services, reply: Reply, agreed: int) -> Screen:
+    """Remove the home, or ask first if more events would go with it than the person has `agreed` to lose."""
     _require_manager(reply)
+    if (events := len(await services.store.schedule.events(reply.guild_id))) > agreed:
+        question = ngettext(
+            "Turn off the home channel, and remove {count} scheduled event for good?",
+            "Turn off the home channel, and remove {count} scheduled events for good?",
+            events,
+        )
+        return confirmation(question, CONFIRM_HOME_OFF, events)
     events = await services.store.homes.remove(reply.guild_id)
     removed = ngettext("I removed {count} scheduled event.", "I removed {count} scheduled events.", events)
-    await reply.tell(
+    return Screen(
         stacked(_("This server has no home channel now, so I post nothing unasked."), removed if events else "")
     )
 
@@ -166,4 +189,4 @@ def commands(games: GameKinds) -> Iterator[Command]:
         yield Command(game.key, description, handler, command_options(game), group)
 
 
-FEATURE = Feature(commands, {NO_ROLE: Route(remove_role, ())})
+FEATURE = Feature(commands, {NO_ROLE: Route(remove_role, ()), CONFIRM_HOME_OFF: Route(confirm_remove_home, (number,))})

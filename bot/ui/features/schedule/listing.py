@@ -44,8 +44,8 @@ def schedule_screen(
     kinds: Mapping[str, EventKind],
     home: Home,
     events: Sequence[tuple[Event, Occurrence | None]],
-    problems: Sequence[str] = (),
-    obstacles: Mapping[str, str] | None = None,
+    problems: Sequence[str],
+    obstacles: Mapping[str, str],
 ) -> Screen:
     """List a server's events, with `problems` of its home and `obstacles` to each kind of event."""
     text = stacked(
@@ -57,7 +57,7 @@ def schedule_screen(
     for event, occurrence in events:
         if occurrence is None:
             state = paused(_("Nobody came {times} times in a row.", times=MOST_MISSES))
-        elif reason := (obstacles or {}).get(event.kind):
+        elif reason := obstacles[event.kind]:
             state = _("⏸️ Paused") if paused(reason) in problems else paused(reason)
         else:
             state = _("Next: {time}", time=full_time(occurrence.starts_at))
