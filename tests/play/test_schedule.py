@@ -69,6 +69,7 @@ async def test_a_party_gets_a_card_opens_pings_and_starts_itself(night, days, ro
 
     await days.go(2, "19:55")
     assert [(sorted(people), roles) for people, roles in days.pings()] == [([night.bob.id, night.cleo.id], [role.id])]
+    assert [seen.controls for seen in night.messages() if role.mention in seen.content] == [[]]  # the lobby is here
     assert (await night.press(night.ann, CardControl.IN, card)).buttons[0].url.endswith(str(night.channel.id))
     for control in (Control.JOIN, Control.LEAVE, Control.JOIN):
         await night.press(night.bob, control)

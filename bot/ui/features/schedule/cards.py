@@ -64,18 +64,21 @@ def card(kind: EventKind, occurrence: Occurrence, target: int, coming: Sequence[
     return Screen(embeds=[embed], controls=controls)
 
 
-def call(kind: EventKind, occurrence: Occurrence, user_ids: Sequence[int], role_id: int | None) -> Screen:
-    """Draw the message that pings people when the lobby opens."""
+def call(
+    kind: EventKind, occurrence: Occurrence, user_ids: Sequence[int], role_id: int | None, *, elsewhere: bool
+) -> Screen:
+    """Draw the message that pings people when the lobby opens, with a link to one that is `elsewhere`, in a thread."""
     text = _(
         "**{event}** starts at {time}. Press **Join** to play!",
         event=kind.heading,
         time=clock_time(occurrence.starts_at),
     )
     mentions = [*([f"<@&{role_id}>"] if role_id else []), *(f"<@{user_id}>" for user_id in user_ids)]
-    return Screen(stacked(text, small(" ".join(mentions))), controls=[_way_there(occurrence)])
+    return Screen(stacked(text, small(" ".join(mentions))), controls=[_way_there(occurrence)] if elsewhere else [])
 
 
 async def draw_card(services: Services, post: Post) -> Drawn | None:
+    """Draw an occurrence's card, unless it ended before it had one."""
     store = services.store
     if (occurrence := await store.schedule.occurrence(int(post.subject))) is None:
         return None
@@ -88,17 +91,18 @@ async def draw_card(services: Services, post: Post) -> Drawn | None:
 
 
 async def draw_call(services: Services, post: Post) -> Drawn | None:
-    """Draw one of an occurrence's calls. Its subject says with which of those who are coming it begins."""
+    """Draw a ping for an open lobby. A crowd needs several, so the subject has the index of this one's first person."""
     store, (occurrence_id, first) = services.store, map(int, post.subject.split(":"))
     occurrence, home = await store.schedule.occurrence(occurrence_id), await store.homes.find(post.guild_id)
     if not (home and occurrence and occurrence.stage is Stage.OPEN and services.now() < occurrence.starts_at):
         return None
     user_ids = [person.user_id for person in await store.schedule.coming(occurrence)][first : first + PINGS_PER_CALL]
     role_id = None if first else role_to_ping(services.client, home)
-    if not (user_ids or role_id) and (first or occurrence.channel_id == post.channel_id):
+    elsewhere = occurrence.channel_id != post.channel_id
+    if not (user_ids or role_id) and (first or not elsewhere):
         return None  # the lobby speaks for itself
     with speaking((await store.servers.preferences(post.guild_id)).language or occurrence.language):
-        screen = call(event_kinds(services.games)[occurrence.kind], occurrence, user_ids, role_id)
+        screen = call(event_kinds(services.games)[occurrence.kind], occurrence, user_ids, role_id, elsewhere=elsewhere)
     return Drawn(screen, user_ids, role_id)
 
 

@@ -67,12 +67,13 @@ async def draw_morning(services: Services, post: Post) -> Drawn | None:
 
 
 def morning_post(games: GameKinds, news: News) -> Screen:
-    played = ngettext("{count} game since yesterday morning", "{count} games since yesterday morning", news.games)
     embed = discord.Embed(title=_("☀️ Good morning!"), colour=PINK)
     if news.best:
         embed.add_field(name=_("Yesterday's daily"), value=stacked(*_daily_lines(news)), inline=False)
     elif news.games:
-        embed.description = played
+        embed.description = ngettext(
+            "{count} game since yesterday morning", "{count} games since yesterday morning", news.games
+        )
     if news.week:
         embed.add_field(name=_("Last week"), value=stacked(*_week_lines(games, news.week)), inline=False)
     if news.today:
