@@ -69,7 +69,7 @@ class Backups:
                     earlier = self.folder.latest()
                     file = await self._copy(reason)
                     # An upgrade that fails at every start would fill the disk with identical copies.
-                    if earlier and await asyncio.to_thread(filecmp.cmp, earlier.file, file, shallow=False):
+                    if earlier is not None and await asyncio.to_thread(filecmp.cmp, earlier.file, file, shallow=False):
                         sqlite_files.delete(earlier.file)
         except Damaged as error:
             raise unusable(self._address, error) from None
