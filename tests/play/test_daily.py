@@ -28,6 +28,7 @@ from bot.ui.features.daily.today import CLOSED
 from bot.ui.handling.services import Services
 from bot.ui.kit import limits
 from bot.ui.kit.ids import Control, custom_id
+from bot.ui.kit.reply import READING_SECONDS
 from bot.ui.presenters.game_kind import STILL_SOLVING
 from tests.screens.pseudo import PSEUDO, speaking_pseudo, unmarked
 from tests.support import simulator
@@ -130,6 +131,21 @@ async def test_a_double_tap_or_an_old_message_cannot_answer_twice(night):
     assert await try_of(night, night.ann) == attempt
 
 
+async def test_a_double_tap_on_play_todays_neither_answers_nor_shares(night):
+    post = await night.press(night.ann, Puzzle.DAILY_SHARE, await play(night, night.ann, PERFECT))
+    question = await night.press(night.bob, Puzzle.DAILY, post)
+    await night.wait(0.35)
+    await night.click(night.bob, question.buttons[0], question)
+    assert await night.services.store.daily.latest_try(night.bob.id) is None
+    await night.wait(READING_SECONDS)
+    await night.press(night.bob, question.buttons[0], question)
+    assert (await try_of(night, night.bob)).answers == (0,)
+    await night.wait(SHARE_AGAIN_SECONDS)
+    result = await night.press(night.ann, Puzzle.DAILY, post)
+    await night.click(night.ann, Puzzle.DAILY_SHARE, result)
+    assert [message.id for message in night.messages()] == [post.id]
+
+
 async def test_a_streak_grows_each_day_outlasts_downtime_and_starts_again_after_a_gap(night, monkeypatch):
     monkeypatch.setattr(downtime, "HEARTBEAT_SECONDS", 1800)  # fewer are quicker to sit through
     monkeypatch.setattr(app, "LONGEST_SLEEP", 1800)
@@ -152,7 +168,9 @@ async def test_a_try_begun_before_midnight_is_finished_after_it_and_counts_for_i
     assert (await night.command(night.ann, "daily")).text == fourth.text
     end = await play(night, night.ann, [True] * 2, fourth)
     assert (await try_of(night, night.ann)).day == began
-    await play(night, night.ann, PERFECT, await night.press(night.ann, Puzzle.DAILY, end))
+    first = await night.press(night.ann, Puzzle.DAILY, end)
+    await night.wait(READING_SECONDS)
+    await play(night, night.ann, PERFECT, first)
     attempt = await try_of(night, night.ann)
     assert (attempt.day, attempt.streak) == (began + 1, 2)
 

@@ -21,6 +21,7 @@ from bot.words import Message, _, nearest_language, speaking
 log = logging.getLogger(__name__)
 
 PATIENCE = 1.8  # seconds before deferring; Discord allows 3, and the network needs some of them
+READING_SECONDS = 1  # a click on a message that is younger was aimed at what was there before
 DATABASE_DOWN = Message(
     "That didn't go through: my database is not answering. Nothing is lost, so try again in a moment."
 )
@@ -98,6 +99,15 @@ class Reply:
     def clicked(self) -> int | None:
         """The id of the message whose button or select was used, or None for a command."""
         return self.interaction.message.id if self.interaction.message else None
+
+    @property
+    def is_second_tap(self) -> bool:
+        """Whether the clicked message answers another click, and appeared too recently to have been read."""
+        message = self.interaction.message
+        origin = message and message.interaction_metadata
+        if not (message and origin and origin.type is discord.InteractionType.component):
+            return False
+        return (self.interaction.created_at - message.created_at).total_seconds() < READING_SECONDS
 
     @property
     def on_private_message(self) -> bool:

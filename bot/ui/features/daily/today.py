@@ -37,6 +37,8 @@ async def go_on(services: Services, reply: Reply, day: int) -> None:
 
 async def answer(services: Services, reply: Reply, day: int, number: int, option: int) -> None:
     """Store and mark an answer. If the puzzle was already answered, show the first answer instead."""
+    if reply.is_second_tap:  # the puzzle has appeared under the thumb that pressed "Play today's"
+        return
     daily = services.store.daily
     attempt = await daily.try_on(reply.user_id, day)
     puzzles = await _open_puzzles(services, reply, attempt)
@@ -61,6 +63,8 @@ async def answer(services: Services, reply: Reply, day: int, number: int, option
 
 async def share(services: Services, reply: Reply, day: int) -> None:
     """Post the person's result in the channel."""
+    if reply.is_second_tap:
+        return
     attempt = await services.store.daily.try_on(reply.user_id, day)
     if not attempt.finished:
         raise Refusal(_("You have no result for that day. `/daily` has today's puzzle."))
