@@ -38,8 +38,8 @@ def screens(camera):
         challenge = (AddComputer(ANN, Level.PERFECT), Invite(PEOPLE[1], Invitation.CHALLENGE))
         yield "lobby", drawn(camera, Sitting(key, people=1).do(*challenge).table)
         yield "lobby", drawn(camera, in_a_series(Sitting(key, people=3, timer=86_400).table))
-        for computers, timed in ((1, True), (2, False)):
-            solo = Sitting(key, people=1, computers=computers).script().table
+        for computers, timed, coach in ((1, True, True), (2, False, False), (2, True, False), (2, True, True)):
+            solo = Sitting(key, people=1, computers=computers, coach=coach).script().table
             yield "scorepad", drawn(camera, solo._replace(setup=replace(solo.setup, timer_chosen=timed)))
         yield "final", drawn(camera, in_a_series(finished(key, 3)[0]))
         listed = Listed(Update(Sitting(key).script().table, DEADLINE, None, False, {}), game, message_link(1, 2, 3))

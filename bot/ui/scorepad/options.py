@@ -39,8 +39,11 @@ def terms(table: Table) -> str:
     """List whatever differs from a standard game, which may be nothing."""
     house = table.options.house
     unusual = (rule for rule in table.rules.house_rules if (rule.key in house) != rule.default)
+    switches = [switch(rule.title, on=rule.key in house) for rule in unusual]
+    if table.solo and table.phase is Phase.PLAYING and not table.setup.restored:
+        return side_by_side(*switches)  # Give up needs the room; Hint speaks for itself, and no rating is at stake
     return side_by_side(
-        *(switch(rule.title, on=rule.key in house) for rule in unusual),
+        *switches,
         # Translators: this and the next are in a game's footer. This one says that it has a Hint button.
         _("Hints") if table.options.coach else "",
         # Translators: the game was brought back from a backup, so it gives no rating or win.

@@ -28,7 +28,7 @@ def playing(update: Update, game: GameKind, gallery: Gallery) -> Screen:
         turn = _("{who}, your turn", who=mention)
     else:
         turn = _("{who} is playing…", who=bold(names[state.seat]))
-    return Screen(stacked(turn, small(_clock(table, update.deadline))), [embed], controls(table, game))
+    return Screen(_with_clock(turn, table, update.deadline), [embed], controls(table, game))
 
 
 def _scores_heading(update: Update) -> str:
@@ -37,12 +37,17 @@ def _scores_heading(update: Update) -> str:
     return _("Scores · exact win chance") if update.exact else _("Scores · estimated win chance")
 
 
+def _with_clock(turn: str, table: Table, deadline: float | None) -> str:
+    """Put the clock under whose turn it is. Against several computers it shares that line, to make room for Give up."""
+    if table.venue.has_clock and table.solo and len(table.seats) > MIN_SEATS and not table.warned:
+        return turn if deadline is None or table.in_turn.level else f"{turn} ⏳\u00a0{deadline_time(table, deadline)}"
+    return stacked(turn, small(_clock(table, deadline)))
+
+
 def _clock(table: Table, deadline: float | None) -> str:
     if not table.venue.has_clock:
         # Translators: this and the next few stand under "your turn", and must fit one line of a phone.
         return _("No turn clock and no pings here")
-    if not table.timed and len(table.seats) > MIN_SEATS:  # its lobby said so, and Give up needs the room
-        return ""
     if table.in_turn.level:
         return _("💭 Thinking…")
     if deadline is None:
