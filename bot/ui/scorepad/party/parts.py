@@ -9,10 +9,10 @@ from bot.games.party import worth
 from bot.games.rules import Event, Happened
 from bot.tables.table import Table
 from bot.ui.kit.emojis import Gallery
+from bot.ui.kit.text import fitted
 from bot.ui.presenters.game_kind import GameKind
 from bot.ui.presenters.protocol import ShownThrow
 from bot.ui.scorepad.options import footer, title
-from bot.words import listed, ngettext
 
 FEW = 4  # names, which is about two lines of a phone
 
@@ -29,12 +29,8 @@ def frame(table: Table, game: GameKind, text: str, colour: int) -> discord.Embed
 
 
 def some_of(names: Sequence[str], most: int = FEW) -> str:
-    """List all the names, or the first few and how many more there are."""
-    if len(names) <= most:
-        return listed(names)
-    shown = ", ".join(names[: most - 1])
-    # Translators: {names} is a list such as "Ann, Bob, Cleo", and {count} is always several.
-    return ngettext("{names} and {count} other", "{names} and {count} others", len(names) - most + 1, names=shown)
+    """List the names in at most `most` items, of which the last counts any that are left out."""
+    return fitted(names, most=most if len(names) <= most else most - 1)
 
 
 def show_throw(game: GameKind, throw: str, gallery: Gallery) -> ShownThrow:
