@@ -157,6 +157,7 @@ class TestOnOneEngine:
         assert "Latecomers" in (await night.press(night.member("Dev"), Control.RULES)).text
         await night.press(night.bob, MY_SCORE)
         question = await night.press(night.bob, Control.GIVE_UP)
+        assert "can't join this game again" in question.content
         assert not (await state(night)).out
         await night.confirm(night.bob, question)
         await night.wait(REST)

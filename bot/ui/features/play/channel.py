@@ -76,7 +76,9 @@ async def _confirm(services: Services, reply: Reply, game_id: int, request: Requ
 async def _ask_before_leaving(services: Services, reply: Reply, table: Table) -> None:
     after = carry_out(table, services.now(), Leave(reply.user_id, confirmed=True)).table  # refuse before asking
     title = _title(services, table)
-    if not table.counts:
+    if table.format.admits_latecomers:  # Join stays on its scorepad, and would suggest a way back
+        question = _("Leave for good? You can't join this game again.")
+    elif not table.counts:
         question = _("Give up this game of {game}?", game=title)
     elif table.seat_of(reply.user_id) in after.counted_seats:
         question = _("Leave this game of {game}? It counts as a loss.", game=title)
