@@ -21,6 +21,7 @@ from bot.benchmark.seeding import seed
 from bot.benchmark.traffic import Traffic
 from bot.errors import Fatal
 from bot.storage import schema
+from bot.storage.schema.totals import feats
 from bot.storage.standings.history import Bookmark, Direction
 from bot.tables.log import replay
 from bot.tables.players import Player
@@ -101,6 +102,11 @@ def test_moves_are_measured_for_each_game_and_number_of_tables(benchmark):
 
 def test_every_stay_of_a_party_is_measured(benchmark):
     assert column(benchmark("party")["Parties"], "Parties", "People in each", "Stays") == ["1 2 4", "5 2 20"]
+
+
+def test_every_server_gets_its_morning_post_while_play_is_measured(benchmark):
+    posts, play = benchmark("mornings").values()
+    assert (column(posts, "Servers"), column(play, "When")) == (["20"], ["Before 09:00", "During the posts"])
 
 
 def test_every_command_is_measured_on_both_engines(benchmark, postgres_url):
@@ -199,6 +205,7 @@ async def test_seeding_leaves_the_rows_that_playing_would(database_url, solved_c
             await store_as_played(bench, fixture)
         played = await every_row(bench.services.store.database)
     assert len(played["games"]) == 12
+    del played["feats"]  # each needs a review of its own, and no benchmark reads them
     for name, rows in played.items():
         assert seeded[name] == [tuple(map(allowing_for_rounding, row)) for row in rows], name
 
@@ -228,7 +235,9 @@ async def test_every_move_that_is_counted_is_committed_without_the_bot_token(dat
         run = await traffic.run(500)
         assert len(run.latencies) == await connection.scalar(count) - stored == 500
         assert await connection.scalar(sa.select(sa.func.count()).where(~schema.LIVE)) == run.games_ended > 0
-        assert (bench.discord.refusals, len(bench.discord.token_requests)) == (0, requests)
+        assert bench.discord.refusals == 0
+        redrawn_for_a_feat = await connection.scalar(sa.select(sa.func.count(feats.c.game_id.distinct())))
+        assert len(bench.discord.token_requests) - requests <= redrawn_for_a_feat
 
 
 async def test_a_refusal_spoils_a_run_but_a_deferred_answer_does_not(sqlite_url, solved_cache):
@@ -259,7 +268,7 @@ async def test_sqlite_seeks_a_page_of_history_in_the_index_made_for_it(
             store.database.engine.sync_engine, "before_cursor_execute", lambda *call: sent.append(call[2:4])
         )
         await store.standings.history(FIRST_ID, Bookmark(direction, 1), "pigs", player)
-        statement, values = sent[0]
+        statement, values = next(call for call in sent if "FROM jobs" not in call[0])
         async with store.database.read() as connection:
             plan = await connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", values)
     search = plan.first().detail

@@ -89,7 +89,6 @@ async def test_games_outlast_the_bots_own_lost_connection(night):
     await gateway_event(night.env, "shard_disconnect", 0)
     await night.wait(3 * LONGEST_OUTAGE)
     await gateway_event(night.env, "shard_resumed", 0)
-    assert line.socket._timeout.ws_close == workarounds.GOODBYE_SECONDS
     assert not (await night.press(night.ann, Control.ROLL)).private
 
 
@@ -132,6 +131,7 @@ async def test_on_a_silent_gateway_nobody_times_out_and_the_bot_reconnects(night
     await night.wait(15 + reach.ANSWER_SECONDS + 30)
     line.close.assert_awaited_once_with(workarounds.RESUMABLE)
     await gateway_event(night.env, "shard_resumed", 0)
+    assert line.socket._timeout.ws_close == workarounds.GOODBYE_SECONDS
     await night.wait(14)
     assert not (await night.table()).warned
 

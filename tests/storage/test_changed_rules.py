@@ -19,7 +19,7 @@ from bot.storage.store import Store
 from bot.strategy.cache import SolutionCache
 from bot.tables import record
 from bot.tables.options import Options
-from bot.tables.requests import Play, carry_out
+from bot.tables.requests import Play, TimeUp, carry_out, clock_key
 from bot.tables.seating import Join
 from bot.tables.table import Phase, Table
 from tests.support.changed_rules import PigsWithAHouseRule, SecondPigs, add_second_version, catalog_with
@@ -66,11 +66,14 @@ async def test_every_kept_database_opens_as_before_and_plays_on(changed, file):
             table = loaded.table
             assert without_rules(table) == without_rules(game.table)
             if table.phase is Phase.PLAYING:
-                await store.games.append(
-                    table, carry_out(table, NOW, Play(table.in_turn.user_id, table.version, Verb.ROLL))
-                )
+                roll = Play(table.in_turn.user_id, table.version, Verb.ROLL)
+                move = roll if table.format.takes_turns else TimeUp(clock_key(table))
+                await store.games.append(table, carry_out(table, NOW, move))
             elif table.state:
-                assert record.verify(record.export(loaded.empty, loaded.entries), changed).state == table.state
+                exported = record.export(loaded.empty, loaded.entries)
+                assert exported == record.export(game.empty, game.entries)
+                if file.stem != "v4":  # whose throws were chosen, and so do not follow from their secrets
+                    assert record.verify(exported, changed).state == table.state
         options = (await store.servers.preferences(GUILD)).options(changed["pigs"])
         assert options.target in changed["pigs"].targets
     assert (await audit(copy)).keys() == before.keys()
