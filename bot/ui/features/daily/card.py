@@ -114,16 +114,17 @@ class Card:
 
     def _stakes(self, option: PuzzleOption) -> str:
         """Describe what a move banks or risks, without giving away its win chance."""
+        label = f"**{self._label(option)}**"
         if not option.action.throws:
             score = self.puzzle.state.scores[self.puzzle.state.seat] + option.stake
-            # Translators: under a move that ends the turn, with the player's score after it.
-            detail = _("Takes you to {score}", score=score)
-        elif option.stake:
+            # Translators: beside a move that ends the turn, with the player's score after it.
+            return side_by_side(label, _("Takes you to {score}", score=score))
+        if option.stake:
             # Translators: under a move that throws. {chance} is such as "21%". It must fit one line of a phone.
             detail = _("{points} at stake · {chance} to bust", points=option.stake, chance=percent(option.risk))
         else:
             detail = _("A fresh start · {chance} to bust", chance=percent(option.risk))
-        return stacked(f"**{self._label(option)}**", detail)
+        return stacked(label, detail)
 
     def _win_chance(self, option: PuzzleOption, chosen: PuzzleOption) -> str:
         """Format a move's win chance, marked if the move is right or was wrongly chosen."""
