@@ -16,6 +16,7 @@ from bot.ui.features.help.privacy_note import privacy_note
 from bot.ui.features.help.rules_card import details_page, house_rules_page, rules_card
 from bot.ui.kit.ids import split_id
 from tests.browser.sharing import in_its_own_task
+from tests.browser.test_layout import COMMAND_LINE, PRIVATE_LINE
 from tests.screens.test_daily import puzzles
 from tools.camera import open_camera
 
@@ -25,7 +26,6 @@ in_every_language = pytest.mark.parametrize(
 )
 
 HEIGHT = 600
-AROUND = 50  # a screen that is drawn directly lacks the lines "Ann used /help" and "Only you can see this"
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -55,7 +55,7 @@ async def test_help_and_the_rules_fit_a_phone(camera, language):
     with words.speaking(language):
         screens = dict(explanations(camera))
         layouts = await camera.measure_each(list(screens.values()))
-    heights = {name: AROUND + layout.height for name, layout in zip(screens, layouts, strict=True)}
+    heights = {name: COMMAND_LINE + PRIVATE_LINE + layout.height for name, layout in zip(screens, layouts, strict=True)}
     assert not {name: height for name, height in heights.items() if height > HEIGHT}
     assert not [text for layout in layouts for text in layout.cut_off]
 

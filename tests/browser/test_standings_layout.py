@@ -21,6 +21,7 @@ from bot.ui.features.standings.career import Profile, feats, stats
 from bot.ui.features.standings.kinds import board_kinds
 from bot.ui.scorepad.drawing import draw_scorepad
 from tests.browser.sharing import in_its_own_task
+from tests.browser.test_layout import COMMAND_LINE, PRIVATE_LINE
 from tests.screens.scenes import GAMES
 from tests.support.sitting import PEOPLE, Sitting
 from tests.support.variants import short_target
@@ -28,7 +29,7 @@ from tools.camera import open_camera
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-STATS, FINAL, REVIEW, COMMAND_LINE, PRIVATE_LINE = 600, 480, 750, 24, 26  # pixels
+STATS, FINAL, REVIEW = 600, 480, 750  # pixels
 ANN, BOB = PEOPLE[:2]
 RAREST = {"pigs": Rarity(1 / 26_900, "jowler+jowler"), "chickens": Rarity(1 / 1200, "1115556")}
 KINDS = [kind for kind in board_kinds(GAMES) if kind.key in catalog.RULES or not kind.rated]
