@@ -10,13 +10,13 @@ import sqlalchemy as sa
 
 from bot.benchmark.fixtures import Fixture
 from bot.benchmark.scripts import Script
+from bot.services.reviews import study_game
 from bot.storage import schema
+from bot.storage.games import StoredGame
 from bot.storage.schema.totals import computer_tallies
 from bot.storage.standings import rows
 from bot.storage.standings.rows import LATEST_VALUES, PERSONAL_BESTS, Marks, Row
 from bot.strategy.protocol import Strategy
-from bot.strategy.review import review
-from bot.tables.log import steps
 from bot.tables.players import Player
 from bot.tables.results import Summary, summarize
 from bot.tables.table import Table
@@ -53,11 +53,9 @@ class Ledger:
         """Summarise and review a script, once for all its copies."""
         secret = script.table.setup.secret
         if secret not in self._studied:
-            played = [step for step, _ in steps(script.empty, script.entries)]
-            reviewed = review(self._strategies[script.table.rules.key], played)
-            assert reviewed, "the solved tables are loaded first"
-            marks = [Marks(player.accuracy, player.choices, player.luck) for player in reviewed.players]
-            self._studied[secret] = summarize(script.empty, script.entries), marks
+            studied = study_game(self._strategies[script.table.rules.key], StoredGame(script.table, script.entries, {}))
+            assert studied, "the solved tables are loaded first"
+            self._studied[secret] = summarize(script.empty, script.entries), list(studied.marks)
         return self._studied[secret]
 
 

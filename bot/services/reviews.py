@@ -158,12 +158,13 @@ class Reviews:
         strategy, options = for_rules(self._strategies, game.table.rules), game.table.options
         if not strategy.ready(options.target, options.house):
             return None
-        if studied := await asyncio.to_thread(_study, strategy, game):
+        if studied := await asyncio.to_thread(study_game, strategy, game):
             self._cache[game.table.id] = studied
         return studied
 
 
-def _study(strategy: Strategy[Any], game: StoredGame) -> Studied | None:
+def study_game(strategy: Strategy[Any], game: StoredGame) -> Studied | None:
+    """Review a finished game, and find its marks and feats. Return None if its solution is not ready."""
     table, played = game.table, [step for step, _ in steps(game.empty, game.entries)]
     if (reviewed := review(strategy, played)) is None:
         return None

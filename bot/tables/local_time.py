@@ -14,6 +14,15 @@ from bot.words import Message
 _TIME = re.compile(
     r"(?P<hour>[0-9]{1,2}) ?(?:[:.h]? ?(?P<minute>[0-5][0-9]))? ?(?:(?P<half>[ap])\.?(?: ?m\.?)?|(?P<unit>h|uhr|ч))?"
 )
+_WINTER_ONLY = ("est", "mst", "gmt")  # IANA names, but whoever types one mostly means a zone whose clocks change
+_OTHER_CITIES = {  # big ones that no zone is named after
+    **dict.fromkeys(("delhi", "new delhi", "mumbai", "bangalore"), "Asia/Kolkata"),
+    **dict.fromkeys(("san francisco", "seattle"), "America/Los_Angeles"),
+    **dict.fromkeys(("boston", "miami", "atlanta"), "America/New_York"),
+    **dict.fromkeys(("dallas", "houston"), "America/Chicago"),
+    "beijing": "Asia/Shanghai",
+    "rio de janeiro": "America/Sao_Paulo",
+}
 _NOT_ZONES = {"Factory", "localtime"}  # files that some systems keep among the zones
 _REGIONS = ("Africa", "America", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
 _EXAMPLES = ("Europe/London", "Europe/Berlin", "Europe/Moscow", "America/New_York", "America/Sao_Paulo", "UTC")
@@ -67,6 +76,9 @@ def _days(moment: float, zone: ZoneInfo, step: int) -> Iterator[date]:
 def parse_zone(typed: str) -> ZoneInfo:
     """Return the zone with this IANA name, or of this city, in any letter case. Raises Refusal."""
     key, zones = _search_key(typed), _zones()
+    if key in _WINTER_ONLY:
+        doubt = Message("{zone} has no summer time. Type a big city near you instead, or UTC.", zone=key.upper())
+        raise Refusal(doubt)
     cities = [name for known, name in zones.items() if known.endswith(f"/{key}") and name.startswith(_REGIONS)]
     # A city that is listed twice, such as Istanbul, has the same zone under both names.
     if name := zones.get(key) or next(iter(cities), None):
@@ -84,7 +96,7 @@ def suggest_zones(typed: str) -> dict[str, str]:
 
 @cache
 def _zones() -> dict[str, str]:
-    return {_search_key(name): name for name in sorted(available_timezones() - _NOT_ZONES)}
+    return {_search_key(name): name for name in sorted(available_timezones() - _NOT_ZONES)} | _OTHER_CITIES
 
 
 def _search_key(text: str) -> str:

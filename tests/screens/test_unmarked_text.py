@@ -6,7 +6,7 @@ from PIL import ImageDraw
 from bot import catalog
 from bot.strategy.puzzles import dealing
 from bot.ui.connection.clicks import ROUTES
-from bot.ui.features import all_features
+from bot.ui.features import all_features, settings
 from bot.ui.features.review import chart
 from bot.ui.features.schedule import commands as schedule
 from bot.ui.features.tournament import commands as tournament
@@ -19,7 +19,7 @@ from tests.screens.pseudo import everyone_speaks_pseudo, speaking_pseudo, unmark
 from tests.screens.scenes import GAMES
 
 ONLY_ON_OLD_MESSAGES = {Control.LEVEL, Control.REMOVE}
-TESTED_APART = (tournament.FEATURE, schedule.FEATURE)  # test_tournament.py and test_schedule.py press these
+TESTED_APART = (tournament.FEATURE, schedule.FEATURE, settings.FEATURE)  # by test_tournament.py and test_schedule.py
 
 
 @pytest.fixture

@@ -91,8 +91,18 @@ def test_a_card_comes_a_day_ahead_or_on_the_last_morning_before_a_daily_lobby(we
     assert datetime.fromtimestamp(card_at, BERLIN) == datetime(2026, 1, *card, tzinfo=BERLIN)
 
 
+@pytest.mark.parametrize("typed", ["EST", "mst", "Gmt"])
+def test_a_zone_that_would_be_an_hour_off_in_summer_is_refused(typed):
+    with pytest.raises(Refusal, match=f"{typed.upper()} has no summer time"):
+        parse_zone(typed)
+
+
+def test_a_big_city_without_a_zone_of_its_own_is_found():
+    assert (parse_zone("Mumbai").key, list(suggest_zones("beij"))) == ("Asia/Kolkata", ["Asia/Shanghai"])
+
+
 def test_every_zone_is_found_in_any_letter_case():
-    for name in available_timezones() - {"Factory", "localtime"}:
+    for name in available_timezones() - {"Factory", "localtime", "EST", "MST", "GMT"}:
         assert parse_zone(name.lower()).key == parse_zone(f" {name.upper()} ").key == name
 
 
