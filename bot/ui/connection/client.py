@@ -16,7 +16,6 @@ from bot.tables.table import NO_SERVER
 from bot.ui.connection import workarounds
 from bot.ui.connection.clicks import route_click
 from bot.ui.connection.commands import Tree
-from bot.ui.connection.no_repeats import threads_are_asked_for_once
 from bot.ui.connection.reach import Reach
 from bot.ui.connection.sign_ins import wait_for_sign_ins
 from bot.ui.handling.services import Services
@@ -37,7 +36,7 @@ class Client(discord.AutoShardedClient):
             allowed_mentions=discord.AllowedMentions.none(),
             activity=discord.CustomActivity("Feeling lucky? /help"),
             max_messages=None,
-            http_trace=threads_are_asked_for_once(),
+            http_trace=workarounds.ask_for_threads_once(),
             shard_count=settings.shard_count,
         )
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None

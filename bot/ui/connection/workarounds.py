@@ -1,6 +1,7 @@
 """Workarounds for faults of discord.py. Only this module touches its internals, for which its version is pinned."""
 
 import logging
+import re
 import sys
 import time
 from collections.abc import Awaitable, Callable
@@ -16,6 +17,7 @@ log = logging.getLogger(__name__)
 GOODBYE_SECONDS = 1
 STAMP_LAG_SECONDS = 0.25  # discord.py's thread can note a heartbeat as sent only after its answer has come
 RESUMABLE = 4000  # the close code after which discord.py resumes the session
+_NEW_THREAD = re.compile(r"/channels/\d+/threads$")  # one that hangs from a message cannot be made twice
 
 KeepTrying = Callable[[Callable[[], Awaitable[None]]], Awaitable[None]]
 
@@ -67,6 +69,28 @@ async def discard_failed_login(client: discord.Client) -> None:
     """Close the HTTP session of a login that failed. discord.py leaks it, or reuses its closed connector."""
     await client.http.close()
     client.http.connector = discord.utils.MISSING
+
+
+def ask_for_threads_once() -> aiohttp.TraceConfig:
+    """Return an `http_trace` that keeps discord.py from repeating a request for a new thread.
+
+    It repeats any request after a 5xx or a reset connection. But the first may have made the thread all the same, and
+    Discord takes no nonce for one. The caller gets an error instead, and can look for the thread before it tries again.
+    """
+
+    async def after_an_answer(_session: object, _context: object, request: aiohttp.TraceRequestEndParams) -> None:
+        if request.response.status >= 500 and _NEW_THREAD.search(request.url.path):
+            request.response.release()
+            raise aiohttp.ClientError(f"Discord answered {request.response.status}")
+
+    async def after_an_error(_session: object, _context: object, request: aiohttp.TraceRequestExceptionParams) -> None:
+        if isinstance(request.exception, OSError) and _NEW_THREAD.search(request.url.path):
+            raise aiohttp.ClientError("the connection failed")
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_end.append(after_an_answer)
+    trace.on_request_exception.append(after_an_error)
+    return trace
 
 
 class Connection(NamedTuple):

@@ -1,8 +1,8 @@
 """Makes each match's thread, exactly once, and archives it afterwards.
 
 Discord takes no nonce for a thread. But the gateway reports every thread, and no two matches of a tournament have the
-same name, so one whose making we never heard of is recognised and used. `ui/connection/no_repeats.py` keeps discord.py
-from trying again before we have looked.
+same name, so one whose making we never heard of is recognised and used. `workarounds.ask_for_threads_once` keeps
+discord.py from trying again before we have looked.
 """
 
 import asyncio

@@ -8,7 +8,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from discord.http import HTTPClient, Route
 
-from bot.ui.connection.no_repeats import threads_are_asked_for_once
+from bot.ui.connection.workarounds import ask_for_threads_once
 
 
 async def test_a_server_error_is_repeated_for_a_message_but_not_for_a_thread(monkeypatch):
@@ -21,7 +21,7 @@ async def test_a_server_error_is_repeated_for_a_message_but_not_for_a_thread(mon
 
     app = web.Application()
     app.router.add_route("*", "/{path:.*}", fail_at_first)
-    http = HTTPClient(asyncio.get_running_loop(), http_trace=threads_are_asked_for_once())
+    http = HTTPClient(asyncio.get_running_loop(), http_trace=ask_for_threads_once())
     async with TestServer(app) as server:
         monkeypatch.setattr(Route, "BASE", str(server.make_url("")))
         await http.static_login("token")
