@@ -50,6 +50,12 @@ def test_every_screen(language, size):
     check(screens.podium(last, PIGS, Gallery(), None))
 
 
+def test_withdraw_is_first_in_its_row_where_its_question_has_cancel():
+    controls = screens.bracket_card(awkward_moments(3)[0], PIGS, None).controls
+    [withdraw] = (control for control in controls if control.label == "Withdraw")
+    assert next(control for control in controls if control.row == withdraw.row) is withdraw
+
+
 def test_the_text_names_everyone_who_is_left_of_the_last_sixteen_and_its_pages_everyone():
     for moment in moments(signed_up(16)):
         if moment.live:

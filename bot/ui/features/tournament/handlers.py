@@ -86,7 +86,7 @@ async def remove(services: Services, reply: Reply, player: discord.abc.User) -> 
     tournament, name = await _here(services, reply), bold(escape(player.display_name))
     _require_in(tournament, player.id, _("{who} is not in this tournament, or is already out.", who=name))
     confirm = (TournamentControl.CONFIRM_REMOVE, tournament.id, player.id)
-    controls = [button(_("Confirm"), *confirm, style=discord.ButtonStyle.danger), button(_("Cancel"), Control.CANCEL)]
+    controls = [button(_("Cancel"), Control.CANCEL), button(_("Confirm"), *confirm, style=discord.ButtonStyle.danger)]
     await reply.tell(Screen(_("Take {who} out of the tournament?", who=name), controls=controls))
 
 

@@ -94,8 +94,9 @@ def bracket_card(tournament: Tournament, game: GameKind, picture: bytes | None, 
     controls = [
         button(_("My match"), TournamentControl.MY_MATCH, tournament.id, style=discord.ButtonStyle.primary),
         button(_("Watch"), TournamentControl.WATCH, tournament.id),
-        _bracket_button(tournament, row=1),
+        # First in its row, so that a second tap lands on its question's Cancel.
         button(pgettext("from a tournament", "Withdraw"), TournamentControl.LEAVE, tournament.id, row=1),
+        _bracket_button(tournament, row=1),
     ]
     return _with_picture(Screen(trouble, [embed], controls), picture)
 
