@@ -128,6 +128,7 @@ async def test_a_stopped_game_is_played_again_once_and_then_the_higher_seed_goes
         await night.confirm(night.ann, await night.command(night.ann, "pigs stop", thread))
         await night.wait(PAUSE_SECONDS)
     assert (await cup.state()).matches[3][:2] == (2, Decision.SEEDING)
+    assert "· higher seed" in (await cup.press(top, Button.BRACKET)).text
 
 
 async def test_withdrawing_from_a_running_game_loses_it_and_removal_asks_first(night, cup):

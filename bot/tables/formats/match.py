@@ -11,9 +11,13 @@ from bot.tables.seating import Leave, RemovePerson, SetTarget, Stop
 from bot.tables.table import Phase, Table
 from bot.words import Message
 
-READY_SECONDS = 180  # or one timer, if that is longer
+READY_SECONDS = 180
 GAME_ENDED_JOB = "match-game-ended"
 _NOT_YOURS = Message("This match is for the two who are named in it. You are welcome to watch.")
+
+
+def seconds_to_get_ready(timer: int) -> int:
+    return max(READY_SECONDS, timer)
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class MatchFormat(TurnsFormat):
             )
 
     def lobby_seconds(self, table: Table, now: float) -> float:
-        return max(READY_SECONDS, table.options.timer)
+        return seconds_to_get_ready(table.options.timer)
 
     def jobs_at_end(self, table: Table) -> tuple[str, ...]:
         return (*super().jobs_at_end(table), GAME_ENDED_JOB)

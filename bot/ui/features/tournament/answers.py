@@ -6,7 +6,7 @@ import discord
 
 from bot.tables.bracket import matches_of_round
 from bot.tables.formats import format_of
-from bot.tables.formats.match import READY_SECONDS
+from bot.tables.formats.match import seconds_to_get_ready
 from bot.tables.table import Table
 from bot.tables.tournament import Decision, Stage, Tournament
 from bot.ui.features.tournament.controls import TournamentControl
@@ -28,7 +28,7 @@ def rules(tournament: Tournament, game: GameKind) -> Screen:
         _("Lose a match and you're out. The best-rated entrants are kept apart, and get any byes."),
         _(
             "Each match has its own thread. Press Ready there within {time}, or your opponent goes through.",
-            time=duration(max(READY_SECONDS, timer)),
+            time=duration(seconds_to_get_ready(timer)),
         ),
         _("A match is one rated game.")
         if tournament.best_of == 1
@@ -87,7 +87,7 @@ def live_matches(tournament: Tournament, tables: Mapping[int, Table | None]) -> 
 
 
 def bracket_page(tournament: Tournament, page: int) -> Screen:
-    """List the bracket. Its last four rounds share a page, and an earlier one is known by how many follow it."""
+    """List a page of the bracket. Page 0 has the last four rounds, and page n the round that n rounds follow."""
     bracket, names = tournament.bracket, names_by_seed(tournament)
     pages = [*reversed(range(ROUNDS_ON_A_CARD, bracket.rounds)), 0]
     page = page if page in pages else 0
@@ -114,12 +114,18 @@ def bracket_page(tournament: Tournament, page: int) -> Screen:
 
 
 def _how(tournament: Tournament, at: int) -> str:
-    """Say how a match was decided, where that is more than one game."""
+    """Say how a match was decided, or nothing if it is undecided or was one game played out."""
     match = tournament.matches.get(at)
     if match is None or match.decision is None:
         return ""
     if match.decision is Decision.PLAYED:
         return f"{match.top_wins}–{match.bottom_wins}" if tournament.best_of > 1 else ""
+    if match.decision is Decision.SEEDING:
+        # Translators: why a player went through, after two games with no result.
+        return _("higher seed")
+    if match.decision is Decision.WALKOVER and match.winner and len(tournament.bracket.players(at)) == 2:
+        # Translators: a match whose loser withdrew from the tournament or was taken out of it.
+        return _("withdrawal")  # unlike a walkover, it may have ended a rated game
     # Translators: a match that was decided without a result.
     return _("walkover") if match.winner else _("both out")
 
