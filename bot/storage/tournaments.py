@@ -164,6 +164,12 @@ class Tournaments:
             rows = await connection.execute(sa.select(games.c.id, games.c.ended_at).where(games.c.id.in_(ids)))
             return {row.id: row.ended_at is None for row in rows}
 
+    async def missing(self, tournament_id: int, user_ids: Collection[int]) -> set[int]:
+        """Return those of these people who are not among a tournament's entrants."""
+        query = sa.select(entrants.c.user_id).filter_by(tournament_id=tournament_id)
+        async with self._database.read() as connection:
+            return set(user_ids) - set(await connection.scalars(query))
+
     async def known_threads(self, thread_ids: Collection[int]) -> set[int]:
         """Return those of these threads that belong to a match."""
         query = sa.select(matches.c.thread_id).where(matches.c.thread_id.in_(thread_ids))
@@ -241,7 +247,8 @@ class Tournaments:
             await connection.execute(reserve, {"channel_id": thread_id, "guild_id": guild_id})
         for _number, thread_id in were_kept - kept:
             await connection.execute(reserved_channels.delete().filter_by(channel_id=thread_id))
-        for number, thread_id in (_threads(after.matches) - kept) - (_threads(before.matches) - were_kept):
+        over, were_over = _threads(after.matches) - kept, _threads(before.matches) - were_kept
+        for number, thread_id in over - were_over:
             subject = f"{after.id}:{number}"
             await self._posts.add(connection, Post(RESULT, subject, guild_id, thread_id))
             await self._jobs.put(connection, ARCHIVE_JOB, subject, guild_id, now + ARCHIVE_SECONDS)
@@ -261,8 +268,7 @@ def _without_threads(tournament: Tournament) -> set[int]:
 
 def _on_the_card(tournament: Tournament) -> object:
     """Return what the card is drawn from, to tell whether it needs a redraw."""
-    troubles = {match.trouble for match in tournament.undecided.values()} - {None}
-    return tournament.stage, tournament.entrants, tournament.bracket, troubles
+    return tournament.stage, tournament.entrants, tournament.bracket, tournament.troubles
 
 
 async def _require_room(connection: AsyncConnection, tournament: Tournament) -> None:

@@ -66,7 +66,7 @@ class Match(NamedTuple):
     ready_check: bool = True  # whether that table waits for Ready
     top_wins: int = 0
     bottom_wins: int = 0
-    voids: int = 0  # games with no result, but for those that we are to blame for
+    voids: int = 0  # games with no result, except those that a failure of the bot or of Discord ended
     trouble: Trouble | None = None
 
     @property
@@ -117,6 +117,10 @@ class Tournament:
         """The matches that are open or about to open, in the order of play."""
         due = self.bracket.due if self.stage is Stage.RUNNING else []
         return {number: self.matches[number] for number in due if number in self.matches}
+
+    @property
+    def troubles(self) -> set[Trouble]:
+        return {match.trouble for match in self.undecided.values() if match.trouble}
 
     @property
     def champion(self) -> Entrant | None:

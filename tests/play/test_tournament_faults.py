@@ -10,10 +10,12 @@ import pytest
 from bot.services.jobs import CLAIM_SECONDS
 from bot.sessions.clocks import LONGEST_OUTAGE
 from bot.storage.schema import games
+from bot.storage.schema.tournaments import tournaments
 from bot.storage.tournaments import Tournaments
 from bot.tables.formats.match import READY_SECONDS
 from bot.tables.tournament import PAUSE_SECONDS, Stage
 from bot.ui.features.tournament.controls import TournamentControl as Button
+from bot.ui.features.tournament.handlers import SIGN_UP_SECONDS
 from bot.ui.features.tournament.running import LOOK_SECONDS
 from bot.ui.features.tournament.threads import RETRY_SECONDS
 from bot.ui.publishing.server_writer import ServerWriter
@@ -93,6 +95,16 @@ async def test_a_crash_before_each_result_is_counted_loses_none_and_leaves_one_p
     champion = await cup.seed(1)
     assert (cup.card.text.mentions, len(cup.threads)) == ([champion.mention], 2)
     assert pinged(night, night.channel).count([champion.id]) == 1
+
+
+async def test_one_that_starts_itself_has_its_matches_from_the_first_moment(night, cup):
+    await cup.open(3)
+    async with night.services.store.database.write() as connection:
+        await connection.execute(tournaments.update().values(starts_itself=True))
+    with patch.object(Tournaments, "opened_games", hang):  # nothing follows the start itself
+        await night.skip(SIGN_UP_SECONDS)
+        await cup.settle()
+        assert "You play" in (await cup.press(await cup.seed(2), Button.MY_MATCH)).text
 
 
 async def test_matches_wait_for_a_permission_and_the_card_names_it(night, cup):

@@ -43,7 +43,7 @@ def require_tournament_channel(interaction: discord.Interaction) -> None:
 
 
 def missing_in(channel: discord.abc.GuildChannel, needed: dict[str, str]) -> list[str]:
-    """Return what `missing` does, for the bot's permissions in a channel."""
+    """Return the names, in bold, of the needed permissions that the bot lacks in a channel."""
     return missing(channel.permissions_for(channel.guild.me), needed)
 
 

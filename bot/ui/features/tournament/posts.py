@@ -13,7 +13,7 @@ from bot.ui.kit import permissions
 from bot.ui.publishing.posts import Drawn
 from bot.words import _, listed, speaking
 
-_PICTURES = 0  # names their lock, as no id does
+_PICTURES = 0  # the key of the lock for drawing; the other locks have Discord ids, which are never 0
 
 
 async def draw_card(services: Services, post: Post) -> Drawn | None:
@@ -68,8 +68,7 @@ async def _picture(services: Services, tournament: Tournament, rounds: int) -> b
 
 def _trouble(services: Services, tournament: Tournament) -> str:
     """Say why matches are held up, if any are."""
-    troubles = {match.trouble for match in tournament.undecided.values()} - {None}
-    if not troubles:
+    if not (troubles := tournament.troubles):
         return ""
     channel = services.client.get_channel(tournament.channel_id)
     needed = permissions.TO_OPEN_A_THREAD if Trouble.NO_THREAD in troubles else permissions.IN_A_THREAD

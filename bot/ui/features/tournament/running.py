@@ -38,7 +38,11 @@ async def run_tournament(services: Services, job: Job) -> float | None:
         if services.now() < tournament.closes_at:
             return tournament.closes_at
         ratings, now = await store.ratings(tournament), services.now()
-        await store.change(tournament.id, lambda latest: latest.after_sign_up(ratings, SystemRandom(), now), now)
+
+        def start_or_close(latest: Tournament) -> Tournament:
+            return latest.after_sign_up(ratings, SystemRandom(), now).advanced(partial(new_game_id, now))
+
+        await store.change(tournament.id, start_or_close, now)
         return AT_ONCE
 
     opened = await store.opened_games(tournament)
@@ -121,6 +125,9 @@ async def _open_table(services: Services, tournament: Tournament, number: int) -
     requests: list[Request] = [Invite(person, Invitation.REMATCH) for person in people]
     requests += [] if match.ready_check else map(Join, people)
     await open_by_itself(services, setup, *requests, pings=match.ready_check)
+    # Whoever used /forget-me since the tournament was read has just been stored again, with this table.
+    for user_id in await services.store.tournaments.missing(tournament.id, [person.user_id for person in people]):
+        await services.retention.forget(user_id)
 
 
 async def _table(services: Services, game_id: int) -> Table | None:
