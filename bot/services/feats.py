@@ -80,6 +80,10 @@ def _overtook_in_the_final_round(own: Performance) -> bool:
     return own.won and any(isinstance(state, ChickensState) and state.last_turns for state in states)
 
 
+def _beat_the_duchess(own: Performance) -> bool:
+    return own.won and any(own.table.player_at(seat).level is Level.PERFECT for seat in own.table.threw)
+
+
 def _won_without_a_bust(own: Performance) -> bool:
     full_length = own.reached_target and own.table.current.target >= own.table.rules.default_target
     return own.won and full_length and len(own.banks) == len({step.before.turn for step in own.moves})
@@ -99,11 +103,7 @@ FEATS = (
     Feat("taken_over", Message("A win on a total taken over"), _won_on_a_total_taken_over, Chickens.key),
     Feat("final_round", Message("A win snatched in the final round"), _overtook_in_the_final_round, Chickens.key),
     Feat("comeback", Message("A win from under 5%"), lambda own: own.won_from is not None and own.won_from < 0.05),
-    Feat(
-        "duchess",
-        Message("A win over The Duchess"),
-        lambda own: own.won and any(player.level is Level.PERFECT for player in own.table.seated),
-    ),
+    Feat("duchess", Message("A win over The Duchess"), _beat_the_duchess),
     Feat(
         "flawless",
         Message("20 decisions with no mistake"),

@@ -77,8 +77,14 @@ async def test_a_win_by_forfeit_is_no_feat_and_no_comeback(night):
 
 
 async def test_beating_the_duchess_is_a_feat_and_beating_barnaby_is_not(night):
-    for level, feats in {"steady": set(), "perfect": {"duchess"}}.items():
+    for level, has_a_turn, feats in [
+        ("steady", True, set()),
+        ("perfect", False, set()),
+        ("perfect", True, {"duchess"}),
+    ]:
         await night.command(night.ann, "pigs start", computer=level, target=50)
+        if has_a_turn:
+            await night.everyone_throws()
         await play(night, FORTY, TWENTY)
         assert await earned(night, night.ann) == feats
 

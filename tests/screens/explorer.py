@@ -12,6 +12,7 @@ from bot.tables.preferences import LANGUAGE
 from bot.tables.table import DOUBLE_TAP_SECONDS, LOBBY_SECONDS
 from bot.ui.handling.services import live_game
 from bot.ui.kit.ids import Control
+from bot.ui.scorepad.party.parts import PartyControl
 from tests.play.test_anywhere import answers_said_to_be_private, in_a_server_without_the_bot
 from tests.support import simulator
 from tests.support.night import control_of
@@ -28,12 +29,13 @@ class Explorer:
         self._night = night
         self.game = next(iter(night.services.games))  # the key of the one that scenes play
         self._numbers = itertools.count()
+        self._scribe = Scribe(night.services.store)
         self._tried = set()
         self.pressed = set()
 
     async def empty(self):
         if table := await self._table():  # or its host would soon have too many
-            await self._night.services.sessions.abandon(table.id)
+            await simulator.as_the_bot(self._night.env, self._night.services.sessions.abandon(table.id))
         self._night.channel = self._night.guild.create_text_channel(f"table-{next(self._numbers)}")
         await self._night.env.settle()
 
@@ -68,6 +70,7 @@ class Explorer:
         await night.press(night.ann, Control.START)
         night.throws("dot+dot")
         await night.wait(DEFAULT_PACE)
+        assert night.scorepad().offers(PartyControl.STAY), night.scorepad().text
 
     async def play_through(self):
         """A whole game against a computer, in which each control is used as soon as it is offered."""
@@ -83,13 +86,25 @@ class Explorer:
 
     async def organise(self):
         """Boards of two pages in two seasons, and someone who is taken off them."""
-        night, scribe = self._night, Scribe(self._night.services.store)
+        night, scribe = self._night, self._scribe
         for first in (1, 7):
             await scribe.finished(*(Person(n, f"№{n}") for n in range(first, first + 6)), guild=night.guild.id)
         for command in ("leaderboard", "odds", "standings new-season", "leaderboard"):
             await self._follow(night.ann, await night.command(night.ann, command), next(self._numbers))
         await night.confirm(night.ann, await night.command(night.ann, "standings remove", player=night.cleo))
         await self._follow(night.ann, await night.command(night.ann, "standings restore"), "restore")
+
+    async def look_around(self):
+        """The pages of a long list of tables, and the statistics of someone who plays every game."""
+        night, host = self._night, self._night.member("№0")
+        for key in night.services.games:
+            await self._scribe.finished(Person(host.id, "№0"), Person(1, "№1"), kind=key, guild=night.guild.id)
+        for _ in range(6):
+            channel = night.guild.create_text_channel(f"table-{next(self._numbers)}")
+            await night.env.settle()
+            await night.command(host, f"{self.game} start", channel)
+        for command in ("games", "stats"):
+            await self._follow(host, await night.command(host, command), command)
 
     async def idle(self):
         """For reminders, timeouts and the closing of idle tables."""

@@ -2,7 +2,7 @@
 
 import gettext
 import re
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from string import ascii_lowercase, ascii_uppercase
 from unittest.mock import patch
@@ -49,7 +49,9 @@ def speaking_pseudo():
 @contextmanager
 def everyone_speaks_pseudo():
     """Only interactions bring it, so English also shows wherever the bot loses track of a language."""
-    with _installed(), patch("bot.ui.kit.reply.nearest_language", lambda _locale: PSEUDO):
+    with _installed(), patch("bot.ui.kit.reply.nearest_language", lambda _locale: PSEUDO), ExitStack() as stack:
+        for module in ("storage.games", "ui.features.standings.champions"):  # which check a language that was stored
+            stack.enter_context(patch(f"bot.{module}.languages", lambda: [PSEUDO]))
         yield
 
 

@@ -71,6 +71,7 @@ async def test_every_command_and_control(pseudo_speakers, night, monkeypatch):
         explorer.game = key
         await explorer.try_options(night.ann)
     await explorer.explore(explorer.party, night.ann, commands=False)
+    await explorer.look_around()
     await explorer.idle()
     assert not (english := english_in(sent(night))), english
     elsewhere = {control for feature in TESTED_APART for control in feature.routes}
