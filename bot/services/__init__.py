@@ -1,1 +1,1 @@
-"""Works on stored data, as opposed to live tables: reviews, puzzles, names and retention."""
+"""Works on stored data, as opposed to live tables: jobs, reviews, feats, puzzles, names and retention."""
