@@ -237,7 +237,7 @@ class Tournaments:
         guild_id, kept, were_kept = after.guild_id, _threads(after.undecided), _threads(before.undecided)
         if after.stage is not Stage.SIGN_UP:
             await self._jobs.put(connection, TABLES_JOB, after.id, guild_id)
-        if _without_threads(after) - _without_threads(before):
+        if set(after.without_threads) - set(before.without_threads):
             await self._jobs.put(connection, THREADS_JOB, after.id, guild_id)
         moves = after.milestones > before.milestones
         if moves or _on_the_card(after) != _on_the_card(before):
@@ -260,10 +260,6 @@ class Tournaments:
 def _threads(by_number: Mapping[int, Match]) -> set[tuple[int, int]]:
     """Return the number and the thread's id of each of these matches that has one."""
     return {(number, match.thread) for number, match in by_number.items() if match.thread}
-
-
-def _without_threads(tournament: Tournament) -> set[int]:
-    return {number for number, match in tournament.undecided.items() if not match.thread}
 
 
 def _on_the_card(tournament: Tournament) -> object:

@@ -119,6 +119,11 @@ class Tournament:
         return {number: self.matches[number] for number in due if number in self.matches}
 
     @property
+    def without_threads(self) -> list[int]:
+        """The undecided matches that need a thread, in the order of play."""
+        return [number for number, match in self.undecided.items() if not match.thread]
+
+    @property
     def troubles(self) -> set[Trouble]:
         return {match.trouble for match in self.undecided.values() if match.trouble}
 
@@ -224,6 +229,10 @@ class Tournament:
             return self.with_match(number, winner=min(top, bottom), decision=Decision.SEEDING)
         return again.with_match(number, voids=1)
 
+    def held_up(self) -> Self:
+        """Note that the next thread cannot be made just now."""
+        return self.with_match(self.without_threads[0], trouble=Trouble.NO_THREAD) if self.without_threads else self
+
     def with_thread(self, number: int, thread_id: int) -> Self:
         """Give a match its thread, unless it has one.
 
@@ -233,7 +242,7 @@ class Tournament:
         if self.matches[number].thread:
             return self
         after = self.with_match(number, thread_id=thread_id, thread_lost=False, trouble=None, opens_at=0)
-        if not (after.undecided and all(match.thread for match in after.undecided.values())):
+        if after.without_threads or not after.undecided:
             return after
         begun = {rounds_after(number) for number in after.matches}
         incomplete = {rounds_after(number) for number in after.bracket.matches if number not in after.matches}

@@ -17,7 +17,7 @@ from bot.tables.tournament import PAUSE_SECONDS, Stage
 from bot.ui.features.tournament.controls import TournamentControl as Button
 from bot.ui.features.tournament.handlers import SIGN_UP_SECONDS
 from bot.ui.features.tournament.running import LOOK_SECONDS
-from bot.ui.features.tournament.threads import RETRY_SECONDS
+from bot.ui.features.tournament.threads import RETRY_SECONDS, SLOW_SECONDS
 from bot.ui.publishing.server_writer import ServerWriter
 from tests.support import simulator
 from tests.support.knockout import Knockout, pinged
@@ -116,6 +116,25 @@ async def test_matches_wait_for_a_permission_and_the_card_names_it(night, cup):
     simulator.deny_the_bot(night.env, night.channel, discord.Permissions())
     await night.wait(RETRY_SECONDS)
     assert (cup.card.content, len(cup.threads), list((await cup.state()).undecided)) == ("", 1, [3])
+
+
+async def test_the_card_says_so_while_a_rate_limit_holds_a_thread_back(night, cup):
+    create, asked = discord.TextChannel.create_thread, []
+
+    async def create_after_a_wait(channel, **details):
+        asked.append(details["name"])
+        await asyncio.sleep(300 if len(asked) == 1 else 0)
+        return await create(channel, **details)
+
+    await cup.open(4)
+    with patch.object(discord.TextChannel, "create_thread", create_after_a_wait):
+        await cup.press(night.ann, Button.START)
+        assert cup.card.content == ""
+        await night.wait(SLOW_SECONDS + 1)
+        assert "won't make a thread" in cup.card.content
+        await night.wait(300)
+    assert asked == [thread.name for thread in cup.threads] == ["Semi-final 1", "Semi-final 2"]
+    assert (cup.card.content, list((await cup.state()).undecided)) == ("", [2, 3])
 
 
 async def test_without_attach_files_the_text_is_enough(night, cup):

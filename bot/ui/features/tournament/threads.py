@@ -13,9 +13,10 @@ from typing import Final
 
 import discord
 
+from bot.storage.engines.database import StorageError
 from bot.storage.jobs import Job
 from bot.storage.tournaments import ARCHIVE_SECONDS, RESULT
-from bot.tables.tournament import Tournament, Trouble
+from bot.tables.tournament import Tournament
 from bot.ui.handling.services import Services
 from bot.ui.kit import discord_errors, permissions
 from bot.ui.scorepad.match import match_name
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 10  # long enough for the gateway to report a thread whose request seemed to fail
 REFUSED_RETRY_SECONDS = 60
+SLOW_SECONDS = 15  # for one thread, before the card says that its match waits
 WEEK_MINUTES: Final = 10_080
 
 
@@ -32,7 +34,7 @@ async def make_threads(services: Services, job: Job) -> float | None:
     """Give a thread to each match that lacks one. Going one at a time keeps within the channel's rate limit."""
     store = services.store.tournaments
     tournament = await store.find(int(job.subject))
-    while tournament and (lacking := [number for number, match in tournament.undecided.items() if not match.thread]):
+    while tournament and (lacking := tournament.without_threads):
         guild = services.client.get_guild(tournament.guild_id)
         if guild is None or guild.unavailable or not _is_connected(services.client, guild):  # its threads are unknown
             return services.now() + RETRY_SECONDS
@@ -41,25 +43,39 @@ async def make_threads(services: Services, job: Job) -> float | None:
             await store.change(tournament.id, Tournament.stopped, services.now())
             return None
         if permissions.missing_in(channel, permissions.TO_OPEN_A_THREAD):
-            return await _held_up(services, tournament, number, RETRY_SECONDS)
+            await _show_delay(services, tournament.id)
+            return services.now() + RETRY_SECONDS
         with speaking(tournament.language):
             name = match_name(tournament.bracket.slot(number))
         try:
-            thread_id = await _find_or_make(services, channel, name)
+            thread_id = await _wait_for_thread(services, tournament.id, channel, name)
         except discord_errors.FAILURES as error:
             log.warning("Tournament %d: no thread was made: %s", tournament.id, discord_errors.describe(error))
-            wait = RETRY_SECONDS if discord_errors.will_pass(error) else REFUSED_RETRY_SECONDS
-            return await _held_up(services, tournament, number, wait)
+            await _show_delay(services, tournament.id)
+            return services.now() + (RETRY_SECONDS if discord_errors.will_pass(error) else REFUSED_RETRY_SECONDS)
         made = partial(Tournament.with_thread, number=number, thread_id=thread_id)
         tournament = await store.change(tournament.id, made, services.now())
     return None
 
 
-async def _held_up(services: Services, tournament: Tournament, number: int, seconds: float) -> float:
-    """Have the card say that a match has no thread, and return when to try again."""
-    held_up = partial(Tournament.with_match, number=number, trouble=Trouble.NO_THREAD)
-    await services.store.tournaments.change(tournament.id, held_up, services.now())
-    return services.now() + seconds
+async def _wait_for_thread(services: Services, tournament_id: int, channel: discord.TextChannel, name: str) -> int:
+    """Return a thread's id, and have the card say so if that takes long.
+
+    Discord's limit on new threads can ask for a wait of minutes, which discord.py sleeps out within the request.
+    """
+    making = asyncio.create_task(_find_or_make(services, channel, name))
+    try:
+        while not (await asyncio.wait([making], timeout=SLOW_SECONDS))[0]:
+            with suppress(StorageError):  # the request must go on
+                await _show_delay(services, tournament_id)
+        return making.result()
+    finally:
+        making.cancel()  # if the bot is shutting down
+
+
+async def _show_delay(services: Services, tournament_id: int) -> None:
+    """Have the card say that a match waits for its thread."""
+    await services.store.tournaments.change(tournament_id, Tournament.held_up, services.now())
 
 
 async def _find_or_make(services: Services, channel: discord.TextChannel, name: str) -> int:
