@@ -15,6 +15,7 @@ from playwright.async_api import async_playwright, expect
 
 from bot.demo import open_demo
 from bot.demo.guests import hosting_guests
+from bot.demo.simulation import wait_until
 from bot.demo.web import serve_page
 from bot.demo.welcome import invitation
 from bot.runtime.config import Settings
@@ -88,12 +89,18 @@ async def demo(served, page):
         await page.goto(served.address)
     await view_as(page, "Ann")
     services = served.services
-    with patch.object(chance, "first_seat", return_value=0), patch.object(services.throttle, "admit"):
+    with (
+        patch.object(chance, "first_seat", return_value=0),
+        patch.object(services.throttle, "admit"),
+        patch("bot.ui.kit.reply.PATIENCE", PATIENCE),
+    ):
         yield served
     for channel_id in served.channels():
         if game_id := await services.store.directory.live_in_channel(channel_id):
             with served.env.time_context():
                 await services.sessions.submit(game_id, Stop(served.people[0].id, moderator=True, confirmed=True))
+            # Deleted before its last redraw, the scorepad would come back in the next test.
+            await wait_until(lambda game_id=game_id: not services.publisher.can_draw(game_id), PATIENCE)
     await page.get_by_label("Message", exact=True).fill("")
     for message_id in list(served.env.backend.messages[served.channel.id]):
         served.env.backend.delete_message(served.channel.id, message_id)
