@@ -45,12 +45,12 @@ class Backups:
         """Make the day's copy if it is due, and delete old ones. If that fails, log why and return False."""
         try:
             with translated_errors():
-                await asyncio.to_thread(self._delete_expired)  # first, since that may make room
+                await self._delete_expired()  # first, since that may make room
                 if self._is_due():
                     async with self._turn():
                         if self._is_due():
                             log.info("Backed up the database to %s", await self._copy(DAILY))
-                    await asyncio.to_thread(self._delete_expired)
+                    await self._delete_expired()
         except Damaged as error:
             log.error("No backup was made. %s", unusable(self._address, error))
         except StorageError as error:
@@ -64,7 +64,7 @@ class Backups:
         reason = UPGRADE + revision
         try:
             with translated_errors():
-                await asyncio.to_thread(self._delete_expired)
+                await self._delete_expired()
                 async with self._turn():
                     earlier = self.folder.latest()
                     file = await self._copy(reason)
@@ -128,9 +128,13 @@ class Backups:
             await asyncio.to_thread(sqlite_files.delete, draft)
         return file
 
-    def _delete_expired(self) -> None:
+    async def _delete_expired(self) -> None:
         """Delete old copies. The latest stays, or damage that nobody noticed for a week would cost everything."""
         latest, oldest_kept = self.folder.latest(), self._now() - self._days * DAY_SECONDS
+        await sqlite_files.delete_gently(self.folder.expired)  # a process may have been stopped half way through one
         for copy in self.folder.copies():
             if copy.made_at <= oldest_kept and copy != latest:
-                sqlite_files.delete(copy.file)
+                with suppress(FileNotFoundError):  # an overlapping process was first
+                    copy.file.replace(self.folder.expired)  # so that what is left of it never passes for a backup
+                await asyncio.to_thread(sqlite_files.delete, copy.file)  # its other files, if it was ever opened
+                await sqlite_files.delete_gently(self.folder.expired)

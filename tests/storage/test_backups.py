@@ -1,6 +1,7 @@
 """The copies that the bot makes by itself."""
 
 import asyncio
+import os
 import shutil
 import sqlite3
 import stat
@@ -17,7 +18,7 @@ from bot.storage import backups as module
 from bot.storage.backups import Backups
 from bot.storage.engines import sqlite_files
 from bot.storage.engines.address import SqliteAddress, parse_address
-from bot.storage.engines.backup_folder import REPLACED, BackupFolder
+from bot.storage.engines.backup_folder import DAILY, REPLACED, BackupFolder
 from bot.storage.engines.database import StorageError
 from bot.storage.health import examine, examine_backups
 from bot.storage.hosting import hosting
@@ -82,6 +83,25 @@ async def test_files_that_the_bot_did_not_name_are_never_deleted(store):
         (FOLDER.path / name).touch()
     await on_day(0)
     assert all((FOLDER.path / name).exists() for name in names)
+
+
+@on_sqlite
+@pytest.mark.parametrize("link", [shutil.copy, os.link, os.symlink])
+async def test_a_large_copy_is_deleted_and_the_hosts_link_to_it_stays_whole(store, link):
+    FOLDER.create()
+    mine, content = Path("mine.db").absolute(), b"x" * (3 * sqlite_files.BYTES_FREED_AT_ONCE + 1)
+    mine.write_bytes(content)
+    link(mine, FOLDER.new_file(DAILY, NOW))
+    await on_day(8)
+    assert (days_kept(), FOLDER.expired.exists(), mine.read_bytes() == content) == ([8], False, True)
+
+
+@on_sqlite
+async def test_a_copy_that_was_half_deleted_is_gone_at_the_next_look(store):
+    await on_day(0)
+    FOLDER.expired.write_bytes(b"names")
+    await on_day(0.1)
+    assert (days_kept(), FOLDER.expired.exists()) == ([0], False)
 
 
 @on_sqlite

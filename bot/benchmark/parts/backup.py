@@ -1,6 +1,7 @@
 """Measures how long moves take while the bot makes its daily backup of a SQLite file with a year of games."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -41,9 +42,11 @@ async def measure(plan: Plan, progress: Progress) -> list[Report]:
         for day, title in enumerate(("The first backup", "The next, which also deletes the first")):
             progress((3 + day) / 6)
             backups = Backups(database.address, days=1, now=partial(_days_ahead, day))
+            gc.collect()  # now, or a full collection's pause would fall into one row by chance
             seconds, latencies = await _moves_during(backups, traffic, tables)
             rows.append(_row(title, seconds, latencies))
             moves = max(moves, len(latencies))
+        gc.collect()
         alone = await traffic.run(moves, PACE)  # as many, since the slowest of fewer moves would be quicker
         rows.append(_row("No backup", alone.seconds, alone.latencies))
         bench.require_no_refusals()

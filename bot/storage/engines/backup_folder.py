@@ -36,6 +36,7 @@ class BackupFolder:
         self._prefix = file.name.removesuffix(".db")
         self.draft = self.path / f".{self._prefix}-draft"  # a copy that is still being written
         self.lock = self.path / f".{self._prefix}-lock"  # held by the process that is writing it
+        self.expired = self.path / f".{self._prefix}-expired"  # a copy that is being deleted
 
     def create(self) -> None:
         self.path.mkdir(mode=0o700, exist_ok=True)

@@ -20,6 +20,7 @@ from bot.storage.engines.database import Damaged, translated_errors
 
 COMPANIONS = ("-wal", "-shm", "-journal")  # what SQLite appends to a database's name for its other files
 STEPS_BETWEEN_PAUSES = 25_000  # of SQLite's virtual machine; about 300 KB of a copy
+BYTES_FREED_AT_ONCE, SECONDS_BETWEEN_CUTS = 2**20, 0.01
 _MAGIC, _MODE_AT, _NOT_WAL = b"SQLite format 3\0", 18, b"\1"  # see https://sqlite.org/fileformat.html
 
 
@@ -119,6 +120,26 @@ def delete(file: Path) -> None:
     """Delete a database and its other files, if they exist."""
     for part in (*(companion(file, suffix) for suffix in COMPANIONS), file):
         part.unlink(missing_ok=True)
+
+
+async def delete_gently(file: Path) -> None:
+    """Delete a file a little at a time, since freeing a large one at once holds up every commit on its disk."""
+    if os.path.lexists(file):  # noqa: ASYNC240
+        with suppress(OSError):  # a file that cannot be cut may still be deleted
+            while await asyncio.to_thread(_cut_shorter, file):
+                await asyncio.sleep(SECONDS_BETWEEN_CUTS)
+        await asyncio.to_thread(file.unlink, missing_ok=True)
+
+
+def _cut_shorter(file: Path) -> bool:
+    """Cut a piece off the end of a file, and return True. Return False if it is small, or is linked to another."""
+    status = file.lstat()
+    if status.st_size <= BYTES_FREED_AT_ONCE or status.st_nlink > 1:  # a symbolic link is small
+        return False
+    with file.open("r+b") as raw:
+        raw.truncate(status.st_size - BYTES_FREED_AT_ONCE)
+        os.fsync(raw.fileno())
+    return True
 
 
 def _access_that_changes_nothing(file: Path) -> str:
