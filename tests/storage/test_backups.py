@@ -87,9 +87,9 @@ async def test_files_that_the_bot_did_not_name_are_never_deleted(store):
 
 @on_sqlite
 @pytest.mark.parametrize("link", [shutil.copy, os.link, os.symlink])
-async def test_a_large_copy_is_deleted_and_the_hosts_link_to_it_stays_whole(store, link):
+async def test_a_large_copy_is_deleted_and_the_hosts_link_to_it_stays_whole(store, tmp_path, link):
     FOLDER.create()
-    mine, content = Path("mine.db").absolute(), b"x" * (3 * sqlite_files.BYTES_FREED_AT_ONCE + 1)
+    mine, content = tmp_path / "mine.db", b"x" * (3 * sqlite_files.BYTES_FREED_AT_ONCE + 1)
     mine.write_bytes(content)
     link(mine, FOLDER.new_file(DAILY, NOW))
     await on_day(8)

@@ -126,7 +126,7 @@ async def delete_gently(file: Path) -> None:
     """Delete a file a little at a time, since freeing a large one at once holds up every commit on its disk."""
     if os.path.lexists(file):  # noqa: ASYNC240
         with suppress(OSError):  # a file that cannot be cut may still be deleted
-            while await asyncio.to_thread(_cut_shorter, file):
+            while await asyncio.to_thread(_cut_shorter, file):  # noqa: ASYNC110
                 await asyncio.sleep(SECONDS_BETWEEN_CUTS)
         await asyncio.to_thread(file.unlink, missing_ok=True)
 
