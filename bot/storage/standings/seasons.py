@@ -18,9 +18,6 @@ class Season(NamedTuple):
     ended_at: float | None  # None for the current one
 
 
-FIRST_SEASON = Season(1, None, None)
-
-
 async def current_season(connection: AsyncConnection, guild_id: int) -> int:
     return (await connection.scalar(_LAST_ENDED, {"guild_id": guild_id}) or 0) + 1
 

@@ -14,7 +14,7 @@ from bot.tables.players import Player
 from bot.words import Message, _, ngettext
 
 NAME_WIDTH = 16  # in average letters; the most that keeps a score on one line of a phone
-CONTENT_LIMIT, FIELD_LIMIT = 2000, 1024  # Discord's, in characters, for a message's text and for an embed's field
+FIELD_LIMIT = 1024  # Discord's, in characters, for an embed's field
 COMPUTER_MARK = "🤖"
 # Translators: stands for the name of someone who asked to be forgotten.
 FORMER_PLAYER = Message("A former player")
