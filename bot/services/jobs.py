@@ -94,8 +94,8 @@ class JobRunner:
         return min([self._longest_sleep, *(due_at - self._now() for due_at in due.values())])
 
     def _start(self, job: Job) -> None:
-        if any(job[:2] == other[:2] for other in self._running):  # its claim lapsed while it was held up
-            return
+        if any((job.kind, job.subject) == (other.kind, other.subject) for other in self._running):
+            return  # its claim lapsed while it was held up
         self._running.add(job)
         self._background.spawn(f"{job.kind} {job.subject}", partial(self._run, job))
         if not self._background.is_scheduled("renew"):

@@ -132,7 +132,10 @@ async def delete_gently(file: Path) -> None:
 
 
 def _cut_shorter(file: Path) -> bool:
-    """Cut a piece off the end of a file, and return True. Return False if it is small, or is linked to another."""
+    """Cut a piece off the end of a file, and return True. Return False if it is small, or is linked to another.
+
+    Cutting a linked file would also cut the other, which may be a copy that the host means to keep.
+    """
     status = file.lstat()
     if status.st_size <= BYTES_FREED_AT_ONCE or status.st_nlink > 1:  # a symbolic link is small
         return False
